@@ -1,0 +1,39 @@
+"""See reinforcement learning work. docs/python.md describes these names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bellmaze.errors import InputError as InputError
+    from bellmaze.exact import evaluate as evaluate
+    from bellmaze.exact import solve as solve
+    from bellmaze.formats import load as load
+    from bellmaze.runs.run import Run as Run
+    from bellmaze.runs.run import restore as restore
+    from bellmaze.studies import compare as compare
+    from bellmaze.world.generators import generate as generate
+    from bellmaze.world.world import World as World
+
+# Each name is imported on first use, so that `import bellmaze` does not wait for numba.
+_HOMES = {
+    "InputError": "errors",
+    "Run": "runs.run",
+    "World": "world.world",
+    "compare": "studies",
+    "evaluate": "exact",
+    "generate": "world.generators",
+    "load": "formats",
+    "restore": "runs.run",
+    "solve": "exact",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bellmaze' has no attribute {name!r}")
+    return getattr(import_module(f"bellmaze.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""World documents, and the array model that they compile to."""

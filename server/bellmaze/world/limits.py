@@ -1,0 +1,12 @@
+"""How large a world may be. docs/worlds.md lists the same figures."""
+
+MAX_SIDE = 500
+MAX_TILES = 256
+MAX_CHANGES = 50
+MAX_GRAPH_STATES = 10_000
+MAX_GRAPH_ACTIONS = 256
+MAX_OUTCOMES = 20_000_000
+MAX_REWARD = 1e12
+MAX_STEP_LIMIT = 1_000_000_000
+MAX_SIGHT_RADIUS = 5
+MAX_NAME = 200

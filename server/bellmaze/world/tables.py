@@ -1,0 +1,81 @@
+"""Between arrays and the `{state: ...}` dictionaries that users read and write."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import RootModel
+
+from bellmaze.errors import InputError, unknown, validate
+from bellmaze.world.document import Distribution
+from bellmaze.world.model import Flags, Floats, Model
+
+PolicyTable = Mapping[str, Mapping[str, float]]
+
+
+class _Policy(RootModel[dict[str, dict[str, Distribution]]]):
+    """Wrapped in one more level, so that a fault's place begins with `policy`."""
+
+
+def uniform(allowed: Flags) -> Floats:
+    """[S, A] Equal chances for the marked actions of each state."""
+    return allowed / np.maximum(allowed.sum(axis=1, keepdims=True), 1)  # type: ignore[no-any-return]
+
+
+def read_policy(model: Model, table: PolicyTable, *, lenient: bool = False) -> Floats:
+    """[S, A] The chances of a `{state: {action: probability}}` policy.
+
+    Every state that has a choice must be there. With `lenient`, for a painted policy whose maze has
+    been edited, entries that no longer fit are passed over and the other states act at random.
+    """
+    entries = validate(_Policy, {"policy": table}).root["policy"]
+    policy = uniform(model.allowed)
+    missing = model.dynamics.n_legal > 1
+    actions = {action: a for a, action in enumerate(model.actions)}
+    for state, chances in entries.items():
+        s = model.index.get(state)
+        if s is None:
+            if lenient:
+                continue
+            raise InputError(f"policy: {unknown('state', state, model.index)}")
+        if not model.acting[s]:
+            continue
+        illegal = [
+            a for a, p in chances.items() if a not in actions or (p and not model.allowed[s, actions[a]])
+        ]
+        if illegal:
+            if lenient:
+                continue
+            legal = [action for action, a in actions.items() if model.allowed[s, a]]
+            raise InputError(f"policy.{state}: {unknown('action', illegal[0], legal)}")
+        row = [chances.get(action, 0.0) for action in actions]
+        policy[s], missing[s] = np.divide(row, sum(row)), False
+    if missing.any() and not lenient:
+        count = int(missing.sum())
+        others = f" and {count - 1} other states" if count > 1 else ""
+        raise InputError(
+            f"policy: it does not say what to do in {model.name(int(missing.argmax()))!r}{others}"
+        )
+    return policy
+
+
+def plain(numbers: Floats) -> list[Any]:
+    """An array as lists for JSON, which has no infinity: those become `"inf"` and `"-inf"`."""
+    if np.isfinite(numbers).all():
+        return (numbers + 0.0).tolist()  # type: ignore[no-any-return]
+    spelt = (numbers + 0.0).astype(object)
+    spelt[numbers == np.inf], spelt[numbers == -np.inf], spelt[np.isnan(numbers)] = "inf", "-inf", None
+    return spelt.tolist()  # type: ignore[no-any-return]
+
+
+def by_state(names: Sequence[str], values: Floats, shown: Flags) -> dict[str, Any]:
+    return dict(zip((names[s] for s in np.flatnonzero(shown).tolist()), plain(values[shown]), strict=True))
+
+
+def by_action(names: Sequence[str], actions: Sequence[str], table: Floats, shown: Flags) -> dict[str, Any]:
+    """`{state: {action: number}}` of the entries marked in `shown`; a state with none is left out."""
+    result: dict[str, Any] = {}
+    states, columns = np.nonzero(shown)
+    for s, a, number in zip(states.tolist(), columns.tolist(), plain(table[shown]), strict=True):
+        result.setdefault(names[s], {})[actions[a]] = number
+    return result

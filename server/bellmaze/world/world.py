@@ -1,0 +1,68 @@
+"""A checked world document together with its compiled model."""
+
+from functools import cached_property
+from typing import Any
+
+from bellmaze.world.document import Maze, read_document
+from bellmaze.world.graph import compile_graph
+from bellmaze.world.maze import compile_maze
+from bellmaze.world.model import Model
+
+
+class World:
+    """A maze or a graph. It never changes; `replace` gives an altered copy."""
+
+    def __init__(self, document: object) -> None:
+        self.document = read_document(document)
+        self.model = self._compile(0)
+        self._later: tuple[int, Model] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.document.name or "Untitled"
+
+    @cached_property
+    def change_steps(self) -> list[int]:
+        """The step at which each layout takes over, in the document's order. Layout 0 is `rows`."""
+        changes = self.document.changes if isinstance(self.document, Maze) else []
+        return [0, *(change.at_step for change in changes)]
+
+    def layout_at(self, step: int) -> int:
+        """The layout in force once `step` steps are done."""
+        return self.change_steps.index(max(at for at in self.change_steps if at <= step))
+
+    def layout(self, index: int) -> Model:
+        if index == 0:
+            return self.model
+        later = self._later
+        if later is None or later[0] != index:
+            later = self._later = index, self._compile(index)
+        return later[1]
+
+    def replace(self, **fields: object) -> "World":
+        return World(self.to_dict() | fields)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The world document: what was given, with its format and discount always stated."""
+        given = self.document.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+        return {"format": self.document.format} | _tidy(given | {"gamma": self.document.gamma})  # type: ignore[no-any-return]
+
+    def __repr__(self) -> str:
+        shape = self.model.shape
+        size = f"{shape[0]}×{shape[1]} maze" if shape else f"graph of {self.model.n_slots} states"
+        return f"<World {self.name!r}: {size}, γ {self.model.gamma:g}>"
+
+    def _compile(self, layout: int) -> Model:
+        if not isinstance(self.document, Maze):
+            return compile_graph(self.document)
+        rows = self.document.changes[layout - 1].rows if layout else self.document.rows
+        return compile_maze(self.document, rows)
+
+
+def _tidy(value: Any) -> Any:
+    """Whole numbers without their `.0`, as people write them."""
+    if isinstance(value, dict):
+        return {key: _tidy(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_tidy(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
