@@ -1,0 +1,66 @@
+"""ASCII mazes: one character a cell, with spaces or dots for floor."""
+
+from typing import Any
+
+from bellmaze.formats.grid import GOALS, STARTS, Alphabet, checked, mark_tiles, translate
+from bellmaze.formats.lines import Line, fault
+
+FLOOR = ". "
+ALPHABETS = [
+    Alphabet("an ASCII maze", walls + FLOOR, STARTS + GOALS + "R", drawn=True)
+    for walls in ("#", "X", "%", "@T", "*", "█")
+]
+
+
+def read(lines: list[Line]) -> dict[str, Any]:
+    alphabet = max(ALPHABETS, key=lambda alphabet: alphabet.score(lines))
+    walls = alphabet.bulk.removesuffix(FLOOR)
+    found = alphabet.find(lines)
+    rows = _without_margin([line.drawing for line in found], walls)
+    dotted = any("." in row for row in rows)
+    if not any(row[1::2].strip() for row in rows) and (dotted or len(rows) > 2):
+        rows = [row[::2] for row in rows]  # a space after every cell
+    if dotted and not any(" " in row for row in rows):
+        alphabet.rectangle([Line(line.number, row) for line, row in zip(found, rows, strict=True)])
+    else:
+        found, rows = _with_open_rows(lines, found, rows, walls)
+        rows = pad(found, rows, walls)
+    return {"rows": translate(rows, mark_tiles(found, rows) | dict.fromkeys(walls, "#") | {" ": "."})}
+
+
+def pad(lines: list[Line], rows: list[str], walls: str) -> list[str]:
+    """Fills short rows with floor, since editors strip the spaces at the end of a line."""
+    width = max(map(len, rows))
+    for line, row in ((lines[0], rows[0]), (lines[-1], rows[-1])):
+        if 2 * len(row) < width and not row.strip(walls):
+            raise fault(line.number, f"this row has {len(row)} cells, but the maze is {width} wide")
+    return checked(lines, [row.ljust(width) for row in rows])
+
+
+def dedent(rows: list[str]) -> list[str]:
+    indent = min(len(row) - len(row.lstrip()) for row in rows)
+    return [row[indent:] for row in rows]
+
+
+def _without_margin(rows: list[str], walls: str) -> list[str]:
+    """Leading spaces are floor, unless they lie outside a solid left wall or a dotted floor."""
+    inner = dedent(rows)
+    walled = all(row[0] in walls + STARTS + GOALS for row in inner)
+    dotted = any("." in row for row in inner) and not any(row[0] == " " for row in inner)
+    return inner if walled or dotted else rows
+
+
+def _with_open_rows(
+    lines: list[Line], found: list[Line], rows: list[str], walls: str
+) -> tuple[list[Line], list[str]]:
+    """In a maze with no outer wall, a line of exactly its width in spaces is a row of floor."""
+    if all(row[0] in walls for row in rows):
+        return found, rows
+    width, drawn = max(map(len, rows)), dict(zip(found, rows, strict=True))
+    near = range(found[0].number - 1, found[-1].number + 2)
+    kept = [
+        line
+        for line in lines
+        if line in drawn or (line.number in near and line.text.strip("\"'") == " " * width)
+    ]
+    return kept, [drawn.get(line, " " * width) for line in kept]

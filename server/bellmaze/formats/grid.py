@@ -1,0 +1,139 @@
+"""Finding the grid among titles and prose, without mistaking a damaged row for either."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+from bellmaze.errors import InputError
+from bellmaze.formats.lines import UNKNOWN, Line, fault, too_large
+from bellmaze.world.limits import MAX_SIDE
+
+STARTS, GOALS = "SA", "GEFB"
+
+
+def _count(cells: str, symbols: str) -> int:
+    return sum(map(cells.count, symbols))
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """The symbols of one format. `bulk` fills most of a grid, and `marks` are the rare ones."""
+
+    title: str
+    bulk: str
+    marks: str
+    drawn: bool = False  # spaces are cells, not separators
+
+    def cells(self, line: Line) -> str:
+        return line.drawing if self.drawn else line.cells
+
+    def score(self, lines: list[Line]) -> int:
+        """How much of the text is written in this alphabet."""
+        total = 0
+        for line in lines:
+            ink = self.cells(line).replace(" ", "")
+            bulk = _count(ink, self.bulk)
+            if self._is_row(line):
+                total += bulk + len(ink)
+            elif 2 * bulk > len(ink):
+                total += bulk
+        return total
+
+    def find(self, lines: list[Line]) -> list[Line]:
+        """The longest run of rows. Whatever looks like a row outside it is a fault."""
+        lines = [line for line in lines if line.tokens or self.cells(line).strip()]
+        runs = [list(run) for is_row, run in groupby(lines, self._is_row) if is_row]
+        rows = max(runs, key=lambda run: sum(len(self.cells(line)) for line in run), default=[])
+        width = self.width(rows)
+        beside = (lines.index(rows[0]) - 1, lines.index(rows[-1]) + 1) if rows else ()
+        span = [
+            index
+            for index, line in enumerate(lines)
+            if (beside and beside[0] < index < beside[1]) or self._resembles(line, width, index in beside)
+        ]
+        for line in lines[span[0] : span[-1] + 1] if span else []:
+            if not self._is_row(line):
+                raise self._damage(line)
+        if len(rows) * width < 2:
+            raise InputError(f"no line is a row of {self.title}")
+        return rows
+
+    def width(self, rows: list[Line]) -> int:
+        """That of most rows."""
+        return Counter(len(self.cells(line)) for line in rows).most_common(1)[0][0] if rows else 0
+
+    def rectangle(self, rows: list[Line]) -> list[str]:
+        """The cells of rows that must all be equally long."""
+        width = self.width(rows)
+        for line in rows:
+            if (length := len(self.cells(line))) != width:
+                raise fault(line.number, f"this row has {length} cells, but the others have {width}")
+        return checked(rows, [self.cells(line) for line in rows])
+
+    def _holds(self, cells: str) -> bool:
+        return not cells.strip(self.bulk + self.marks)
+
+    def _is_row(self, line: Line) -> bool:
+        cells = self.cells(line)
+        # A word such as "Base" may be spelt in marks alone.
+        return self._holds(cells) and (_count(cells, self.bulk.strip()) > 0 or not line.worded)
+
+    def _resembles(self, line: Line, width: int, beside: bool) -> bool:
+        """Whether `line` is more likely a damaged row than a title. `beside` is next to the grid."""
+        cells = self.cells(line)
+        body = cells.strip()
+        if not beside:
+            return 2 * len(body) > width and 2 * _count(body, self.bulk.strip()) > len(body)
+        if not line.worded:
+            return len(cells) == width or 2 * _count(body, self.bulk + self.marks) >= len(body)
+        spaces = " " if len(cells) == width else ""
+        if 2 * _count(body, self.bulk.strip() + spaces) > len(body):
+            return True
+        # A whole row with a remark before or after it.
+        ends = (line.text.upper(), cells)
+        parts = [part for text in ends for part in (text[:width], text[-width:])]
+        return width > 2 and any(self._holds(part) and _count(part, self.bulk.strip()) > 1 for part in parts)
+
+    def _damage(self, line: Line) -> InputError:
+        cells = self.cells(line)
+        column = len(cells) - len(cells.lstrip(self.bulk + self.marks))
+        if column == len(cells):
+            return fault(line.number, f"{line.text.strip()!r:.40} stands between the rows of {self.title}")
+        written = cells[column]
+        if written == UNKNOWN and column < len(line.tokens):
+            written = line.tokens[column].strip()
+        found = f"holds {written!r:.30}" if written.strip() else "is empty"
+        symbols = " ".join((self.bulk + self.marks).replace(" ", ""))
+        return fault(line.number, f"cell {column + 1} {found}, but {self.title} is made of {symbols}")
+
+
+def checked(lines: list[Line], rows: list[str]) -> list[str]:
+    """`rows`, unless they are too many or too long, or are two mazes with a gap between them."""
+    if max(len(rows), len(rows[0])) > MAX_SIDE:
+        raise too_large(lines[0].number, f"{len(rows):,}×{len(rows[0]):,} cells")
+    starts = [index for index, row in enumerate(rows) if "S" in row]
+    for index in range(starts[0], starts[-1]) if starts else ():
+        if lines[index + 1].number > lines[index].number + 1:
+            halves = "".join(rows[: index + 1]), "".join(rows[index + 1 :])
+            if all(_count(half, GOALS) for half in halves):
+                raise fault(lines[index + 1].number, "a second maze seems to begin here; keep only one")
+    return rows
+
+
+def mark_tiles(lines: list[Line], rows: list[str]) -> dict[str, str]:
+    """The tile for each letter that marks a start or a goal. A maze keeps to one letter for each."""
+    tiles = {}
+    for tile, role, letters in (("S", "start", STARTS), ("G", "goal", GOALS)):
+        uses = [
+            (line, mark) for line, row in zip(lines, rows, strict=True) for mark in letters if mark in row
+        ]
+        for line, mark in uses:
+            if mark != uses[0][1]:
+                raise fault(line.number, f"both {uses[0][1]} and {mark} could mark the {role}; keep to one")
+            tiles[mark] = tile
+    return tiles
+
+
+def translate(rows: list[str], tiles: dict[str, str]) -> list[str]:
+    table = str.maketrans(tiles)
+    return [row.translate(table) for row in rows]

@@ -1,0 +1,110 @@
+"""Lines beside a grid that state its size, its start or its goal."""
+
+import re
+from typing import NamedTuple
+
+from bellmaze.formats.lines import Line, fault
+
+_NAMES = {
+    "size": "size|shape|dimensions?",
+    "height": "height|rows",
+    "width": "width|cols|columns",
+    "start": "start|source|entrance",
+    "goal": "goal|end|finish|exit|target|destination",
+}
+_NUMBERS = r"(-?\d{1,9})(?:[ \t,;x×]++(-?\d{1,9}))?"
+_ENTRY = re.compile(
+    rf"[\W_]*+(?:{'|'.join(f'(?P<{key}>{names})' for key, names in _NAMES.items())})"
+    rf"(?:[ _]?(?:at|cell|point|position|pos))?[^\w-]*+{_NUMBERS}[^\w-]*+",
+    re.I,
+)
+_BARE = re.compile(rf"""[ \t(\["]*+{_NUMBERS}[\s,;)\]"]*+""", re.I)
+
+
+class Entry(NamedTuple):
+    line: int
+    numbers: tuple[int, ...]
+
+
+def _numbers(match: re.Match[str]) -> tuple[int, ...]:
+    return tuple(int(number) for number in match.groups()[-2:] if number)
+
+
+class Header:
+    """Each `take` method notes what it understands and returns the other lines."""
+
+    def __init__(self) -> None:
+        self.entries: dict[str, Entry] = {}
+        self._columns_first = False
+
+    def take_named(self, lines: list[Line]) -> list[Line]:
+        """Lines such as `height 49` or `start = (0, 0)  # top left`."""
+        others = []
+        for line in lines:
+            text = line.text.lstrip("#/ ").partition("#")[0] if line.worded else ""
+            matches, position = [], 0
+            while match := _ENTRY.match(text, position):
+                matches.append(match)
+                position = match.end()
+            if not matches or position < len(text):
+                others.append(line)
+                continue
+            for match in matches:
+                key = next(key for key in _NAMES if match[key])
+                entry = self.entries.setdefault(key, Entry(line.number, _numbers(match)))
+                if entry.numbers != _numbers(match):
+                    raise fault(line.number, f"line {entry.line} has already given another {key}")
+        return others
+
+    def take_bare(self, lines: list[Line], width: int) -> list[Line]:
+        """Lines of one or two numbers round a grid of `width`: its size, then its start and goal."""
+        grid = [index for index, line in enumerate(lines) if len(line.cells) == width and not line.worded]
+        if not grid:
+            return lines
+        if "X" in lines[grid[0]].cells and _BARE.fullmatch(lines[grid[0]].text):
+            grid = grid[1:] or grid  # a size such as 3x3 is as long as the rows below it
+        above = _bare_entries(lines[: grid[0]])
+        below = _bare_entries(lines[grid[-1] + 1 :])
+        # One short line below is more likely a row that was cut off.
+        entries = above + below if [len(entry.numbers) for entry in below] == [2, 2] else above
+        taken = {entry.line for entry in entries}
+        counts = [len(entry.numbers) for entry in entries]
+        if counts[:2] == [1, 1]:
+            entries[:2] = [Entry(entries[0].line, entries[0].numbers + entries[1].numbers)]
+        sized = (
+            len(entries) != 2 or counts[0] == 1 or sorted(entries[0].numbers) == sorted((len(grid), width))
+        )
+        keys = ("size", "start", "goal") if sized else ("start", "goal")
+        if len(entries) > len(keys):
+            raise fault(entries[0].line, "these short lines are neither rows nor a size, a start and a goal")
+        self.entries = dict(zip(keys, entries, strict=False)) | self.entries
+        return [line for line in lines if line.number not in taken]
+
+    def check_size(self, height: int, width: int) -> None:
+        fitting: dict[str, list[tuple[int, ...]]] = {
+            "height": [(height,)],
+            "width": [(width,)],
+            "size": [(height, width), (width, height), (height,)],
+        }
+        for key, (line, numbers) in self.entries.items():
+            if key in fitting and numbers not in fitting[key]:
+                stated = "×".join(map(str, numbers))
+                raise fault(line, f"read as the {key}, this says {stated}, but the grid is {height}×{width}")
+            if key == "size":
+                self._columns_first = numbers[0] != height
+
+    def cell(self, key: str, height: int, width: int) -> tuple[int, int]:
+        """The row and column of the start or goal, which are written in the same order as the size."""
+        line, numbers = self.entries[key]
+        if len(numbers) != 2:
+            raise fault(line, f"the {key} needs a row and a column")
+        row, column = reversed(numbers) if self._columns_first else numbers
+        if not (0 <= row < height and 0 <= column < width):
+            raise fault(
+                line, f"the {key} {row},{column} is outside the {height}×{width} grid, counting from 0"
+            )
+        return row, column
+
+
+def _bare_entries(lines: list[Line]) -> list[Entry]:
+    return [Entry(line.number, _numbers(match)) for line in lines if (match := _BARE.fullmatch(line.text))]

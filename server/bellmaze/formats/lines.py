@@ -1,0 +1,100 @@
+"""Text as numbered lines of cells, whatever separates them."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from bellmaze.errors import InputError
+from bellmaze.world.limits import MAX_SIDE
+
+MAX_LINES = 5_000
+MAX_LINE_LENGTH = 20_000
+UNKNOWN = "\ufffd"
+
+# Three letters or more with a vowel, or any letter beyond ASCII. A missing number is no word.
+_WORD = re.compile(r"\b(?!nan\b|null\b|none\b|inf\b)(?=[a-z]*[aeiouy])[a-z]{3}|(?![a-z])[^\W\d_]", re.I)
+_QUOTED = re.compile(r"""b?"([^"]*)"|b?'([^']*)'|([^\s,;]+)""")
+_RULE = re.compile(r"\s*(-{3,}|={3,})\s*")
+
+
+def fault(number: int, cause: str) -> InputError:
+    return InputError(f"line {number}: {cause}")
+
+
+def too_large(number: int, size: str) -> InputError:
+    return fault(number, f"the maze has {size}; the limit is {MAX_SIDE} cells a side")
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+
+    @cached_property
+    def worded(self) -> bool:
+        return _WORD.search(self.text) is not None
+
+    @cached_property
+    def fields(self) -> list[str] | None:
+        """The parts between quotes or separators, or None where the line has neither."""
+        body = self.text.rstrip(",; \t").strip(" ").removeprefix("[").removesuffix("]")
+        if "'" in body or '"' in body:
+            return ["".join(groups) for groups in _QUOTED.findall(body)]
+        separator = next((mark for mark in ";\t," if mark in body.lstrip()), None)
+        return body.split(separator) if separator else None
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """Each cell as it is written, where spaces mean nothing."""
+        parts = self.fields or re.findall(r"[^\s,;|\[\]]+", self.text)
+        if len(parts) > 4 * MAX_SIDE:
+            raise too_large(self.number, f"{len(parts):,} columns")
+        filled = [index for index, part in enumerate(parts) if part.strip()]
+        return parts[filled[0] : filled[-1] + 1] if filled else []
+
+    @cached_property
+    def cells(self) -> str:
+        """One capital or digit a cell, where spaces mean nothing."""
+        return self.tokens[0].strip().upper() if len(self.tokens) == 1 else _symbols(self.tokens)
+
+    @cached_property
+    def drawing(self) -> str:
+        """One capital or sign a cell, where a space is a cell too."""
+        if self.fields and len(self.fields) > 1:
+            return _symbols(self.fields).rstrip()
+        return (self.fields[0] if self.fields else self.text).rstrip(",; \t").expandtabs().upper()
+
+
+def _symbols(tokens: list[str]) -> str:
+    return "".join(map(_symbol, tokens))
+
+
+@lru_cache(maxsize=256)
+def _symbol(token: str) -> str:
+    token = token.strip().upper()
+    with suppress(ValueError):
+        number = float(token.replace(",", "."))
+        return str(int(number)) if number in range(10) else UNKNOWN
+    return token if len(token) == 1 else {"": " ", "TRUE": "1", "FALSE": "0"}.get(token, UNKNOWN)
+
+
+def numbered(text: str, first: int = 1) -> list[Line]:
+    """The lines that are not empty, without the rules that underline a title."""
+    lines: list[Line] = []
+    number, position = first, 0
+    for match in re.finditer(r"[^\n]+", text):
+        number += text.count("\n", position, match.start())
+        position = match.start()
+        if not (_RULE.fullmatch(match[0]) and lines and lines[-1].worded):
+            add(lines, Line(number, match[0]))
+    return lines
+
+
+def add(lines: list[Line], line: Line) -> None:
+    """Appends `line`, within the limits."""
+    if len(line.text) > MAX_LINE_LENGTH:
+        raise too_large(line.number, f"a row of more than {MAX_LINE_LENGTH:,} characters")
+    if len(lines) == MAX_LINES:
+        raise too_large(line.number, f"more than {MAX_LINES:,} lines")
+    lines.append(line)

@@ -1,0 +1,79 @@
+"""Whether 1 or 0 is the wall of a matrix. Each function gives None where the evidence falls short."""
+
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from bellmaze.formats.lines import Line
+
+_MEANING = r"(?:(?P<wall>wall|block|obstacle)|free|open|path|floor|empty|passage)[a-z]{0,3}"
+_MEANS = r" ?(?:[=:]|-+>|is|are|means|for|represents) ?(?:an? |the )?"
+_LEGENDS = [
+    re.compile(rf"\b(?P<digit>[01])s?{_MEANS}{_MEANING}\b", re.I),
+    re.compile(rf"\b{_MEANING}{_MEANS}(?P<digit>[01])(?![\w.]| ?[,;] ?\d)", re.I),
+]
+
+
+def stated_wall(lines: list[Line]) -> int | None:
+    """From a legend such as `1 = wall` or `free: 0`."""
+    prose = "\n".join(line.text for line in lines if line.worded)
+    stated = {
+        int(match["digit"]) if match["wall"] else 1 - int(match["digit"])
+        for legend in _LEGENDS
+        for match in legend.finditer(prose)
+    }
+    return stated.pop() if len(stated) == 1 else None
+
+
+def evident_wall(rows: list[str]) -> int | None:
+    """From a solid border, and from which reading joins start to goal."""
+    grid = np.array(rows).view("U1").reshape(len(rows), -1)
+    absent = [wall for wall in (1, 0) if str(wall) not in grid]
+    if absent:
+        return absent[0]
+    regions = {wall: ndimage.label(grid != str(wall))[0] for wall in (1, 0)}
+    joining = [wall for wall, of in regions.items() if np.isin(of[grid == "S"], of[grid == "G"]).any()]
+    border = next((wall for wall in (1, 0) if _bordered(grid, wall)), None)
+    if len(joining) == 1:
+        return joining[0] if border in (None, joining[0]) else None
+    # With a start and a goal that either reading joins, a door may as well be where a wall meets the edge.
+    if border is None or (joining and str(1 - border) in _rim(grid)):
+        return None
+    return border if _hangs_together(regions[border]) else None
+
+
+def _rim(grid: NDArray[Any]) -> NDArray[Any]:
+    """The outermost cells, clockwise."""
+    return np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
+
+
+def _hangs_together(regions: NDArray[np.int32]) -> bool:
+    """Whether the floor is mostly one region, into which two doors or more lead, if any.
+
+    An open field, and a maze with no outer wall, seem to have a border too when read the wrong way
+    round. But their walls fall into pieces, each of which meets the border once at most.
+    """
+    sizes = np.bincount(regions.ravel())[1:]
+    rim = _rim(regions)
+    doors = rim[(rim > 0) & (np.roll(rim, 1) == 0)]
+    if (doors != sizes.argmax() + 1).any() or len(doors) == 1:
+        return False
+    return bool(sizes.max() >= 0.8 * sizes.sum())
+
+
+def _bordered(grid: NDArray[np.str_], wall: int) -> bool:
+    """Whether `wall` runs round the grid, but for a few doors, and leaves room inside."""
+    if min(grid.shape) < (3 if wall else 5):
+        return False
+    inside = grid[1:-1, 1:-1] != str(wall)
+    rim = _rim(grid)
+    doors = len(rim) // 8 if min(grid.shape) >= 5 else 0
+    marked_corner = np.isin(grid[[0, 0, -1, -1], [0, -1, 0, -1]], ["S", "G"]).any()
+    # A solid block of 1 amid 0 is as likely one obstacle as an empty room.
+    block = not wall and (grid[1:-1, 1:-1] == "1").all()
+    return bool(
+        (rim == str(1 - wall)).sum() <= doors and inside.mean() >= 0.4 and not (marked_corner or block)
+    )

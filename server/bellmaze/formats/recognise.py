@@ -1,0 +1,35 @@
+"""Telling the format of a grid from its content."""
+
+from bellmaze.errors import InputError
+from bellmaze.formats import berkeley, drawing, edges, frozenlake, matrix, movingai
+from bellmaze.formats.lines import Line, fault
+
+# The first of equally good fits wins.
+_ALPHABETS = [
+    *(("ascii", alphabet) for alphabet in drawing.ALPHABETS),
+    ("frozenlake", frozenlake.ALPHABET),
+    ("matrix", matrix.ALPHABET),
+    ("berkeley", berkeley.ALPHABET),
+    ("edges", edges.ALPHABET),
+]
+_POMDP_FIELDS = {"discount", "states", "actions", "observations"}
+
+
+def recognise(lines: list[Line], suffix: str) -> str:
+    """The format whose symbols make up most of the text. The file's suffix only breaks a tie."""
+    if not any(line.tokens for line in lines):
+        raise InputError("there is nothing to read: it is empty")
+    if {line.text.partition(":")[0].strip().lower() for line in lines} >= _POMDP_FIELDS:
+        raise InputError("this is a .pomdp file, which bellmaze does not read. Write it as a graph in JSON")
+    if movingai.recognises(lines):
+        return "movingai"
+    scores = [(alphabet.score(lines), name) for name, alphabet in _ALPHABETS]
+    score, name = max(scores, key=lambda fit: (fit[0], (fit[1], suffix) == ("berkeley", ".lay")))
+    if not score:
+        first = next(line for line in lines if line.tokens)
+        raise fault(
+            first.number,
+            f"found no maze from {first.text.strip()!r:.40} on. bellmaze reads world documents in JSON, "
+            "FrozenLake maps, 0/1 matrices, ASCII and edge-wall mazes, .lay files and Moving AI maps",
+        )
+    return name
