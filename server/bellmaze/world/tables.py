@@ -10,7 +10,7 @@ from bellmaze.errors import InputError, unknown, validate
 from bellmaze.world.document import Distribution
 from bellmaze.world.model import Flags, Floats, Model
 
-PolicyTable = Mapping[str, Mapping[str, float]]
+PolicyTable = Mapping[str, Mapping[str, float] | str]
 
 
 class _Policy(RootModel[dict[str, dict[str, Distribution]]]):
@@ -22,13 +22,15 @@ def uniform(allowed: Flags) -> Floats:
     return allowed / np.maximum(allowed.sum(axis=1, keepdims=True), 1)  # type: ignore[no-any-return]
 
 
-def read_policy(model: Model, table: PolicyTable, *, lenient: bool = False) -> Floats:
+def read_policy(model: Model, table: PolicyTable) -> Floats:
     """[S, A] The chances of a `{state: {action: probability}}` policy.
 
-    Every state that has a choice must be there. With `lenient`, for a painted policy whose maze has
-    been edited, entries that no longer fit are passed over and the other states act at random.
+    Every state that has a choice must be there, unless the table holds `"*": "random"`. Then the others
+    act at random, and entries that do not fit are passed over, so a painted policy outlives an edit.
     """
-    entries = validate(_Policy, {"policy": table}).root["policy"]
+    lenient = isinstance(table, Mapping) and table.get("*") == "random"
+    listed = {state: chances for state, chances in table.items() if state != "*"} if lenient else table
+    entries = validate(_Policy, {"policy": listed}).root["policy"]
     policy = uniform(model.allowed)
     missing = model.dynamics.n_legal > 1
     actions = {action: a for a, action in enumerate(model.actions)}
@@ -54,7 +56,8 @@ def read_policy(model: Model, table: PolicyTable, *, lenient: bool = False) -> F
         count = int(missing.sum())
         others = f" and {count - 1} other states" if count > 1 else ""
         raise InputError(
-            f"policy: it does not say what to do in {model.name(int(missing.argmax()))!r}{others}"
+            f"policy: it does not say what to do in {model.name(int(missing.argmax()))!r}{others}. "
+            'Add "*": "random" to act at random there'
         )
     return policy
 
@@ -66,6 +69,10 @@ def plain(numbers: Floats) -> list[Any]:
     spelt = (numbers + 0.0).astype(object)
     spelt[numbers == np.inf], spelt[numbers == -np.inf], spelt[np.isnan(numbers)] = "inf", "-inf", None
     return spelt.tolist()  # type: ignore[no-any-return]
+
+
+def plain_number(number: float) -> Any:
+    return plain(np.array([number]))[0]
 
 
 def by_state(names: Sequence[str], values: Floats, shown: Flags) -> dict[str, Any]:

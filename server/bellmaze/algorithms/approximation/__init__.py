@@ -1,0 +1,1 @@
+"""Values from weights instead of tables."""

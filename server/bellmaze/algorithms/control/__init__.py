@@ -1,0 +1,1 @@
+"""Learning how to act from experience, with tables."""

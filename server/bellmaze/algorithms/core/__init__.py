@@ -1,0 +1,1 @@
+"""The pieces that all algorithms share. Nothing here is an algorithm itself."""

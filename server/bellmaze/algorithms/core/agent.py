@@ -1,0 +1,197 @@
+"""A learner's life inside a kernel: acting, noting updates, and ending episodes.
+
+A kernel's loop reads: `while running(agent)`: choose, `act`, learn and `note` each update, `finish`.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bellmaze.algorithms.core.chance import WORLD, Streams, draw, natural, random
+from bellmaze.jit import inline, kernel
+from bellmaze.world.model import Dynamics, Floats, Sensors
+
+Records = NDArray[Any]
+EXPLOITED, EXPLORED, BY_POLICY, GIVEN = range(4)  # how an action was chosen
+GOING_ON, TERMINAL, CUT = range(3)  # how a step left its episode
+KEPT_EPISODES = 100_000
+DIVERGED = 1e100  # far below overflow, so that one more update still gives a number
+# The learning curve has a point for each early episode; later, each point sums 1 in 128 of all so far.
+CURVE_DETAIL = 128
+
+
+def record(**fields: type) -> np.dtype[Any]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+STATUS = record(
+    steps=np.int64,
+    episodes=np.int64,
+    cuts=np.int64,
+    slot=np.uint32,  # where the agent really is
+    s=np.uint32,  # its agent state
+    t=np.int64,  # steps made in this episode. State that lasts one episode is cleared when this is 0
+    last_t=np.int64,  # the last step's place in its episode, or -1
+    total=np.float64,  # reward so far in this episode
+    decay=np.float64,  # what is left of ε
+    pending=np.int64,  # an action already chosen for the next step, or -1
+    how=np.int64,  # of the action chosen last
+    chance=np.float64,
+    n_updates=np.int64,
+    diverged=np.int64,
+    point=np.int64,  # of the learning curve
+    # Set by the caller before each call:
+    stop_step=np.int64,
+    stop_episode=np.int64,
+    stop_t=np.int64,  # the trail is full here, for a method that needs whole episodes
+    follow=np.int64,  # take the actions on the tape
+)
+TRANSITION = record(
+    slot=np.int32,
+    s=np.int32,
+    a=np.int32,
+    slot_next=np.int32,
+    s_next=np.int32,
+    how=np.int16,
+    end=np.int16,
+    r=np.float64,
+    chance=np.float64,
+)
+UPDATE = record(
+    s=np.int32,
+    a=np.int32,  # -1 in a table of state values
+    s_next=np.int32,  # what the target looked ahead to, or -1
+    a_next=np.int32,
+    kind=np.int32,  # the algorithm's own use
+    t=np.int32,  # the step of the episode that it is about
+    before=np.float64,
+    r=np.float64,
+    ahead=np.float64,  # the estimate that the target was completed with
+    target=np.float64,
+    alpha=np.float64,  # as applied: after = before + alpha * (target - before)
+)
+EPISODE = record(total=np.float64, length=np.int64)
+POINT = record(episodes=np.int64, total=np.float64, length=np.int64)
+
+
+class Agent(NamedTuple):
+    """All that learners have in common. The rings' lengths are powers of two."""
+
+    status: Records  # [1] STATUS
+    streams: Streams
+    trail: Records  # ring of TRANSITION, by step within the episode
+    journal: Records  # the UPDATEs of the last step
+    history: Records  # ring of EPISODE
+    curve: Records  # POINTs: sums over ever more episodes
+    visits: NDArray[np.int64]  # [N]
+    surprise: Floats  # [N] target − before, at the latest update
+
+
+class Env(NamedTuple):
+    """What a learner acts in."""
+
+    rules: Dynamics
+    sensors: Sensors
+    tape: NDArray[np.int16]  # ring of actions, by step: written as they are taken, or read when following
+
+
+@inline
+def running(agent: Agent) -> bool:
+    now = agent.status[0]
+    return bool(now.steps < now.stop_step and now.t < now.stop_t)
+
+
+@inline
+def act(env: Env, agent: Agent, a: int) -> tuple[int, float, int, int]:
+    """Takes `a`, or the tape's action when following. Returns (a, r, s_next, end) as they happened."""
+    now, rules = agent.status[0], env.rules
+    spot = now.steps & (len(env.tape) - 1)
+    if now.follow:
+        a, now.how, now.chance = env.tape[spot], GIVEN, 1.0
+    env.tape[spot] = a
+    pair = natural(now.slot * rules.legal.shape[1] + a)
+    k = draw(agent.streams, WORLD, rules.prob, rules.first[pair], rules.first[pair + 1])
+    slot, r = natural(rules.next[k]), rules.reward[k]
+    s_next = _observe(env, agent, a, slot)
+    end = TERMINAL if rules.n_legal[slot] == 0 else CUT if now.t + 1 >= rules.step_limit else GOING_ON
+
+    step = transition(agent, now.t)
+    step.slot, step.s, step.a, step.r, step.slot_next, step.s_next = now.slot, now.s, a, r, slot, s_next
+    step.how, step.chance, step.end = now.how, now.chance, end
+    agent.visits[now.s] += 1
+    now.slot, now.s, now.last_t, now.n_updates = slot, s_next, now.t, 0
+    now.total += r
+    now.t += 1
+    now.steps += 1
+    return natural(a), r, natural(s_next), end
+
+
+@inline
+def transition(agent: Agent, t: int) -> Any:
+    """Step `t` of the episode, counted from 0."""
+    return agent.trail[natural(t & (len(agent.trail) - 1))]
+
+
+@inline
+def note(agent: Agent, s: int, a: int, before: float, target: float, alpha: float) -> Any:
+    """Journals an update. Returns its record, for the caller to add the terms of the target."""
+    now = agent.status[0]
+    update = agent.journal[now.n_updates]
+    now.n_updates += 1
+    update.s, update.a, update.before, update.target, update.alpha = s, a, before, target, alpha
+    update.t, update.kind, update.a_next = now.last_t, 0, -1
+    agent.surprise[s] = target - before
+    if not abs(target - before) < DIVERGED:
+        now.diverged, now.stop_step = 1, 0
+    return update
+
+
+@inline
+def finish(env: Env, agent: Agent, end: int, epsilon_decay: float) -> None:
+    """Closes a step. If it ended the episode, books that and begins the next."""
+    if end == GOING_ON:
+        return
+    now = agent.status[0]
+    episode, point = agent.history[now.episodes & (len(agent.history) - 1)], agent.curve[now.point]
+    episode.total, episode.length = now.total, now.t
+    point.episodes += 1
+    point.total += now.total
+    point.length += now.t
+    now.episodes += 1
+    now.cuts += end == CUT
+    if point.episodes * CURVE_DETAIL >= now.episodes:
+        now.point += 1
+    now.decay = now.decay * epsilon_decay if now.decay > 1e-200 else 0.0
+    if now.episodes >= now.stop_episode:
+        now.stop_step = 0
+    _begin(env, agent)
+
+
+@inline
+def _begin(env: Env, agent: Agent) -> None:
+    now, chances = agent.status[0], env.rules.start_cumulative
+    low, high = 0, len(chances) - 1
+    u = random(agent.streams, WORLD) if high else 0.0
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if u < chances[middle] else (middle + 1, high)
+    now.slot = env.rules.starts[low]
+    now.s = _observe(env, agent, len(env.sensors.source) - 1, now.slot)
+    now.t, now.total, now.pending = 0, 0.0, -1
+
+
+@kernel
+def begin_episode(env: Env, agent: Agent) -> None:
+    _begin(env, agent)
+
+
+@inline
+def _observe(env: Env, agent: Agent, a: int, slot: int) -> int:
+    sensors = env.sensors
+    if sensors.sees_state:
+        return int(slot)
+    z = sensors.source[min(a, len(sensors.source) - 1), slot]
+    return int(
+        sensors.observation[draw(agent.streams, WORLD, sensors.prob, sensors.first[z], sensors.first[z + 1])]
+    )

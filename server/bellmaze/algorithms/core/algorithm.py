@@ -1,0 +1,191 @@
+"""What every algorithm offers to runs, the page and the command line."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.core.parameters import Parameters, Record
+from bellmaze.algorithms.core.space import Space, carry
+from bellmaze.world.model import Flags, Floats, Model
+from bellmaze.world.tables import by_action, by_state, uniform
+
+NEVER = 2**62
+ROUNDING = 1e-12
+
+
+class Setting(NamedTuple):
+    """All that a kernel reads and never writes."""
+
+    model: Model
+    space: Space
+    parameters: Any  # the algorithm's own `Parameters`
+    packed: Record
+    policy: Floats | None  # [S, A] what a `policy` parameter stands for
+
+
+class Layer(NamedTuple):
+    """A heat map that the board can show in place of the values."""
+
+    title: str
+    help: str
+    signed: bool
+    compute: Callable[[], NDArray[Any]]  # by agent state; NaN where there is nothing to show
+
+
+class Algorithm(ABC):
+    """One algorithm at work in one world.
+
+    All that changes lives in the arrays of `state` and `tables`, random generators included. So a copy of
+    them is a checkpoint, and how the steps are grouped cannot change a result.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]  # one sentence for a student
+    tag: ClassVar[str]  # two or three words beside the title
+    rank: ClassVar[int]  # place within its family
+    schema: ClassVar[type[Parameters]]
+    unit: ClassVar[Literal["episode", "sweep"]]
+    learned: ClassVar[tuple[str, ...]]  # the tables, [N] or [N, A], that outlive a resize or new moves
+    predicts: ClassVar[bool] = False  # estimates the values of its `policy`, not the optimal ones
+    has_behaviour: ClassVar[bool] = True  # follows or evaluates another policy than `policy()`
+
+    state: Any  # a named tuple of arrays, the same for a whole kind of algorithm; the first is `status`
+    tables: Any  # a named tuple of the algorithm's own arrays
+
+    def __init__(self, setting: Setting, seed: int) -> None:
+        self.setting = setting
+        self.then = setting  # under which the last step was made, which is what explains it
+        self.tables = self.allocate()
+
+    @classmethod
+    @abstractmethod
+    def space_of(cls, model: Model) -> Space:
+        """What the tables are indexed by."""
+
+    @abstractmethod
+    def allocate(self) -> Any:
+        """Fresh `tables`."""
+
+    @abstractmethod
+    def advance(self, steps: int, rounds: int = NEVER) -> int:
+        """Makes `steps` steps, or fewer once `self.rounds` reaches `rounds`. Returns how many it made."""
+
+    @property
+    @abstractmethod
+    def rounds(self) -> int:
+        """Finished episodes or sweeps."""
+
+    @property
+    @abstractmethod
+    def finished(self) -> Literal["converged", "diverged"] | None:
+        """Why no further step can be made."""
+
+    @property
+    @abstractmethod
+    def n_updates(self) -> int:
+        """How many updates the last step held."""
+
+    @abstractmethod
+    def explain(self, update: int) -> Explanation:
+        """The given update of the last step. The tables stand as they did just after it."""
+
+    @abstractmethod
+    def values(self) -> Floats:
+        """[N] by agent state."""
+
+    @abstractmethod
+    def q(self) -> Floats | None:
+        """[N, A] where the method has action values."""
+
+    @abstractmethod
+    def touched(self) -> Flags:
+        """[N] The states that it has worked on so far."""
+
+    def explain_idle(self) -> Explanation:
+        """For a moment at which the last step, if there was one, held no update."""
+        return Explanation(heading="No update yet", text=self.summary)
+
+    def policy(self) -> Floats:
+        """[N, A] The greedy policy, tied actions sharing equally."""
+        q = self.q()
+        assert q is not None
+        return greedy(q, self.setting.space.allowed)
+
+    def behaviour(self) -> Floats:
+        """[N, A] The policy that it follows or evaluates just now. One that `predicts` is never asked."""
+        return self.policy()
+
+    def layers(self) -> dict[str, Layer]:
+        return {}
+
+    @contextmanager
+    def at_update(self, update: int) -> Iterator[None]:
+        """Shows the tables as they stood just after the given update of the last step."""
+        yield
+
+    @property
+    def status(self) -> Record:
+        return self.state.status[0]
+
+    @property
+    def learns_q(self) -> bool:
+        """Whether action values are what it estimates, and not just a look ahead from state values."""
+        return "Q" in self.learned
+
+    @property
+    def steps(self) -> int:
+        return int(self.status["steps"])
+
+    def adapt(self, setting: Setting) -> None:
+        """Goes on in an edited world or with other parameters, keeping what was learned."""
+        old, self.setting = self.setting, setting
+        if not setting.space.same_as(old.space):
+            kept, self.tables, self.then = self.tables, self.allocate(), setting
+            for name in self.learned:
+                carry(getattr(kept, name), old.space, getattr(self.tables, name), setting.space)
+
+    def snapshot(self) -> tuple[Any, Any]:
+        return _copy(self.state), _copy(self.tables)
+
+    def restore(self, snapshot: tuple[Any, Any], setting: Setting) -> None:
+        self.state, self.tables = map(_copy, snapshot)
+        self.setting = self.then = setting
+
+    def to_dict(self) -> dict[str, Any]:
+        space, q, policy = self.setting.space, self.q(), self.policy()
+        result = {"values": by_state(space.names, self.values(), space.real)}
+        if q is not None:
+            result["q"] = by_action(space.names, space.actions, q, space.allowed)
+        return result | {
+            "policy": by_action(space.names, space.actions, policy, policy > 0),
+            "steps": self.steps,
+            "episodes": self.rounds if self.unit == "episode" else 0,
+            "sweeps": self.rounds if self.unit == "sweep" else 0,
+            "converged": self.finished == "converged",
+            "returns": [],
+            "lengths": [],
+        }
+
+
+def best_of(q: Floats, allowed: Flags) -> Floats:
+    """[N] The highest action value of each state; 0 where there is no action."""
+    columns = np.where(allowed, q, -np.inf).T.copy()  # numpy reduces a short last axis slowly
+    best = columns.max(axis=0)
+    return np.where(best == -np.inf, 0.0, best)
+
+
+def greedy(q: Floats, allowed: Flags, accuracy: float = 0) -> Floats:
+    """Actions tie when only rounding, or the given accuracy, parts them."""
+    best = best_of(q, allowed)[:, None]
+    return uniform(allowed & (q >= best - ROUNDING * np.abs(best) - accuracy))
+
+
+def _copy(arrays: Any) -> Any:
+    # Copying a structured array goes field by field, unless it is seen as bytes.
+    return arrays._make(a.view(np.uint8).copy().view(a.dtype) if a.dtype.names else a.copy() for a in arrays)

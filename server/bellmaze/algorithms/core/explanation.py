@@ -1,0 +1,98 @@
+"""One update, spelled out: a sentence, the rule, the rule with numbers, and the backup diagram."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+# A term and the cell that it came from share a colour. Further next states take next1, next2 and so on.
+OLD, REWARD, NEXT = "old", "reward", "next"
+
+
+class Term(BaseModel):
+    text: str
+    colour: str | None = None
+
+
+class Mark(BaseModel):
+    """A state that the board outlines."""
+
+    slot: int
+    colour: str
+    label: str = ""
+
+
+class Sum(BaseModel):
+    """One line of working, such as an action's sum over its outcomes."""
+
+    label: str
+    terms: list[Term]
+    value: float
+    best: bool = False
+
+
+class Node(BaseModel):
+    """A backup diagram, from the updated entry down to all that its target was made of."""
+
+    kind: Literal["state", "action", "terminal", "gap"]
+    label: str
+    colour: str | None = None
+    edge: str = ""  # written on the way into this node: a reward or a chance
+    gather: Literal["", "max", "mean"] = ""  # how the children are combined
+    children: list["Node"] = []
+
+
+class Choice(BaseModel):
+    """How the learner came to its action."""
+
+    how: Literal["explored", "exploited", "policy", "given"]
+    chance: float
+
+
+class Explanation(BaseModel):
+    state: str | None = None
+    action: str | None = None
+    before: float | None = None
+    target: float | None = None
+    after: float | None = None
+    text: str
+    heading: str = "This update"
+    rule: list[Term] = []
+    numbers: list[Term] = []
+    sums: list[Sum] = []
+    choice: Choice | None = None
+    marks: list[Mark] = []
+    backup: Node | None = None
+    moment: int | None = None  # the step of the episode that this update is about
+    imagined: bool = False  # made from a learned model, not from the step just taken
+
+
+def number(x: float) -> str:
+    """At most two decimals from 1 up, three significant digits below, and a real minus sign."""
+    size = abs(x)
+    if size == 0 or 1 <= size < 1e7:
+        text = f"{size:.2f}".rstrip("0").rstrip(".")
+    else:
+        text = f"{size:.3g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+    return ("−" if x < 0 else "") + text.replace("-", "−").replace("inf", "∞")
+
+
+def factor(x: float) -> str:
+    """A parameter or a chance, whose later digits matter: γ = 0.9999 is not 1."""
+    return f"{x:.6g}" if x == round(x, 6) else number(x)
+
+
+def coloured(colour: str, content: str | float) -> Term:
+    return Term(text=content if isinstance(content, str) else number(content), colour=colour)
+
+
+def terms(*parts: str | Term) -> list[Term]:
+    """A line of terms. A negative number after an operator gets its brackets."""
+    line = [Term(text=part) if isinstance(part, str) else part for part in parts]
+    for i in range(1, len(line)):
+        if line[i].text.startswith("−") and line[i - 1].text.endswith(("+ ", "− ", "× ")):
+            line[i] = Term(text=f"({line[i].text})", colour=line[i].colour)
+    return line
+
+
+def spoken(line: list[Term]) -> str:
+    return "".join(term.text for term in line)

@@ -1,0 +1,64 @@
+"""Each algorithm's declaration as plain data, for the page, the command line and the reference."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from bellmaze.algorithms import family_of, registry
+from bellmaze.algorithms.core.algorithm import Algorithm
+
+
+class Control(BaseModel):
+    """One parameter. The fields from `symbol` on are those of its `Knob`."""
+
+    name: str
+    default: Any
+    choices: list[str]
+    symbol: str
+    label: str
+    help: str
+    slider: tuple[float, float, float] | None
+    main: bool
+    when: tuple[str, str] | None
+    none: str | None
+    restarts: bool
+
+
+class Description(BaseModel):
+    name: str
+    title: str
+    family: str
+    tag: str
+    summary: str
+    unit: Literal["episode", "sweep"]
+    predicts: bool
+    off_policy: bool
+    parameters: list[Control]
+
+
+def descriptions() -> list[Description]:
+    return [_describe(algorithm) for algorithm in registry().values()]
+
+
+def _describe(algorithm: type[Algorithm]) -> Description:
+    schema = algorithm.schema
+    controls = [
+        Control(
+            name=name,
+            default=schema.model_fields[name].default,
+            choices=list(schema.choices(name)),
+            **knob._asdict(),
+        )
+        for name, knob in schema.knobs().items()
+    ]
+    return Description(
+        name=algorithm.name,
+        title=algorithm.title,
+        family=family_of(algorithm),
+        tag=algorithm.tag,
+        summary=algorithm.summary,
+        unit=algorithm.unit,
+        predicts=algorithm.predicts,
+        off_policy=getattr(algorithm, "off_policy", False),
+        parameters=sorted(controls, key=lambda control: control.name != "alpha"),
+    )

@@ -1,0 +1,1 @@
+"""Planning over beliefs, for an agent that cannot see its state."""

@@ -1,0 +1,1 @@
+"""Learning the policy itself, by climbing the gradient of its value."""

@@ -1,0 +1,1 @@
+"""Learning what a fixed policy is worth, from experience."""
