@@ -1,0 +1,1 @@
+"""Advancing, rewinding, editing and judging algorithms at work."""

@@ -1,0 +1,59 @@
+"""Copies of a run's state, from which any step is a short replay away."""
+
+from bisect import bisect_right
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+BUDGET = 64 * 2**20  # bytes
+MOST = 256
+FEWEST = 6  # kept even over budget, or a huge maze could only rewind from its start
+
+
+class Checkpoint(NamedTuple):
+    """The state once `step` steps were done, before any edit at that step."""
+
+    step: int
+    snapshots: list[tuple[Any, Any]]
+
+    @property
+    def size(self) -> int:
+        return sum(array.nbytes for snapshot in self.snapshots for arrays in snapshot for array in arrays)
+
+
+class Checkpoints:
+    """Evenly spaced in computing time, so that slow methods rewind as promptly as quick ones."""
+
+    def __init__(self, first: Checkpoint) -> None:
+        self._kept = [first]
+        self._size = first.size
+        self._gap = 0.004  # seconds of work between two
+        self._work = 0.0
+        self.recent = first  # near the latest rewind or edit, for the next one there
+
+    def before(self, step: int) -> Checkpoint:
+        """The latest at or before `step`."""
+        kept = self._kept[bisect_right(self._kept, step, key=attrgetter("step")) - 1]
+        return self.recent if kept.step < self.recent.step <= step else kept
+
+    def due(self, step: int, seconds: float) -> bool:
+        """Books the work that led to `step`."""
+        if step > self._kept[-1].step:
+            self._work += seconds
+        # Copying runs at some 2 GB a second, and should take a few hundredths of the time at most.
+        return self._work >= max(self._gap, self._size / len(self._kept) / 1e8)
+
+    def add(self, checkpoint: Checkpoint) -> None:
+        self._kept.append(checkpoint)
+        self._size += checkpoint.size
+        self._work = 0
+        if len(self._kept) > MOST or (self._size > BUDGET and len(self._kept) > FEWEST):
+            self._gap = 2 * max(self._gap, self._size / len(self._kept) / 1e8)
+            self._keep(self._kept[::2])
+
+    def branch(self, here: Checkpoint) -> None:
+        """Forgets all that came after `here`."""
+        self._keep([checkpoint for checkpoint in self._kept if checkpoint.step <= here.step])
+        self.recent, self._work = here, 0
+
+    def _keep(self, kept: list[Checkpoint]) -> None:
+        self._kept, self._size = kept, sum(checkpoint.size for checkpoint in kept)

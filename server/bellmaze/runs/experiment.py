@@ -1,0 +1,140 @@
+"""The experiment document. A saved file, a link and the autosave are all this one recipe."""
+
+import base64
+import binascii
+import json
+import math
+import zlib
+from itertools import zip_longest
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import unquote
+
+from pydantic import Field, field_validator, model_validator
+
+from bellmaze.errors import Document, InputError
+from bellmaze.world.document import Count
+
+FORMAT = 1
+MAX_BOARDS = 4
+MAX_EDITS = 100_000
+MAX_BYTES = 16_000_000  # of JSON, also once a link is unpacked
+
+Json = dict[str, Any]
+
+
+class Method(Document):
+    algorithm: str
+    parameters: Json = {}
+
+
+class Patch(Document):
+    """What turns one world document into another."""
+
+    fields: Json = {}  # new values of whole fields; null removes one
+    cells: list[tuple[Count, Count, str]] = []  # row, column, and the characters written from there on
+
+
+class Edit(Document):
+    """What the user did once `at_step` steps were done."""
+
+    at_step: Count
+    world: Patch | None = None
+    parameters: list[Json] = []  # the changed ones, for each board
+    move: str | None = None  # the action of the next step
+
+
+class Camera(Document):
+    zoom: Annotated[float, Field(ge=1, le=1000)] = 1
+    x: Annotated[float, Field(ge=0, le=1)] = 0.5  # the point in the middle, as a share of the board
+    y: Annotated[float, Field(ge=0, le=1)] = 0.5
+
+
+class View(Document):
+    """What the page shows. It has no effect on any number."""
+
+    source: Literal["run", "exact", "painted"] = "run"
+    heat: str = "values"
+    numbers: bool = True
+    arrows: bool = True
+    behaviour: bool = False  # arrows of the policy followed, not of the one learned
+    wedges: bool = False
+    mistakes: bool = False
+    chart: Literal["returns", "lengths", "error", "value"] = "returns"
+    board: Annotated[int, Field(ge=0, lt=MAX_BOARDS)] = 0
+    selected: Count | None = None  # a slot of the model
+    speed: Annotated[float, Field(ge=0)] = 30  # steps a second; 0 is full speed
+    camera: Camera = Camera()
+    painted: dict[str, dict[str, float]] = {}  # a policy; states left out act at random
+
+
+class Experiment(Document):
+    format: int = FORMAT
+    world: Json
+    algorithm: str = "q-learning"
+    parameters: Json = {}
+    seed: Count = 0
+    rivals: Annotated[list[Method], Field(max_length=MAX_BOARDS - 1)] = []
+    same_episodes: bool = False  # the rivals take the first board's actions
+    edits: Annotated[list[Edit], Field(max_length=MAX_EDITS)] = []
+    step: Count = 0
+    update: Count | None = None  # within the step; null is its last
+    reached: Count = 0  # the furthest step so far
+    checksum: str | None = None  # of the values at `step`, to tell if a replay differs
+    view: View = View()
+
+    @property
+    def methods(self) -> list[Method]:
+        return [Method(algorithm=self.algorithm, parameters=self.parameters), *self.rivals]
+
+    def with_methods(self, methods: list[Method]) -> Self:
+        return self.model_copy(update={**dict(methods[0]), "rivals": methods[1:]})
+
+    def agrees_until(self, other: "Experiment") -> float:
+        """The first step at which the two recipes may give different runs."""
+        if any(
+            getattr(self, name) != getattr(other, name)
+            for name in ("world", "methods", "seed", "same_episodes")
+        ):
+            return 0
+        parting = next(((a, b) for a, b in zip_longest(self.edits, other.edits) if a != b), ())
+        return min((edit.at_step for edit in parting if edit), default=math.inf)
+
+    @field_validator("format")
+    @classmethod
+    def _known_format(cls, version: int) -> int:
+        if version != FORMAT:
+            raise InputError(
+                f"this release reads format {FORMAT}, not {version}; a newer bellmaze may open it"
+            )
+        return version
+
+    @model_validator(mode="after")
+    def _edits_fit(self) -> Self:
+        for index, edit in enumerate(self.edits):
+            if index and edit.at_step <= self.edits[index - 1].at_step:
+                raise InputError(f"edits[{index}]: edits must be in the order of their steps, one to a step")
+            if len(edit.parameters) > 1 + len(self.rivals):
+                raise InputError(f"edits[{index}].parameters: there are only {1 + len(self.rivals)} boards")
+        return self
+
+
+def parse_experiment(text: str | bytes) -> Experiment:
+    if len(text) > MAX_BYTES:
+        raise InputError(f"the experiment is larger than the limit of {MAX_BYTES // 10**6} MB")
+    try:
+        return Experiment.read(json.loads(text))
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"the experiment is not valid JSON: {error}") from None
+
+
+def parse_link(link: str) -> Experiment:
+    """A link ends in `#e=` and the document as JSON, deflated (zlib) and in URL-safe base64."""
+    packed = unquote(link.partition("#e=")[2]).strip()
+    inflater = zlib.decompressobj()
+    try:
+        text = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_BYTES + 1)
+    except (binascii.Error, zlib.error, ValueError):
+        text = b""
+    if not inflater.eof and len(text) <= MAX_BYTES:
+        raise InputError("this link is damaged or cut short. Ask for it again, or for the saved file")
+    return parse_experiment(text)

@@ -1,0 +1,54 @@
+"""What a student should know about where a run stands."""
+
+import numpy as np
+
+from bellmaze.algorithms.core.algorithm import Algorithm
+from bellmaze.algorithms.core.explanation import factor, number
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.core.planner import Planner
+from bellmaze.exact import Note
+from bellmaze.runs.truth import Truth
+
+
+def remarks(board: Algorithm, truth: Truth) -> list[Note]:
+    if board.finished == "diverged":
+        text = "The estimates grew without bound, so the run has stopped. Rewind, and lower α or λ."
+        return [Note("diverged", text, np.zeros(0, np.int32))]
+    return _planner_remarks(board, truth) if isinstance(board, Planner) else []
+
+
+def _planner_remarks(planner: Planner, truth: Truth) -> list[Note]:
+    exact, model = truth.target.values, truth.model
+    if not planner.finished:
+        if planner.rounds < 100 or np.isfinite(exact).all():
+            return []
+        text = (
+            "Some values are unbounded, so these sweeps will never settle. The finite ones are not affected."
+        )
+        return [Note("endless", text, np.flatnonzero(~np.isfinite(exact)).astype(np.int32))]
+    gaps = np.nan_to_num(np.abs(truth.errors(planner)))
+    off = gaps > 0.01 * np.maximum(np.abs(np.nan_to_num(exact)), 0.01)
+    if not off.any():
+        return []
+    s = int(np.where(off, gaps, 0).argmax())
+    if model.gamma == 1 and planner.status["last_change"] < 1e-5:
+        why = "With γ = 1 and a loop that costs nothing, the Bellman equation has many solutions."
+    else:
+        why = "The values were still creeping when the threshold θ stopped them. Lower it."
+    found, right = number(planner.values()[s]), number(exact[s])
+    text = f"The sweeps settled on {found} in {model.name(s)}, where the exact value is {right}."
+    return [Note("gap", f"{text} {why}", np.flatnonzero(off).astype(np.int32))]
+
+
+def yardstick(board: Algorithm) -> str:
+    """What the board's error is measured against, and why it may stay above 0."""
+    if board.predicts:
+        return "Measured against the exact values of the policy that it predicts."
+    text = f"Measured against the optimal {'q*' if board.learns_q else 'v*'}."
+    if not isinstance(board, Learner) or board.off_policy:
+        return text
+    epsilon = board.epsilon
+    if epsilon == 0:
+        return text
+    cause = "softmax exploration" if epsilon is None else f"ε = {factor(epsilon)}"
+    return f"{text} {board.title} values its own exploring policy, so {cause} keeps it away from there."

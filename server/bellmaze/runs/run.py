@@ -1,0 +1,179 @@
+"""`Run`: one algorithm in one world, as Python programs use it."""
+
+import json
+import os
+import warnings
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from bellmaze.algorithms.core.algorithm import Algorithm
+from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.errors import Document, InputError
+from bellmaze.formats import load
+from bellmaze.runs.experiment import MAX_BYTES, Experiment, Json, parse_experiment, parse_link
+from bellmaze.runs.judge import Judge, Until
+from bellmaze.runs.timeline import Timeline, Work
+from bellmaze.world.document import Count
+from bellmaze.world.tables import plain_number
+from bellmaze.world.world import World
+
+REPLAY_DIFFERS = "The replay does not give the numbers that this experiment was saved with."
+
+
+class _Counts(Document):
+    step: Count = 0
+    steps: Count | None = None
+    episodes: Count | None = None
+    sweeps: Count | None = None
+
+
+class Run:
+    """The same world, algorithm, parameters and seed give the same numbers, however steps are grouped."""
+
+    def __init__(
+        self,
+        world: object,
+        algorithm: str,
+        seed: int = 0,
+        *,
+        rivals: Sequence[Json] = (),
+        same_episodes: bool = False,
+        **parameters: object,
+    ) -> None:
+        loaded = load(world)
+        recipe = {"algorithm": algorithm, "parameters": parameters, "seed": seed}
+        company = {"rivals": rivals, "same_episodes": same_episodes}
+        self._open(Timeline(Experiment.read({"world": {}} | recipe | company), loaded))
+
+    def _open(self, timeline: Timeline) -> None:
+        self.timeline, self.judge = timeline, Judge(timeline)
+
+    @property
+    def world(self) -> World:
+        """With the edits made up to this step."""
+        return self.timeline.stage.world
+
+    @property
+    def steps(self) -> int:
+        return self.timeline.step
+
+    def advance(self, steps: int | None = None, **limits: Any) -> "Run":
+        """Goes on until the first of the limits of `advancing` is met; with none, for one step."""
+        _complete(self.advancing(steps, **limits))
+        return self
+
+    def advancing(
+        self,
+        steps: int | None = None,
+        *,
+        episodes: int | None = None,
+        sweeps: int | None = None,
+        until_optimal: bool = False,
+        until_error: float | None = None,
+    ) -> Work:
+        """Like `advance`, but yields every few milliseconds, for a progress bar."""
+        counts, pacer = (
+            _Counts.read({"steps": steps, "episodes": episodes, "sweeps": sweeps}),
+            self.timeline.pacer,
+        )
+        by_unit = {"episode": counts.episodes, "sweep": counts.sweeps}
+        rounds = by_unit.pop(pacer.unit)
+        other, count = by_unit.popitem()
+        if count is not None:
+            raise InputError(f"{other}s: {pacer.name} has no {other}s. Give {pacer.unit}s or steps")
+        if steps is None and rounds is None and (until_optimal or until_error is not None):
+            raise InputError(
+                f"give steps or {pacer.unit}s too, as the most to try: the goal may never be met"
+            )
+        steps = 1 if steps is None and rounds is None else counts.steps
+        until = {"steps": steps, "rounds": rounds, "optimal": until_optimal, "error": until_error}
+        return self.judge.running(Until.read(until))
+
+    def seek(self, step: int) -> "Run":
+        """Exactly as it was, or will be, after `step` steps."""
+        _complete(self.timeline.seeking(_Counts.read({"step": step}).step))
+        return self
+
+    def edit(self, world: object = None, *, board: int = 0, **parameters: object) -> "Run":
+        """Changes the world or parameters from this step on, keeping what was learned."""
+        self._board(board)
+        self.timeline.edit(None if world is None else load(world), {board: parameters})
+        return self
+
+    def drive(self, *actions: str) -> "Run":
+        """Makes one step for each action, and the learner learns from them."""
+        for action in actions:
+            self.timeline.drive(action)
+        return self
+
+    def explain(self, update: int = -1, *, board: int = 0) -> dict[str, Any]:
+        """An update of the last step; by default its last. `updates` tells how many it held."""
+        algorithm = self._board(board)
+        count = algorithm.n_updates
+        if not isinstance(update, int) or (update != -1 and not -count <= update < count):
+            raise InputError(f"update: the last step held {count} updates, so there is no update {update!r}")
+        return explain(algorithm, update % max(count, 1)).model_dump() | {"updates": count}
+
+    def score(self, *, board: int = 0) -> dict[str, Any]:
+        """How the estimate stands against the exact answer."""
+        algorithm = self._board(board)
+        truth = self.judge.truth(board)
+        return {
+            "rms_error": plain_number(truth.rms_error(algorithm)),
+            "greedy_value": plain_number(truth.greedy_value(algorithm)),
+            "optimal_value": plain_number(truth.optimum.start_value),
+            "optimal": truth.is_optimal(algorithm),
+        }
+
+    def to_dict(self, *, board: int = 0) -> dict[str, Any]:
+        result = self._board(board).to_dict()
+        return self.timeline.stage.methods[board].model_dump() | {"seed": self.timeline.recipe.seed} | result
+
+    def experiment(self) -> dict[str, Any]:
+        """The experiment document of this moment, which `restore` and the page open."""
+        return self.timeline.experiment().model_dump(mode="json")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        Path(path).write_text(json.dumps(self.experiment()), encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return f"<Run {self.timeline.recipe.algorithm} on {self.world.name!r} at step {self.steps:,}>"
+
+    def _board(self, index: int) -> Algorithm:
+        if index not in range(len(self.timeline.boards)):
+            raise InputError(
+                f"board: this run has {len(self.timeline.boards)}, counted from 0, not {index!r}"
+            )
+        return self.timeline.boards[index]
+
+
+def explain(algorithm: Algorithm, update: int) -> Explanation:
+    if not algorithm.n_updates:
+        return algorithm.explain_idle()
+    with algorithm.at_update(update):
+        return algorithm.explain(update)
+
+
+def restore(source: object) -> Run:
+    """The run of an experiment document, a saved file or a link, at the step where it was saved."""
+    if isinstance(source, str) and "#e=" in source:
+        recipe = parse_link(source)
+    elif isinstance(source, str | os.PathLike):
+        try:
+            with open(source, "rb") as file:
+                recipe = parse_experiment(file.read(MAX_BYTES + 1))
+        except OSError as error:
+            raise InputError(f"cannot read {os.fspath(source)!r}: {error.strerror}") from None
+    else:
+        recipe = Experiment.read(source)
+    run = Run.__new__(Run)
+    run._open(Timeline(recipe))
+    if recipe.checksum not in (run.seek(recipe.step).timeline.checksum(), None):
+        warnings.warn(REPLAY_DIFFERS, stacklevel=2)
+    return run
+
+
+def _complete(work: Work) -> None:
+    deque(work, maxlen=0)

@@ -1,0 +1,267 @@
+"""One to four algorithms moving through one recipe, forward and back.
+
+Long work is a generator that yields every few milliseconds. Stopping at any yield leaves a sound state.
+"""
+
+import copy
+import zlib
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import attrgetter
+from time import perf_counter
+
+import numpy as np
+
+from bellmaze.algorithms import find
+from bellmaze.algorithms.core.algorithm import NEVER, Algorithm
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.errors import InputError, unknown
+from bellmaze.runs.checkpoints import Checkpoint, Checkpoints
+from bellmaze.runs.experiment import MAX_EDITS, Edit, Experiment, Json, Method
+from bellmaze.runs.patches import difference
+from bellmaze.runs.stages import Stage, edits_before, make_stage, revised
+from bellmaze.world.world import World
+
+SLICE = 0.004  # seconds
+TAPE = 2**16
+Work = Iterator[None]
+
+
+class Timeline:
+    def __init__(self, recipe: Experiment, world: World | None = None) -> None:
+        """Stands at step 0. `world` saves compiling `recipe.world` again."""
+        self._begin(recipe, world or World(recipe.world))
+
+    def _begin(self, recipe: Experiment, world: World) -> None:
+        stage = make_stage(world, recipe.methods, 0)
+        pairs = zip(stage.methods, stage.settings, strict=True)
+        boards = [find(method.algorithm)(setting, recipe.seed) for method, setting in pairs]
+        if recipe.same_episodes:
+            _share_episodes(boards)
+        self.recipe = recipe.with_methods(stage.methods).model_copy(update={"world": world.to_dict()})
+        self.stage, self.boards = stage, boards
+        self.step, self.reached = 0, recipe.reached
+        self._worlds = [(self.recipe.world, world)]
+        self._stride = 16
+        self._checkpoints = Checkpoints(self._checkpoint())
+        self._arrive()
+
+    @property
+    def finished(self) -> bool:
+        """No further step can be made: the planners have converged, or a learner has diverged."""
+        reasons = [board.finished for board in self.boards]
+        return all(reasons) or "diverged" in reasons
+
+    @property
+    def pacer(self) -> Algorithm:
+        """The board whose episodes or sweeps are counted."""
+        return next((board for board in self.boards if not board.finished), self.boards[0])
+
+    def advancing(self, steps: int = NEVER, rounds: int | None = None) -> Work:
+        """Goes on for `steps` steps or `rounds` more episodes or sweeps, whichever comes first."""
+        stop, pacer = self.step + steps, self.pacer
+        goal = NEVER if rounds is None else pacer.rounds + rounds
+        while self.step < stop and not self.finished:
+            if rounds is not None and (pacer.rounds >= goal or pacer.finished):
+                return
+            self._slice(stop, goal)
+            yield
+
+    def seeking(self, step: int) -> Work:
+        nearest = self._checkpoints.before(step)
+        if step < self.step or nearest.step > self.step:
+            self._restore(nearest)
+            # One step back is usually followed by another, so a long replay leaves a checkpoint near its end.
+            lead_in = max(1, self._stride // 4)
+            if step - self.step > 4 * lead_in:
+                yield from self.advancing(step - lead_in - self.step)
+                self._checkpoints.recent = self._before_edits()
+        yield from self.advancing(step - self.step)
+
+    def edit(self, world: World | None = None, parameters: dict[int, Json] | None = None) -> None:
+        """Changes the world, or some boards' parameters, from this step on. Later edits are dropped."""
+        world, changes = world or self.stage.world, parameters or {}
+        _, methods = revised({}, self.stage.methods, [self._parameter_edit(changes)])
+        if self.step == 0:
+            return self.restart(world, methods)
+        stage = make_stage(world, methods, self.step)
+        earlier = edits_before(self.recipe, self.step)
+        old_world, old_methods = revised(self.recipe.world, self.recipe.methods, earlier)
+        tuned = [self._tuned(old, new) for old, new in zip(old_methods, stage.methods, strict=True)]
+        document = world.to_dict()
+        patch = difference(old_world, document)
+        edit = Edit(at_step=self.step, world=patch, parameters=tuned if any(tuned) else [])
+        here = self._branch(edit)
+        self._remember(document, world)
+        return self._restore(here)
+
+    def drive(self, action: str) -> None:
+        """Makes the next step with the given action, which every learner learns from."""
+        learners = self._learners
+        if not learners:
+            raise InputError("a planner has no agent to drive. Choose a method that learns from experience")
+        for learner in learners:
+            self._legal(learner, action)
+        self._branch((self._edit_here() or Edit(at_step=self.step)).model_copy(update={"move": action}))
+        for _ in self.advancing(1):
+            pass
+
+    def restart(
+        self, world: World | None = None, methods: list[Method] | None = None, **fields: object
+    ) -> None:
+        """Back to step 0 with nothing learned, keeping the world and the parameters as they are now."""
+        fresh = {"edits": [], "reached": 0, **fields}
+        recipe = self.recipe.with_methods(methods or self.stage.methods).model_copy(update=fresh)
+        self._begin(recipe, world or self.stage.world)
+
+    def checksum(self) -> str:
+        return f"{zlib.crc32(b''.join(board.values().tobytes() for board in self.boards)):08x}"
+
+    def experiment(self) -> Experiment:
+        """The recipe of this very moment."""
+        moment = {"step": self.step, "update": None, "reached": self.reached, "checksum": self.checksum()}
+        return self.recipe.model_copy(update=moment)
+
+    def shadow(self) -> "Timeline":
+        """A twin that shares the checkpoints, to visit other moments. It is good until the next edit."""
+        twin = copy.copy(self)
+        twin.boards = [copy.copy(board) for board in self.boards]
+        twin._restore(self._checkpoints.before(0))
+        return twin
+
+    @property
+    def _learners(self) -> list[Learner]:
+        return [board for board in self.boards if isinstance(board, Learner)]
+
+    def _slice(self, stop: int, rounds: int) -> None:
+        edit, pacer = self._edit_here(), self.pacer
+        move = edit.move if edit else None
+        steps = 1 if move else min(stop - self.step, self._next_event() - self.step, self._stride)
+        for index, learner in enumerate(self._learners):
+            learner.following = move is not None or (self.recipe.same_episodes and index > 0)
+            if move:
+                learner.tape[learner.steps % len(learner.tape)] = self._legal(learner, move)
+        began = perf_counter()
+        made = pacer.advance(min(steps, TAPE) if self.recipe.same_episodes else steps, rounds)
+        for board in self.boards:
+            if board is not pacer:
+                board.advance(made)
+        seconds = perf_counter() - began
+        if made == self._stride or seconds > SLICE:
+            self._stride = max(1, min(int(made * SLICE / seconds), 8 * self._stride))
+        self.step += made
+        self.reached = max(self.reached, self.step)
+        if self._checkpoints.due(self.step, min(seconds, 10 * SLICE)):
+            self._checkpoints.add(self._checkpoint())
+        self._arrive()
+
+    def _next_event(self) -> int:
+        index = self._edit_index(self.step + 1)
+        edits = [edit.at_step for edit in self.recipe.edits[index : index + 1]]
+        return min([NEVER, *edits, *(at for at in self.stage.world.change_steps if at > self.step)])
+
+    def _edit_index(self, step: int) -> int:
+        return bisect_left(self.recipe.edits, step, key=attrgetter("at_step"))
+
+    def _edit_here(self) -> Edit | None:
+        index = self._edit_index(self.step)
+        return next(
+            (edit for edit in self.recipe.edits[index : index + 1] if edit.at_step == self.step), None
+        )
+
+    def _arrive(self) -> None:
+        """Applies whatever changes at this step."""
+        self._unedited: Checkpoint | None = None
+        edit, stage = self._edit_here(), self.stage
+        edits = [edit] if edit and (edit.world or edit.parameters) else []
+        if edits or (self._learners and stage.world.layout_at(self.step) != stage.layout):
+            self._unedited = self._checkpoint()
+            self.stage = self._stage_of(*revised(stage.world.to_dict(), stage.methods, edits), self.step)
+            for index, board in enumerate(self.boards):
+                setting, method = self.stage.settings[index], self.stage.methods[index]
+                if _rules(self.stage, board) != _rules(stage, board) or method != stage.methods[index]:
+                    board.adapt(setting)
+
+    def _stage_of(self, document: Json, methods: list[Method], step: int) -> Stage:
+        world = next((world for known, world in self._worlds if known == document), None) or World(document)
+        self._remember(document, world)
+        stage = self.stage
+        layout = world.layout_at(step) if self._learners else 0
+        unchanged = (stage.world, stage.methods, stage.layout) == (world, methods, layout)
+        return stage if unchanged else make_stage(world, methods, step)
+
+    def _remember(self, document: Json, world: World) -> None:
+        """Keeps the three latest compiled worlds: those before and after an edit, and one for scrubbing."""
+        self._worlds = [(document, world), *(entry for entry in self._worlds if entry[1] is not world)][:3]
+
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.step, [board.snapshot() for board in self.boards])
+
+    def _before_edits(self) -> Checkpoint:
+        return self._unedited or self._checkpoint()
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        edits = edits_before(self.recipe, checkpoint.step)
+        revision = revised(self.recipe.world, self.recipe.methods, edits)
+        self.stage = self._stage_of(*revision, max(0, checkpoint.step - 1))
+        for board, snapshot, setting in zip(
+            self.boards, checkpoint.snapshots, self.stage.settings, strict=True
+        ):
+            board.restore(snapshot, setting)
+        self.step = checkpoint.step
+        self._arrive()
+
+    def _branch(self, edit: Edit) -> Checkpoint:
+        """Makes `edit` the last of the recipe. Returns the state before it."""
+        edits = edits_before(self.recipe, self.step)
+        if len(edits) >= MAX_EDITS:
+            raise InputError(f"a run holds at most {MAX_EDITS:,} edits and moves. Reset it to go on")
+        here = self._before_edits()
+        if edit.world or edit.parameters or edit.move:
+            edits.append(edit)
+        self.recipe, self.reached = self.recipe.model_copy(update={"edits": edits}), self.step
+        self._checkpoints.branch(here)
+        return here
+
+    def _parameter_edit(self, changes: dict[int, Json]) -> Edit:
+        """Boards that share their episodes also share the policy that they predict."""
+        by_board = [changes.get(index, {}) for index in range(len(self.boards))]
+        shared = [change["policy"] for change in by_board if "policy" in change and self.recipe.same_episodes]
+        for index, board in enumerate(self.boards):
+            if shared and board.predicts:
+                by_board[index] = by_board[index] | {"policy": shared[0]}
+        return Edit(at_step=self.step, parameters=by_board)
+
+    @staticmethod
+    def _tuned(old: Method, new: Method) -> Json:
+        changed = {name: value for name, value in new.parameters.items() if value != old.parameters[name]}
+        for name in changed:
+            if find(new.algorithm).schema.knobs()[name].restarts:
+                raise InputError(f"{name}: it is only read at the start, so it cannot change during a run")
+        return changed
+
+    @staticmethod
+    def _legal(learner: Learner, action: str) -> int:
+        model = learner.setting.model
+        legal = [model.actions[a] for a in np.flatnonzero(model.allowed[learner.status["slot"]])]
+        if action not in legal:
+            raise InputError(f"in {model.name(learner.status['slot'])}: {unknown('action', action, legal)}")
+        return model.actions.index(action)
+
+
+def _rules(stage: Stage, board: Algorithm) -> object:
+    """All of a stage's world that matters to a board: renaming it disturbs nobody."""
+    return stage.world.to_dict() | {"name": None}, stage.layout if isinstance(board, Learner) else 0
+
+
+def _share_episodes(boards: list[Algorithm]) -> None:
+    leader, tape = boards[0], np.zeros(TAPE, np.int16)
+    for board in boards:
+        if not isinstance(leader, Learner) or not isinstance(board, Learner):
+            raise InputError(f"same_episodes: {board.title} plans with the model, so it has no episodes")
+        if board is not leader and not board.can_follow(leader):
+            raise InputError(
+                f"same_episodes: {board.title} cannot learn from the episodes of {leader.title}. "
+                "Only off-policy methods can, and methods that predict the same policy"
+            )
+        board.tape = tape
