@@ -1,0 +1,3 @@
+from bellmaze.cli import main
+
+main()

@@ -1,0 +1,139 @@
+"""Worlds and results, drawn in the terminal. Users' names are never read as markup."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+from rich.text import Text
+
+from bellmaze.world.document import Maze, Tile
+
+if TYPE_CHECKING:
+    from bellmaze.runs.run import Run
+    from bellmaze.world.world import World
+
+Result = dict[str, Any]
+ARROWS = {
+    "left": "←",
+    "up-left": "↖",
+    "up": "↑",
+    "up-right": "↗",
+    "stay": "•",
+    "down-left": "↙",
+    "down": "↓",
+    "down-right": "↘",
+    "right": "→",
+    "exit": "×",
+}
+CELL = 7  # columns, with values; a maze too wide for that shows one arrow a cell
+out = Console(markup=False, highlight=False, emoji=False)
+aside = Console(stderr=True)
+
+
+def waiting(text: str) -> AbstractContextManager[object]:
+    return aside.status(f"{text} (compiling takes a few seconds, the first time only)")
+
+
+def with_progress(title: str, shares: Iterable[float]) -> None:
+    """Works through `shares` of the whole, with a bar on standard error once it has taken a while."""
+    began, progress = perf_counter(), Progress(console=aside, transient=True)
+    task = progress.add_task(title, total=1)
+    try:
+        for share in shares:
+            progress.update(task, completed=share)
+            if aside.is_terminal and perf_counter() > began + 0.3:
+                progress.start()
+    finally:
+        progress.live.stop()
+
+
+def show_list(rows: list[tuple[str, str]]) -> None:
+    table = Table("", "", box=None, show_header=False, padding=(0, 2, 1, 0))
+    table.columns[0].no_wrap = True
+    for name, about in rows:
+        first, _, rest = about.partition("\n")
+        table.add_row(Text(name, "bold"), Text.assemble(first, "\n", (rest, "dim")))
+    out.print(table)
+
+
+def show_solution(world: "World", result: Result) -> None:
+    out.print(f"{world.name}: optimal values, γ = {world.model.gamma:g}\n", style="bold")
+    _show_tables(world, result)
+    out.print(f"\nThe start is worth {_number(result['start_value'])}.")
+    for note in result["notes"]:
+        out.print(note["text"], style="yellow")
+
+
+def show_run(run: "Run") -> None:
+    board, result, score = run.timeline.boards[0], run.to_dict(), run.score()
+    counts = f"{run.steps:,} steps, {board.rounds:,} {board.unit}s" + (
+        f", {board.finished}" if board.finished else ""
+    )
+    out.print(f"{run.world.name}: {board.title}, {counts}\n", style="bold")
+    _show_tables(run.world, result)
+    out.print()
+    if latest := result["returns"][-100:]:
+        out.print(f"Mean return of the last {len(latest)} episodes: {_number(sum(latest) / len(latest))}")
+    out.print(f"RMS error: {_number(score['rms_error'])}")
+    if not board.predicts:
+        values = _number(score["greedy_value"]), _number(score["optimal_value"])
+        out.print("Acting greedily is worth {} from the start; the optimum is {}.".format(*values))
+    out.print(f"Last update: {run.explain()['text']}")
+
+
+def _show_tables(world: "World", result: Result) -> None:
+    maze = world.document
+    if isinstance(maze, Maze) and world.model.name(world.model.dynamics.starts[0]) in result["values"]:
+        for line in _maze_lines(maze, result):
+            out.print(line, soft_wrap=True)
+        return
+    table = Table("state", "value", "best", box=None)
+    table.columns[1].justify = "right"
+    for state, value in result["values"].items():
+        table.add_row(Text(state), _number(value), Text(", ".join(result["policy"].get(state, []))))
+    out.print(table)
+
+
+def _maze_lines(maze: Maze, result: Result) -> Iterator[Text]:
+    roomy = maze.shape[1] * CELL <= out.width
+    width = CELL if roomy else 2 if maze.shape[1] * 2 <= out.width else 1
+    finite = [abs(value) for value in result["values"].values() if not isinstance(value, str)]
+    scale, palette = max(finite, default=0) or 1, maze.palette
+    for row, characters in enumerate(maze.rows):
+        upper, lower = Text(), Text()
+        for column, character in enumerate(characters):
+            tile, state = palette[character], f"{row},{column}"
+            arrows = "".join(
+                arrow for move, arrow in ARROWS.items() if move in result["policy"].get(state, ())
+            )
+            style = _style(tile, result["values"].get(state, 0), scale)
+            if tile.wall:
+                top = bottom = "█" * width
+            elif roomy:
+                top = _number(result["values"][state]) if arrows else character
+                bottom = (arrows if character == "." else f"{character} {arrows}") if arrows else ""
+            else:
+                top, bottom = (arrows[:1] if character == "." else "") or character, ""
+            upper.append(top[:width].center(width), style)
+            lower.append(bottom[:width].center(width), style)
+        yield from (upper, lower) if roomy else (upper,)
+
+
+def _style(tile: Tile, value: float | str, scale: float) -> str:
+    if tile.wall:
+        return "grey35"
+    if tile.terminal:
+        return "bold black on gold1"
+    share = max(-1, min(1, float(value) / scale))
+    ends = (91, 157, 217) if share > 0 else (230, 154, 84)
+    return "black on #{:02x}{:02x}{:02x}".format(*(round(247 + (end - 247) * abs(share)) for end in ends))
+
+
+def _number(value: float | str | None) -> str:
+    if value is None:
+        return "unknown"
+    return f"{value:.2f}" if not isinstance(value, str) and 0.1 <= abs(value) < 100 else f"{float(value):.3g}"

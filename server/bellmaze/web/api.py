@@ -1,0 +1,98 @@
+"""The routes that need the engine. They are imported after the page is already being served."""
+
+import json
+from typing import Annotated
+
+from fastapi import FastAPI, Query, Request, WebSocket
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+
+from bellmaze.errors import InputError
+from bellmaze.formats import Ambiguous, read
+from bellmaze.runs.experiment import MAX_BYTES, parse_experiment
+from bellmaze.web import replies
+from bellmaze.web.catalog import Catalog, catalog
+from bellmaze.web.channel import Channel
+from bellmaze.web.frames import Framer
+from bellmaze.web.session import Session, world_text
+from bellmaze.web.workers import promptly
+from bellmaze.world.generators import generate
+from bellmaze.world.presets import presets
+
+api = FastAPI(openapi_url=None)
+
+
+class Reading(BaseModel):
+    label: str
+    world: str  # the document, as JSON
+
+
+class Import(BaseModel):
+    """An experiment, one reading of a world, or a question and the readings to choose from."""
+
+    experiment: str | None = None
+    question: str | None = None
+    readings: list[Reading] = []
+
+
+@api.exception_handler(InputError)
+def refuse(_: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"error": str(error)}, 400)
+
+
+@api.exception_handler(RequestValidationError)
+def refuse_request(request: Request, error: RequestValidationError) -> JSONResponse:
+    fault = error.errors()[0]
+    return refuse(request, InputError(f"{fault['loc'][-1]}: {fault['msg']}"))
+
+
+@api.get("/catalog")
+def get_catalog() -> Catalog:
+    return catalog()
+
+
+@api.get("/generate")
+def get_generated(kind: str, height: int, width: int, seed: int = 0, density: float = 0.2) -> Reading:
+    return Reading(label=kind, world=world_text(generate(kind, height, width, seed, density)))
+
+
+@api.post("/read")
+async def post_file(request: Request, name: Annotated[str, Query(max_length=1000)] = "") -> Import:
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        if len(content) > MAX_BYTES:
+            raise InputError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
+    return await promptly(lambda: _import(bytes(content), name))
+
+
+@api.websocket("/socket")
+async def run_socket(socket: WebSocket) -> None:
+    await socket.accept()
+    await Channel(socket).serve()
+
+
+def _import(content: bytes, name: str) -> Import:
+    try:
+        world = read(content, name)
+    except Ambiguous as doubt:
+        readings = [Reading(label=label, world=world_text(world)) for label, world in doubt.readings]
+        return Import(question=doubt.question, readings=readings)
+    if _holds_experiment(content):
+        return Import(experiment=parse_experiment(content).model_dump_json())
+    return Import(readings=[Reading(label=world.name, world=world_text(world))])
+
+
+def _holds_experiment(content: bytes) -> bool:
+    try:
+        return "world" in json.loads(content)
+    except (ValueError, TypeError):
+        return False
+
+
+def warm_up() -> None:
+    """Compiles, or loads from the cache, all that the first visit needs."""
+    session = Session(json.dumps({"world": presets()["lecture-maze"].world}))
+    next(session.timeline.advancing(1))
+    replies.encode(Framer(session).frame(0))

@@ -1,0 +1,50 @@
+"""What the page builds its menus and sliders from."""
+
+import json
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel
+
+from bellmaze.algorithms.descriptions import Description, descriptions
+from bellmaze.runs.experiment import MAX_BYTES, Json, View
+from bellmaze.world.document import BUILT_IN_TILES, Maze
+from bellmaze.world.generators import KINDS
+from bellmaze.world.limits import MAX_SIDE
+from bellmaze.world.presets import presets
+
+
+class PresetCard(BaseModel):
+    name: str
+    about: str
+    source: str
+    algorithm: str
+    world: str  # the document, as JSON
+
+
+class Catalog(BaseModel):
+    algorithms: list[Description]
+    presets: list[PresetCard]
+    generators: list[str]
+    tiles: dict[str, Json]
+    maze_defaults: dict[str, Any]
+    view: View
+    max_side: int
+    max_bytes: int
+
+
+@cache
+def catalog() -> Catalog:
+    return Catalog(
+        algorithms=descriptions(),
+        presets=[
+            PresetCard(**preset._asdict() | {"world": json.dumps(preset.world)})
+            for preset in presets().values()
+        ],
+        generators=list(KINDS),
+        tiles=BUILT_IN_TILES,
+        maze_defaults={name: field.default for name, field in Maze.model_fields.items() if name != "rows"},
+        view=View(),
+        max_side=MAX_SIDE,
+        max_bytes=MAX_BYTES,
+    )

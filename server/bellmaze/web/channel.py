@@ -1,0 +1,196 @@
+"""One socket: commands in order, work in slices, and a frame whenever the page has drawn the last."""
+
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import Awaitable, Callable
+from functools import partial
+from time import perf_counter
+
+from fastapi import WebSocket, WebSocketDisconnect
+from pydantic import BaseModel, ValidationError
+
+from bellmaze.errors import InputError, describe
+from bellmaze.jit import compiling
+from bellmaze.runs.timeline import Work
+from bellmaze.web import commands, replies
+from bellmaze.web.frames import Framer
+from bellmaze.web.session import Session
+from bellmaze.web.workers import T, in_turn, promptly, work_for
+
+TURN = 0.012  # seconds of work between looks at the socket
+TICK = 1 / 60
+PATIENCE = 0.25  # seconds before the page is told why it waits
+MAX_WAITING = 1000
+INTERRUPTS = (commands.Open, commands.Seek, commands.Pause, commands.Restart)
+
+
+class Channel:
+    def __init__(self, socket: WebSocket) -> None:
+        self.socket = socket
+        self.waiting: deque[commands.AnyCommand] = deque()
+        self.wake = asyncio.Event()
+        self.framer: Framer | None = None
+        self.done = 0  # id of the last command obeyed
+        self.stale = False  # the page lacks the latest state
+        self.may_send = True
+        self.next_frame = 0.0  # while playing, frames wait until then
+        self.survey: asyncio.Future[None] | None = None
+
+    async def serve(self) -> None:
+        """Until the page leaves, which also ends its work."""
+        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._work())]
+        try:
+            finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            with contextlib.suppress(WebSocketDisconnect):
+                finished.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _listen(self) -> None:
+        while (message := await self.socket.receive())["type"] == "websocket.receive":
+            try:
+                command = commands.Command.model_validate_json(message.get("text") or "").root
+            except ValidationError as error:
+                await self._send(replies.Refusal(id=0, text=f"bad message: {describe(error)}"))
+                continue
+            if isinstance(command, commands.Drawn):
+                self.may_send = True
+            elif len(self.waiting) < MAX_WAITING:
+                self.waiting.append(command)
+            else:
+                await self._send(replies.Refusal(id=command.id, text="too many commands are waiting"))
+            self.wake.set()
+
+    async def _work(self) -> None:
+        while True:
+            self.wake.clear()
+            try:
+                rest = await self._turn()
+            except (InputError, MemoryError) as error:
+                rest = await self._refuse(str(error) or "there is not enough memory for this")
+            if rest != 0 and not self.waiting:
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self.wake.wait(), rest)
+
+    async def _refuse(self, text: str) -> float | None:
+        """After a failure in the background: stops whatever may have caused it."""
+        await self._send(replies.Refusal(id=self.done, text=text))
+        if self.framer:
+            session = self.framer.session
+            session.motion = session.replay = None
+            session.view = session.view.model_copy(update={"source": "run", "chart": "returns"})
+            self.stale = True
+        return TICK
+
+    async def _turn(self) -> float | None:
+        """Does the most urgent piece of work. Returns how long to rest: None is until something happens."""
+        if self.waiting:
+            await self._obey(self.waiting.popleft())
+        if self.framer is None:
+            return None
+        session = self.framer.session
+        await self._replay(session)
+        if session.replay:
+            return 0
+        step, rest = session.timeline.step, None
+        if session.motion:
+            paced = session.paced and session.view.speed > 0
+            if await self._patiently(promptly if paced else in_turn, session.motion, 0 if paced else TURN):
+                session.motion = None
+            self.stale |= session.motion is None or session.timeline.step != step
+            rest = TICK if paced else 0
+        if await self._sample(session):
+            rest = 0
+        self._start_survey(session)
+        if (
+            self.stale
+            and self.may_send
+            and not self.waiting
+            and (rest != 0 or perf_counter() >= self.next_frame)
+        ):
+            await self._send_frame(self.framer)
+        return rest
+
+    async def _obey(self, command: commands.AnyCommand) -> None:
+        try:
+            if isinstance(command, commands.Open):
+                self.framer = Framer(await self._announced(promptly(partial(Session, command.experiment))))
+            elif self.framer is None:
+                raise InputError("no experiment is open")
+            elif isinstance(command, commands.Look):
+                self.framer.session.view = command.view
+            elif isinstance(command, commands.Export):
+                text = await promptly(partial(self.framer.session.export, command))
+                await self._send(replies.File(id=command.id, text=text))
+            else:
+                await self._announced(promptly(partial(self.framer.session.obey, command)))
+        except InputError as error:
+            await self._send(replies.Refusal(id=command.id, text=str(error)))
+        self.done, self.stale, self.next_frame = command.id, True, 0
+
+    async def _replay(self, session: Session) -> None:
+        """Works on a seek until it is done or called off. Other commands wait for it."""
+        began = perf_counter()
+        while session.replay and not any(isinstance(command, INTERRUPTS) for command in self.waiting):
+            if await self._patiently(promptly, session.replay, 4 * TURN):
+                session.replay = None
+            elif perf_counter() > began + PATIENCE:
+                share, began = session.timeline.step / max(session.heading, 1), perf_counter()
+                await self._send(replies.Busy(text=f"Replaying to step {session.heading:,}", share=share))
+        while session.replay and not isinstance(self.waiting[0], INTERRUPTS):
+            skipped = self.waiting.popleft()
+            if isinstance(skipped, commands.Look):
+                session.view = skipped.view
+            else:
+                await self._send(replies.Refusal(id=skipped.id, text="the replay was called off before this"))
+
+    async def _sample(self, session: Session) -> bool:
+        """Fills in a chart that needs the past revisited. Returns whether there is more to do."""
+        chart = session.view.chart
+        if (chart != "error" and chart != "value") or not session.judge.lacks_samples(chart):
+            return False
+        self.stale = True
+        return not await self._patiently(in_turn, session.judge.sampling(chart), TURN)
+
+    def _start_survey(self, session: Session) -> None:
+        """Solves the world beside the run, so that a huge maze holds up no frame."""
+        truths = map(session.judge.truth, range(len(session.timeline.boards)))
+        truth = next((truth for truth in truths if truth.outlook is None), None)
+        if truth and self.survey is None:
+            self.survey = asyncio.ensure_future(promptly(truth.survey))
+            self.survey.add_done_callback(self._surveyed)
+
+    def _surveyed(self, survey: asyncio.Future[None]) -> None:
+        if not survey.cancelled():
+            survey.result()
+            self.survey, self.stale = None, True
+            self.wake.set()
+
+    async def _send_frame(self, framer: Framer) -> None:
+        if self.survey:
+            await asyncio.wait([self.survey], timeout=0.005)  # a small maze's notes make this very frame
+        self.stale = self.may_send = False
+        began = perf_counter()
+        frame = await self._announced(promptly(lambda: replies.encode(framer.frame(self.done))))
+        # At full speed, frames take a tenth of the time at most.
+        self.next_frame = perf_counter() + min(max(TICK, 9 * (perf_counter() - began)), 0.2)
+        await self.socket.send_bytes(frame)
+
+    async def _patiently(
+        self, pool: Callable[[Callable[[], bool]], Awaitable[bool]], work: Work, seconds: float
+    ) -> bool:
+        return await self._announced(pool(partial(work_for, work, seconds)))
+
+    async def _announced(self, job: Awaitable[T]) -> T:
+        """Awaits a job, and tells the page why if it takes long."""
+        future = asyncio.ensure_future(job)
+        while not (await asyncio.wait([future], timeout=PATIENCE))[0]:
+            text = "Compiling. This takes a few seconds, the first time only" if compiling() else "Working"
+            await self._send(replies.Busy(text=text))
+            self.stale = True
+        return future.result()
+
+    async def _send(self, reply: BaseModel) -> None:
+        await self.socket.send_bytes(replies.encode(reply))

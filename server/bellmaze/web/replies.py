@@ -1,0 +1,186 @@
+"""What the server sends over a socket, as MessagePack, which has binary arrays and infinities."""
+
+from typing import Annotated, Any, Literal
+
+import msgpack
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, RootModel, WithJsonSchema
+
+from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.runs.experiment import Method
+
+Bytes = Annotated[bytes, WithJsonSchema({"tsType": "Uint8Array"})]  # one byte for each entry
+Float32s = Bytes  # four, little-endian
+
+
+def float32s(array: NDArray[Any]) -> bytes:
+    with np.errstate(over="ignore"):
+        return array.astype("<f4").tobytes()
+
+
+class Scene(BaseModel):
+    """The world and the methods in force."""
+
+    world: str  # the document, as JSON
+    layout: int
+    states: list[str] | None  # of a graph, by slot
+    methods: list[Method]
+    seed: int
+    same_episodes: bool
+
+
+class EditMark(BaseModel):
+    step: int
+    kind: Literal["world", "parameters", "move"]
+
+
+class Recipe(BaseModel):
+    document: str  # the experiment as JSON, without the fields of the moment: step, view and so on
+    marks: list[EditMark]
+    replaces_history: bool  # edits of the recipe before it are gone, so that one is worth keeping
+
+
+class Notice(BaseModel):
+    kind: str
+    text: str
+    slots: list[int]
+
+
+class Moment(BaseModel):
+    """One step of an episode."""
+
+    state: str
+    action: str
+    reward: float
+    weight: float | None  # γ^k in the return that is being built
+    counted: bool
+
+
+class Strip(BaseModel):
+    begin: int  # the place of the first moment in its episode
+    origin: int  # where the return starts
+    length: int
+    moments: list[Moment]
+    reached: str
+    end: Literal["going-on", "terminal", "cut"]
+    total: float
+
+
+class Walker(BaseModel):
+    slot: int
+    trail: list[int]  # slots, oldest first
+    next_slot: int  # where the next step starts: elsewhere once an episode has ended
+    epsilon: float | None
+    cuts: int
+    strip: Strip | None
+
+
+class ActionFacts(BaseModel):
+    action: str
+    q: float | None
+    exact: float | None
+    policy: float
+    behaviour: float | None
+    outcomes: list[tuple[float, str, float]]
+
+
+class Inspection(BaseModel):
+    state: str
+    seen_as: str | None
+    value: float
+    exact: float | None
+    visits: int | None
+    actions: list[ActionFacts]
+
+
+class Curve(BaseModel):
+    x: Float32s
+    y: Float32s
+    goal: float | None  # the level that it should reach
+
+
+class LayerName(BaseModel):
+    name: str
+    title: str
+    help: str
+    signed: bool
+
+
+class Tables(BaseModel):
+    """By slot of the model, then by action."""
+
+    actions: list[str]
+    values: Float32s  # NaN where there is no state
+    heat: Float32s | None  # a layer other than the values
+    q: Float32s | None
+    policy: Bytes  # chances, out of 255
+    mistakes: Bytes | None
+
+
+class Board(BaseModel):
+    steps: int
+    rounds: int
+    finished: Literal["converged", "diverged"] | None
+    update: int
+    updates: int
+    tables: Tables
+    layers: list[LayerName]
+    has_behaviour: bool
+    explanation: Explanation
+    walker: Walker | None
+    curve: Curve
+    yardstick: str
+    inspection: Inspection | None
+    notices: list[Notice]
+
+
+class Exact(BaseModel):
+    """The optimal solution, or the value of the painted policy."""
+
+    tables: Tables
+    start_value: float
+    optimal_value: float
+    inspection: Inspection | None
+    notices: list[Notice]
+
+
+class Frame(BaseModel):
+    type: Literal["frame"] = "frame"
+    id: int
+    step: int
+    update: int | None
+    reached: int
+    checksum: str
+    playing: bool
+    scene: Scene | None  # these two only when they have changed
+    recipe: Recipe | None
+    boards: list[Board]
+    exact: Exact | None
+    messages: list[str]
+
+
+class Busy(BaseModel):
+    type: Literal["busy"] = "busy"
+    text: str
+    share: float | None = None
+
+
+class Refusal(BaseModel):
+    type: Literal["refusal"] = "refusal"
+    id: int
+    text: str
+
+
+class File(BaseModel):
+    type: Literal["file"] = "file"
+    id: int
+    text: str
+
+
+class Reply(RootModel[Frame | Busy | Refusal | File]):
+    pass
+
+
+def encode(reply: BaseModel) -> bytes:
+    return msgpack.packb(reply.model_dump(), unicode_errors="replace")  # type: ignore[no-any-return]

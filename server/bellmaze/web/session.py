@@ -1,0 +1,153 @@
+"""One open experiment: what each command does to it. Nothing here knows of sockets or threads."""
+
+import json
+from time import perf_counter
+
+from bellmaze.algorithms.core.algorithm import NEVER
+from bellmaze.errors import InputError
+from bellmaze.exact import Solution, evaluate_model
+from bellmaze.formats import read
+from bellmaze.runs import exports
+from bellmaze.runs.experiment import Experiment, Json, Method, Patch, View, parse_experiment
+from bellmaze.runs.judge import Judge, Until
+from bellmaze.runs.patches import patched
+from bellmaze.runs.run import REPLAY_DIFFERS
+from bellmaze.runs.timeline import Timeline, Work
+from bellmaze.web import commands
+from bellmaze.world.model import Floats, Model
+from bellmaze.world.tables import read_policy
+from bellmaze.world.world import World
+
+
+class Session:
+    def __init__(self, text: str) -> None:
+        recipe = parse_experiment(text)
+        self.timeline = Timeline(recipe)
+        self.judge = Judge(self.timeline)
+        self.view: View = recipe.view
+        self.update: int | None = None  # within the step; None is its last
+        self.messages: list[str] = []
+        self.motion: Work | None = None  # playing, which goes on through edits
+        self.paced = False
+        self.heading = recipe.step
+        self.replay: Work | None = self._reopening(recipe)  # to `heading`; nothing can be shown meanwhile
+        self._painted: tuple[Model, Json, Floats, Solution] | None = None
+
+    @property
+    def focus(self) -> int:
+        """The board whose updates are explained and walked through."""
+        return min(self.view.board, len(self.timeline.boards) - 1)
+
+    def obey(self, command: commands.AnyCommand) -> None:
+        timeline = self.timeline
+        match command:
+            case commands.Step(back=True):
+                self._step_back()
+            case commands.Step():
+                self._step()
+            case commands.Seek():
+                self._seek(command.step, command.update)
+            case commands.Play():
+                self.update, self.paced = None, command.until is None
+                self.motion = self._playing() if command.until is None else self._running(command.until)
+            case commands.Pause():
+                self.motion = self.replay = None
+            case commands.EditWorld():
+                timeline.edit(self._edited(command))
+            case commands.Tune():
+                self._tune(command.board, command.parameters)
+            case commands.Drive():
+                timeline.drive(command.action)
+                self.motion = self.update = None
+            case commands.Restart():
+                fields = command.model_dump(include={"seed", "same_episodes"}, exclude_none=True)
+                timeline.restart(None, command.methods, **fields)
+                self.motion = self.replay = self.update = None
+
+    def export(self, command: commands.Export) -> str:
+        if command.what == "python":
+            view = self.view.model_copy(update={"board": self.focus})
+            return exports.snippet(self.timeline.experiment().model_copy(update={"view": view}))
+        board = self.timeline.boards[self.focus]
+        if self.view.source == "run" or command.what == "episodes":
+            with board.at_update(board.n_updates if self.update is None else self.update):
+                result = board.to_dict()
+        else:
+            result = self.exact()[1].to_dict()
+        return (exports.table_csv if command.format == "csv" else exports.table_json)(result, command.what)
+
+    def exact(self) -> tuple[Floats, Solution]:
+        """The policy that the view asks for, optimal or painted, and its exact values."""
+        truth, painted = self.judge.truth(self.focus), self.view.painted
+        if self.view.source == "exact":
+            return truth.optimum.policy, truth.optimum
+        if self._painted is None or self._painted[:2] != (truth.model, painted):
+            policy = read_policy(truth.model, {**painted, "*": "random"})
+            self._painted = truth.model, painted, policy, evaluate_model(truth.model, policy)
+        return self._painted[2:]
+
+    def _reopening(self, recipe: Experiment) -> Work:
+        yield from self.timeline.seeking(recipe.step)
+        self.update = recipe.update
+        if recipe.checksum not in (None, self.timeline.checksum()):
+            self.messages.append(REPLAY_DIFFERS)
+
+    def _seek(self, step: int, update: int | None) -> None:
+        self.motion, self.update, self.heading = None, update, step
+        self.replay = self.timeline.seeking(step)
+
+    def _step(self) -> None:
+        last = self.timeline.boards[self.focus].n_updates - 1
+        if self.update is not None and self.update < last:
+            self.motion, self.update = None, self.update + 1
+        elif not self.timeline.finished:
+            self._seek(self.timeline.step + 1, 0)
+
+    def _step_back(self) -> None:
+        last = self.timeline.boards[self.focus].n_updates - 1
+        update = last if self.update is None else min(self.update, last)
+        if update > 0:
+            self.motion, self.update = None, update - 1
+        else:
+            self._seek(max(0, self.timeline.step - 1), None)
+
+    def _playing(self) -> Work:
+        owed, before = 1.0, perf_counter()
+        while not self.timeline.finished:
+            speed, now = self.view.speed, perf_counter()
+            # A machine that cannot keep the pace runs up no debt of steps.
+            owed, before = min(owed + speed * (now - before), 1 + speed / 10), now
+            steps, step = int(owed) if speed else NEVER, self.timeline.step
+            next(self.timeline.advancing(steps), None)
+            owed = max(0, owed - (self.timeline.step - step))
+            yield
+
+    def _running(self, until: Until) -> Work:
+        yield from self.judge.running(until)
+        if (until.optimal or until.error) and self.judge.met(until):
+            reason = (
+                "the greedy policy is optimal" if until.optimal else f"the error is within {until.error:g}"
+            )
+            self.messages.append(f"Stopped at step {self.timeline.step:,}: {reason}.")
+
+    def _edited(self, command: commands.EditWorld) -> World:
+        if command.document is not None:
+            return read(command.document, format="json")
+        return World(patched(self.timeline.stage.world.to_dict(), Patch(fields=command.fields)))
+
+    def _tune(self, index: int, changes: Json) -> None:
+        timeline = self.timeline
+        if index >= len(timeline.boards):
+            raise InputError(f"board: there are only {len(timeline.boards)}")
+        knobs = timeline.boards[index].schema.knobs()
+        if not any(knobs[name].restarts for name in changes if name in knobs):
+            return timeline.edit(parameters={index: changes})
+        methods = timeline.stage.methods.copy()
+        methods[index] = Method(
+            algorithm=methods[index].algorithm, parameters=methods[index].parameters | changes
+        )
+        return self.obey(commands.Restart(type="restart", methods=methods))
+
+
+def world_text(world: World) -> str:
+    return json.dumps(world.to_dict())

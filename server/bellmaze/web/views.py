@@ -1,0 +1,221 @@
+"""The parts of a frame, built from a board or from an exact solution."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bellmaze.algorithms.core.agent import GOING_ON
+from bellmaze.algorithms.core.algorithm import Algorithm, Layer
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.core.planner import Planner
+from bellmaze.exact import Note, Solution
+from bellmaze.runs.experiment import View
+from bellmaze.runs.judge import Judge
+from bellmaze.runs.remarks import remarks, yardstick
+from bellmaze.runs.truth import Truth
+from bellmaze.web import replies
+from bellmaze.web.replies import float32s
+from bellmaze.world.model import Floats, Model
+
+TRAIL = 24
+STRIP = 30
+MARKED = 5000  # states of one notice
+LISTED_OUTCOMES = 6
+
+
+def board_view(judge: Judge, index: int, view: View, update: int | None) -> replies.Board:
+    board, truth = judge.timeline.boards[index], judge.truth(index)
+    last = board.n_updates - 1
+    update = last if update is None else min(update, last)
+    layers = board.layers() | {
+        "error": Layer("Error", "Estimate minus exact value.", True, lambda: truth.errors(board))
+    }
+    with board.at_update(update):
+        explanation = board.explain(update) if board.n_updates else board.explain_idle()
+        selected = _selected(truth.model, view)
+        return replies.Board(
+            steps=board.steps,
+            rounds=board.rounds,
+            finished=board.finished,
+            update=update,
+            updates=board.n_updates,
+            tables=_board_tables(board, truth, view, layers.get(view.heat)),
+            layers=[
+                replies.LayerName(name=n, title=x.title, help=x.help, signed=x.signed)
+                for n, x in layers.items()
+            ],
+            has_behaviour=board.has_behaviour,
+            explanation=explanation,
+            walker=_walker(board, explanation.moment) if isinstance(board, Learner) else None,
+            curve=_curve(judge, index, view),
+            yardstick=yardstick(board),
+            inspection=None if selected is None else _inspect_board(board, truth, selected),
+            notices=_notices([*remarks(board, truth), *truth.outlook.notes] if truth.outlook else []),
+        )
+
+
+def exact_view(solution: Solution, policy: Floats, optimum: Solution, view: View) -> replies.Exact:
+    model, s = solution.model, _selected(solution.model, view)
+    mistakes = (policy > 0) & (optimum.policy == 0) if view.mistakes else None
+    inspection = None
+    if s is not None:
+        best = None if solution is optimum else optimum
+        inspection = _inspect(model, s, solution.values[s], solution.q[s], policy[s], None, best)
+    return replies.Exact(
+        tables=_tables(model, solution.values, None, solution.q if view.wedges else None, policy, mistakes),
+        start_value=solution.start_value,
+        optimal_value=optimum.start_value,
+        inspection=inspection,
+        notices=_notices(solution.notes),
+    )
+
+
+def _selected(model: Model, view: View) -> int | None:
+    s = view.selected
+    return s if s is not None and s < model.n_slots and model.is_state[s] else None
+
+
+def _notices(notes: list[Note]) -> list[replies.Notice]:
+    return [
+        replies.Notice(kind=note.kind, text=note.text, slots=note.states[:MARKED].tolist()) for note in notes
+    ]
+
+
+def _board_tables(board: Algorithm, truth: Truth, view: View, layer: Layer | None) -> replies.Tables:
+    touched = truth.by_slot(board.touched())[:, None]
+    behaviour = view.behaviour and board.has_behaviour
+    policy = truth.behaviour_of(board) if behaviour else truth.policy_of(board) * touched
+    q = board.q() if view.wedges else None
+    heat = None
+    if q is not None:
+        q = truth.by_slot(q) - (truth.target.q if view.heat == "error" else 0)
+    if layer:
+        heat = layer.compute() if view.heat == "error" else truth.by_slot(layer.compute())
+    mistakes = truth.mistakes(board) & touched if view.mistakes and not behaviour else None
+    return _tables(truth.model, truth.by_slot(board.values()), heat, q, policy, mistakes)
+
+
+def _tables(
+    model: Model,
+    values: Floats,
+    heat: NDArray[Any] | None,
+    q: Floats | None,
+    policy: Floats,
+    mistakes: NDArray[Any] | None,
+) -> replies.Tables:
+    return replies.Tables(
+        actions=list(model.actions),
+        values=float32s(np.where(model.acting, values, np.nan)),
+        heat=None if heat is None else float32s(np.where(model.acting, heat, np.nan)),
+        q=None if q is None else float32s(np.where(model.allowed, q, np.nan)),
+        policy=np.ceil(policy * 255 - 0.01).astype(np.uint8).tobytes(),
+        mistakes=None if mistakes is None else mistakes.tobytes(),
+    )
+
+
+def _walker(learner: Learner, moment: int | None) -> replies.Walker:
+    begin, steps = learner.episode()
+    now = int(learner.status["slot"])
+    # An edit can drop an episode, which puts the agent back on a start with no step to show.
+    walking = len(steps) > 0 and (steps[-1]["end"] != GOING_ON or learner.status["t"] > 0)
+    trail = [*steps["slot"][-TRAIL:].tolist(), int(steps[-1]["slot_next"])] if walking else [now]
+    return replies.Walker(
+        slot=trail[-1],
+        trail=trail,
+        next_slot=now,
+        epsilon=learner.epsilon,
+        cuts=int(learner.status["cuts"]),
+        strip=_strip(learner, begin, steps, moment) if len(steps) else None,
+    )
+
+
+def _strip(learner: Learner, begin: int, steps: NDArray[Any], moment: int | None) -> replies.Strip:
+    """The end of the episode, or the part around an earlier step that is being learned from."""
+    model, counted, length = learner.then.model, learner.counted(), begin + len(steps)
+    first = max(begin, length - STRIP)
+    origin = first
+    if moment is not None and (learner.whole_episodes or moment < length - 1):
+        origin = max(begin, moment)
+        first = min(first, max(begin, origin - STRIP // 3))
+    weights = model.gamma ** np.arange(length - origin, dtype=np.float64)
+    moments = [
+        replies.Moment(
+            state=model.name(step["slot"]),
+            action=model.actions[step["a"]],
+            reward=step["r"],
+            weight=weights[t - origin] if t >= origin else None,
+            counted=counted is None or bool(counted[t - begin]),
+        )
+        for t, step in enumerate(steps[first - begin : first - begin + STRIP], first)
+    ]
+    return replies.Strip(
+        begin=first,
+        origin=origin,
+        length=length,
+        moments=moments,
+        reached=model.name(steps[-1]["slot_next"]),
+        end=("going-on", "terminal", "cut")[steps[-1]["end"]],
+        total=float(np.sum(weights * steps["r"][origin - begin :])),
+    )
+
+
+def _curve(judge: Judge, index: int, view: View) -> replies.Curve:
+    board, truth = judge.timeline.boards[index], judge.truth(index)
+    goal = None
+    if view.chart in ("error", "value"):
+        samples = judge.samples(view.chart)
+        x, y = np.array([s.step for s in samples]), np.array([s.figures[index] for s in samples])
+        goal = truth.optimum.start_value if view.chart == "value" and truth.outlook else None
+    elif isinstance(board, Planner):
+        before, y = board.recent_changes()
+        x = before + 1 + np.arange(len(y))
+    else:
+        assert isinstance(board, Learner)
+        points = board.state.curve[board.state.curve["episodes"] > 0]
+        x = np.cumsum(points["episodes"])
+        y = points["total" if view.chart == "returns" else "length"] / points["episodes"]
+        goal = truth.outlook.episode_return if view.chart == "returns" and truth.outlook else None
+    return replies.Curve(x=float32s(x), y=float32s(y), goal=goal)
+
+
+def _inspect_board(board: Algorithm, truth: Truth, s: int) -> replies.Inspection:
+    space, q = board.setting.space, board.q()
+    o = space.of_slot[s]
+    behaviour = truth.behaviour_of(board)[s] if board.has_behaviour else None
+    exact = truth.target if truth.outlook else None
+    row = None if q is None else q[o]
+    inspection = _inspect(truth.model, s, board.values()[o], row, truth.policy_of(board)[s], behaviour, exact)
+    inspection.seen_as = space.name(o) if space.observations else None
+    inspection.visits = int(board.state.visits[o]) if isinstance(board, Learner) else None
+    return inspection
+
+
+def _inspect(
+    model: Model,
+    s: int,
+    value: float,
+    q: Floats | None,
+    policy: Floats,
+    behaviour: Floats | None,
+    exact: Solution | None,
+) -> replies.Inspection:
+    actions = [
+        replies.ActionFacts(
+            action=model.actions[a],
+            q=None if q is None else q[a],
+            exact=exact.q[s, a] if exact else None,
+            policy=policy[a],
+            behaviour=None if behaviour is None else behaviour[a],
+            outcomes=[(p, model.name(to), r) for p, to, r in model.outcomes(s, a)[:LISTED_OUTCOMES]],
+        )
+        for a in np.flatnonzero(model.allowed[s]).tolist()
+    ]
+    return replies.Inspection(
+        state=model.name(s),
+        seen_as=None,
+        value=value if model.acting[s] else 0,
+        exact=exact.values[s] if exact else None,
+        visits=None,
+        actions=actions,
+    )

@@ -1,0 +1,28 @@
+"""Threads for the engine. Kernels release the GIL, so the event loop stays free while they run."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
+CORES = os.cpu_count() or 1
+# Long runs queue for the cores among themselves, so that a single step never waits behind them.
+_prompt = ThreadPoolExecutor(4 * CORES + 8, "bellmaze-prompt")
+_bulk = ThreadPoolExecutor(CORES, "bellmaze-bulk")
+
+
+async def promptly(job: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_prompt, job)
+
+
+async def in_turn(job: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_bulk, job)
+
+
+def work_for(work: Iterator[object], seconds: float) -> bool:
+    """Does some of `work`. Returns whether it is complete."""
+    deadline = perf_counter() + seconds
+    return all(perf_counter() < deadline for _ in work)
