@@ -1,0 +1,28 @@
+"""What each solver hands back."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bellmaze.exact.rules import unbounded
+from bellmaze.exact.ties import TIE
+from bellmaze.world.model import Flags, Floats, Ints
+
+
+class Answer(NamedTuple):
+    gain: Floats  # [S] the reward for each step in the long run, or just its sign if none is above 0
+    bias: Floats  # [S] the value where the gain is 0
+    q: Floats  # [S, A]
+    best: Flags  # [S, A] the greedy actions
+    signal: Floats | None = None  # [S] log₁₀ of the size of the numbers that the arrows were told from
+
+    @property
+    def values(self) -> Floats:
+        return unbounded(self.bias, self.gain)
+
+    def mean(self, states: Ints, chances: Floats) -> float:
+        """The value of a lottery among states."""
+        gains = chances * self.gain[states]
+        if abs(gains.sum()) > TIE * np.abs(gains).sum():
+            return float(np.copysign(np.inf, gains.sum()))
+        return float(chances @ self.bias[states])

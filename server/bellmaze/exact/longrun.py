@@ -1,0 +1,62 @@
+"""What a Markov chain earns without a discount: its gain and its bias."""
+
+import numpy as np
+
+from bellmaze.exact.elimination import Elimination
+from bellmaze.exact.reach import end_components, matrix
+from bellmaze.exact.rules import Rules
+from bellmaze.exact.ties import TIE
+from bellmaze.world.model import Flags, Floats
+
+
+class LongRun:
+    """Every path ends or keeps coming back to an anchor, one in each recurrent class.
+
+    With the chain stopped at the anchors, one elimination serves every sum along its paths.
+    """
+
+    def __init__(self, chain: Rules) -> None:
+        self._anchor = _anchors(chain)
+        self._stopped = self._anchor | ~chain.acting
+        self._chain = chain
+        moves = matrix(chain.under(1.0 - self._stopped))
+        self._system = Elimination(moves, self._stopped.astype(np.float64))
+        self._lap_time = self._lap(np.ones(len(self._anchor)))
+
+        reward, spread = (column[:, 0] for column in chain.rewards())
+        rate, size = self._rate(reward), self._rate(np.abs(reward) + spread)
+        rate[np.abs(rate) <= TIE * size] = 0
+        self.gain = self._system.solve(rate)
+        self.gain_size = self._system.solve(size * (rate != 0))
+        self.gain[np.abs(self.gain) <= TIE * self.gain_size] = 0
+        self.bias = self.deviation(reward - self.gain)
+
+    def deviation(self, reward: Floats) -> Floats:
+        """The total of a reward whose long-run average is 0. Where the total swings, its mean."""
+        total = self._until_stopped(reward)
+        return total - self._system.solve(self._rate(total))
+
+    def _until_stopped(self, reward: Floats) -> Floats:
+        return self._system.solve(np.where(self._stopped, 0, reward))
+
+    def _lap(self, reward: Floats) -> Floats:
+        """At an anchor, the total until the next visit."""
+        return reward + self._chain.expect(self._until_stopped(reward))[:, 0]
+
+    def _rate(self, reward: Floats) -> Floats:
+        """At an anchor, the long-run average in its class. Elsewhere 0."""
+        return np.where(self._anchor, self._lap(reward) / self._lap_time, 0)
+
+
+def _anchors(chain: Rules) -> Flags:
+    """The busiest state of each recurrent class. Laps from a rarely seen one would drown in rounding."""
+    from scipy.sparse import eye_array
+    from scipy.sparse.linalg import spsolve
+
+    label, recurrent = end_components(chain, chain.allowed)
+    states, anchor = np.flatnonzero(recurrent), np.zeros(len(label), np.bool_)
+    if len(states):
+        system = eye_array(len(states)) - (1 - 1e-10) * matrix(chain)[states][:, states].T
+        states = states[np.argsort(-spsolve(system.tocsc(), np.ones(len(states))))]
+        anchor[states[np.unique(label[states], return_index=True)[1]]] = True
+    return anchor

@@ -1,0 +1,137 @@
+"""The part of a model that the solvers read, and sums over its outcomes."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from bellmaze.jit import kernel
+from bellmaze.world.model import Flags, Floats, Ints, Model
+
+
+class Rules(NamedTuple):
+    """Outcomes laid out as in `Dynamics`. A pair is a state with an action, at `s * width + a`."""
+
+    width: int
+    first: Ints
+    next: Ints
+    prob: Floats
+    reward: Floats
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        d = model.dynamics
+        return cls(len(model.actions), d.first, d.next, d.prob, d.reward)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return (len(self.first) - 1) // self.width, self.width
+
+    @property
+    def allowed(self) -> Flags:
+        return (self.first[1:] > self.first[:-1]).reshape(self.shape)
+
+    @property
+    def acting(self) -> Flags:
+        return np.diff(self.first[:: self.width]) > 0
+
+    def per_outcome(self, table: Floats) -> Floats:
+        """[K] The entry of an [S, A] table that each outcome belongs to."""
+        return np.repeat(table.ravel(), np.diff(self.first))
+
+    def merged(self, prob: Floats) -> "Rules":
+        """One action a state, which has the outcomes of them all with these chances."""
+        kept = np.flatnonzero(prob > 0)
+        first = np.searchsorted(kept, self.first[:: self.width]).astype(np.int32)
+        return Rules(1, first, self.next[kept], prob[kept], self.reward[kept])
+
+    def under(self, policy: Floats) -> "Rules":
+        """The Markov chain of a policy."""
+        return self.merged(self.prob * self.per_outcome(policy))
+
+    def choosing(self, choice: Ints) -> "Rules":
+        """The Markov chain of one action a state."""
+        return self.under((choice[:, None] == np.arange(self.width)).astype(np.float64))
+
+    def rewards(self) -> tuple[Floats, Floats]:
+        """[S, A] Expected rewards, exact where all outcomes pay alike, and how far the outcomes differ."""
+        mean, spread = np.empty(self.shape), np.empty(self.shape)
+        _rewards(self.first, self.prob, self.reward, mean.ravel(), spread.ravel())
+        return mean, spread
+
+    def drift(self, values: Floats) -> tuple[Floats, Floats]:
+        """[S, A] The expectations of v(s′) − v(s) and of its size.
+
+        Subtracting first keeps the digits in which large values differ, and gives 0 on level ground
+        even where rounded chances do not add up to 1.
+        """
+        mean, spread = np.empty(self.shape), np.empty(self.shape)
+        _drift(self.first, self.next, self.prob, values, mean, spread)
+        return mean, spread
+
+    def expect(self, values: Floats | Flags) -> Floats:
+        """[S, A] The expectation of v(s′)."""
+        return self.total(self.prob * values[self.next])
+
+    def total(self, terms: Floats) -> Floats:
+        """[S, A] The sum of one term an outcome."""
+        sums, allowed = np.zeros(self.shape), self.allowed
+        sums[allowed] = np.add.reduceat(terms, self.first[:-1][allowed.ravel()])
+        return sums
+
+
+def action_values(model: Model, values: Floats) -> Floats:
+    """[S, A] The one-step lookahead from `values`, and 0 where an action is not allowed.
+
+    Where an action can lead to both +∞ and −∞, the likelier wins, and equal chances cancel.
+    """
+    rules, endless = Rules.of(model), np.isinf(values)
+    q = rules.total(rules.prob * (rules.reward + model.gamma * np.where(endless, 0, values)[rules.next]))
+    if not (model.gamma and endless.any()):
+        return q
+    return unbounded(q, rules.expect(np.sign(values) * endless))
+
+
+def unbounded(finite: Floats, gain: Floats) -> Floats:
+    """`finite` where the gain is 0, and elsewhere the infinity of its sign."""
+    return np.where(gain == 0, finite, np.copysign(np.inf, gain))
+
+
+def row_best(table: Floats) -> tuple[Floats, Ints]:
+    """The largest entry of each row, and its column. numpy is slow on rows this short."""
+    best, column = np.empty(len(table)), np.empty(len(table), np.int32)
+    _row_best(table, best, column)
+    return best, column
+
+
+@kernel
+def _row_best(table: Floats, best: Floats, column: Ints) -> None:
+    for s in range(table.shape[0]):
+        top, at = table[s, 0], 0
+        for a in range(1, table.shape[1]):
+            if table[s, a] > top:
+                top, at = table[s, a], a
+        best[s], column[s] = top, at
+
+
+@kernel
+def _rewards(first: Ints, prob: Floats, reward: Floats, mean: Floats, spread: Floats) -> None:
+    for pair in range(len(mean)):
+        total = size = 0.0
+        for k in range(np.uint32(first[pair]), np.uint32(first[pair + 1])):
+            total += prob[k] * reward[k]
+            size += prob[k] * abs(reward[k] - reward[np.uint32(first[pair])])
+        mean[pair] = reward[first[pair]] if total and not size else total
+        spread[pair] = size
+
+
+@kernel
+def _drift(first: Ints, next: Ints, prob: Floats, values: Floats, mean: Floats, spread: Floats) -> None:
+    n, width = mean.shape
+    for s in range(n):
+        for a in range(width):
+            total = size = 0.0
+            for k in range(np.uint32(first[s * width + a]), np.uint32(first[s * width + a + 1])):
+                term = prob[k] * (values[np.uint32(next[k])] - values[s])
+                total += term
+                size += abs(term)
+            mean[s, a], spread[s, a] = total, size

@@ -1,0 +1,106 @@
+"""`solve` and `evaluate`, and the `Solution` that they give."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bellmaze.errors import InputError, unknown
+from bellmaze.exact.answer import Answer
+from bellmaze.exact.bounded import solve_bounded, step_cost
+from bellmaze.exact.notes import Note, find_notes
+from bellmaze.exact.rules import Rules
+from bellmaze.exact.undiscounted import evaluate_undiscounted, solve_undiscounted
+from bellmaze.world.document import SUM_TOLERANCE
+from bellmaze.world.model import Floats, Model
+from bellmaze.world.tables import PolicyTable, by_action, by_state, plain, read_policy, uniform
+from bellmaze.world.world import World
+
+
+class Solution:
+    """Exact values: the optimal ones, or those of an evaluated policy."""
+
+    def __init__(self, model: Model, answer: Answer, evaluated: Floats | None = None) -> None:
+        self.model = model
+        self.values = answer.values  # [S] 0 in terminal states and in slots that are no state
+        self.q = answer.q  # [S, A] 0 where an action is not allowed
+        self.policy = uniform(answer.best)  # [S, A] greedy for these values
+        self._answer, self._evaluated = answer, evaluated
+
+    @property
+    def start_value(self) -> float:
+        """The expected value of the first state."""
+        starts = self.model.dynamics.starts
+        return self._answer.mean(starts, self.model.start[starts])
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        followed = self.policy if self._evaluated is None else self._evaluated
+        return find_notes(self.model, self._answer, followed, optimal=self._evaluated is None)
+
+    def to_dict(self) -> dict[str, Any]:
+        model, names = self.model, self.model.names
+        return {
+            "values": by_state(names, self.values, model.is_state),
+            "q": by_action(names, model.actions, self.q, model.allowed),
+            "policy": by_action(names, model.actions, self.policy, self.policy > 0),
+            "start_value": plain(np.array([self.start_value]))[0],
+            "notes": [
+                {"kind": note.kind, "text": note.text, "states": [names[s] for s in note.states.tolist()]}
+                for note in self.notes
+            ],
+        }
+
+    def __repr__(self) -> str:
+        kind = "optimal values" if self._evaluated is None else "a policy's values"
+        return f"<Solution: {kind} of {self.model.is_state.sum():,} states, start {self.start_value:.6g}>"
+
+
+def solve(world: World) -> Solution:
+    """v*, q* and every best action, within 1e-6."""
+    return solve_model(_model_of(world))
+
+
+def evaluate(world: World, policy: str | PolicyTable = "random") -> Solution:
+    """The values of a policy: `"random"`, `"optimal"` or `{state: {action: probability}}`."""
+    model = _model_of(world)
+    if not isinstance(policy, str):
+        return evaluate_model(model, read_policy(model, policy))
+    if policy == "random":
+        return evaluate_model(model, uniform(model.allowed))
+    if policy == "optimal":
+        return solve_model(model)
+    raise unknown("policy", policy, ["random", "optimal"])
+
+
+def solve_model(model: Model) -> Solution:
+    rules = Rules.of(model)
+    bounded = _is_bounded(model, rules)
+    return Solution(model, solve_bounded(rules, model.gamma) if bounded else solve_undiscounted(rules))
+
+
+def evaluate_model(model: Model, policy: Floats) -> Solution:
+    """`policy` is [S, A]. What it says of actions that are not allowed is passed over."""
+    if np.shape(policy) != model.allowed.shape:
+        raise InputError(f"policy: its shape should be {model.allowed.shape}, not {np.shape(policy)}")
+    policy = np.where(model.allowed, policy, 0).astype(np.float64)
+    total = policy.sum(axis=1)
+    unsound = ~(np.abs(total - model.acting) <= SUM_TOLERANCE) | (policy < 0).any(axis=1)
+    if unsound.any():
+        state = model.name(int(unsound.argmax()))
+        raise InputError(f"policy.{state}: the probabilities should be at least 0 and add up to 1")
+    policy /= np.where(model.acting, total, 1)[:, None]
+    rules = Rules.of(model)
+    if _is_bounded(model, rules):
+        return Solution(model, solve_bounded(rules, model.gamma, policy), policy)
+    return Solution(model, evaluate_undiscounted(rules, policy), policy)
+
+
+def _is_bounded(model: Model, rules: Rules) -> bool:
+    return model.gamma < 1 or step_cost(rules) > 0
+
+
+def _model_of(world: object) -> Model:
+    if not isinstance(world, World):
+        raise InputError(f"expected a World, not {world!r:.60}. Make one with bellmaze.load(...)")
+    return world.model
