@@ -107,7 +107,9 @@ class Tile(Document):
     @model_validator(mode="after")
     def _one_role(self) -> Self:
         given = self.model_dump(exclude_defaults=True)
-        roles = [role for role in ("wall", "send_to", "terminal", "exit_reward", "jump") if role in given]
+        roles: list[str] = [
+            role for role in ("wall", "send_to", "terminal", "exit_reward", "jump") if role in given
+        ]
         if self.start and (self.terminal or not self.is_state):
             roles.append("start")
         if len(roles) > 1:
@@ -134,7 +136,7 @@ class Radius(Document):
 
 
 class _Common(Document):
-    format: int = 1
+    format: Annotated[int, Numeric] = 1
     name: Annotated[str, Field(max_length=limits.MAX_NAME)] | None = None
     gamma: Probability = 0.9
     step_limit: Annotated[int, Field(ge=1, le=limits.MAX_STEP_LIMIT), Numeric] | None = None

@@ -54,7 +54,7 @@ def compile_maze(maze: Maze, rows: list[str]) -> Model:
     codes = np.frombuffer("".join(rows).encode("utf-32-le"), np.uint32)
     tile = np.searchsorted([ord(character) for character in palette], codes).astype(np.int32)
     role = np.array([_role(t) for t in tiles], np.int32)
-    actions = (*maze.moves, "exit") if (role[tile] == EXIT).any() else tuple(maze.moves)
+    actions = (*maze.moves, "exit") if _has_exit(maze) else tuple(maze.moves)
     pays = [_pay(t, maze.step_reward) for t in tiles]
     layout = Layout(
         *maze.shape,
@@ -84,6 +84,13 @@ def compile_maze(maze: Maze, rows: list[str]) -> Model:
     dynamics = assemble(maze.gamma, maze.step_limit, _outcomes(layout), start.astype(np.float64))
     look = partial(maze_sight, maze, codes.reshape(maze.shape), (role[tile] == WALL).reshape(maze.shape))
     return Model(dynamics, actions, per_slot([t.is_state for t in tiles]), maze.shape, None, look)
+
+
+def _has_exit(maze: Maze) -> bool:
+    """In any layout: all share one list of actions, so that tables outlive a change."""
+    exits = [character for character, tile in maze.tiles.items() if tile.exit_reward is not None]
+    layouts = ["".join(rows) for rows in (maze.rows, *(change.rows for change in maze.changes))]
+    return any(character in cells for character in exits for cells in layouts)
 
 
 def _role(tile: Tile) -> int:
