@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -30,10 +29,9 @@ _READERS = {
 }
 FORMATS = ("json", "matrix", *_READERS)
 
-# What chats, editors and programs put round pasted text: code fences, triple quotes, Ctrl-Z.
-_WRAPPING = re.compile(
-    r"""^ *+(?:```|~~~)\w*+ *+$|^(?:\w++ *+= *+r?)?(?:"{3}|'{3})\\?|(?:"{3}|'{3})$|\x1a""", re.M
-)
+# What chats and programs put round pasted text: code fences and triple quotes.
+_FENCES = ("```", '"""', "'''")
+_WRAPPING = re.compile(r"""^ *+```\w*+ *+$|^(?:\w++ *+= *+r?)?(?:"{3}|'{3})\\?|(?:"{3}|'{3})$""", re.M)
 
 
 class Ambiguous(InputError):
@@ -77,12 +75,15 @@ def read(
 ) -> World:
     """The world in the contents of a file, or in pasted text. `name` is the file's name, if it has one."""
     _check_options(wall, format)
-    text = _WRAPPING.sub("", _text(content))
+    text = _text(content)
+    if any(fence in text for fence in _FENCES):
+        text = _WRAPPING.sub("", text)
     if format == "json" or (format is None and document.recognises(text)):
         with _shallow():
-            return _named(document.read(text), name)
-    # Web pages and Asian keyboards bring no-break spaces and full-width signs.
-    return _read_grid(literal.split(unicodedata.normalize("NFKC", text)), name, wall, format)
+            world = document.read(text)
+            lines = document.grid_of(world, text)
+            return _named(world, name) if lines is None else _read_grid(lines, name, wall, format)
+    return _read_grid(literal.split(text), name, wall, format)
 
 
 def _read_grid(lines: list[Line], name: str, wall: int | None, format: str | None) -> World:
@@ -138,7 +139,7 @@ def _text(content: bytes | str) -> str:
         raise fault(line, "this is not UTF-8 text. Save the maze as plain text or CSV, in UTF-8") from None
     if "\0" in text:
         raise InputError("this is a binary file. Save the maze as plain text or CSV")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.strip("\ufeff\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

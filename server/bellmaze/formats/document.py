@@ -1,4 +1,4 @@
-"""World documents in JSON, alone or inside an experiment."""
+"""World documents in JSON, alone or inside an experiment, and JSON objects that hold a grid."""
 
 import json
 import re
@@ -6,9 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from bellmaze.errors import InputError
-from bellmaze.formats.lines import fault
+from bellmaze.formats.header import KEYS, Header
+from bellmaze.formats.lines import Line, fault
+from bellmaze.formats.literal import rows_of
 
-_OPENING = re.compile(r"""\A\s*+\{(?!\s*+\{)|^[ \t]*+\{\s*+["']""", re.M)
+_OPENING = re.compile(r"""\n[ \t]*+\{\s*+["']""")
+_GRID_KEYS = ("maze", "grid", "matrix", "map")
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}]')
 
 
@@ -17,7 +20,9 @@ class _RepeatedKeyError(Exception):
 
 
 def recognises(text: str) -> bool:
-    return _OPENING.search(text) is not None
+    """An object at the top, or below a title, which is then reported as a fault of the JSON."""
+    top = text.lstrip()[:10_000]
+    return (top.startswith("{") and not top[1:].lstrip().startswith("{")) or bool(_OPENING.search(top))
 
 
 def read(text: str) -> object:
@@ -35,6 +40,25 @@ def read(text: str) -> object:
 def world_of(document: object) -> object:
     """An experiment's world, or else the document itself."""
     return document["world"] if isinstance(document, Mapping) and "world" in document else document
+
+
+def grid_of(document: object, text: str) -> list[Line] | None:
+    """An object like `{"maze": [[0, 1]], "start": [0, 0]}` as lines, each numbered by its key in `text`."""
+    if not isinstance(document, dict) or "states" in document or isinstance(document.get("rows"), list):
+        return None
+    grid = next((key for key in _GRID_KEYS if isinstance(document.get(key), list)), None)
+    if grid is None:
+        return None
+    lines: list[Line] = []
+    for key in [grid, *(key for key in KEYS if key in document)]:
+        number = text.count("\n", 0, max(text.find(f'"{key}"'), 0)) + 1
+        if key == grid:
+            lines += [Line(number, row.text, listed=True) for row in rows_of(document[key])]
+        else:
+            lines.append(Line(number, f"{key} {document[key]!s:.80}"))
+            if Header().take_named(lines[-1:]):
+                raise fault(number, f"cannot read {key!r}: it should be a number or [row, column]")
+    return lines
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

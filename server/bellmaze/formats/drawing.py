@@ -16,9 +16,12 @@ def read(lines: list[Line]) -> dict[str, Any]:
     alphabet = max(ALPHABETS, key=lambda alphabet: alphabet.score(lines))
     walls = alphabet.bulk.removesuffix(FLOOR)
     found = alphabet.find(lines)
+    if len(found) == 1 and any(line.worded for line in lines) and "S" not in found[0].drawing:
+        raise fault(found[0].number, "this is the only line that could belong to a maze")
     rows = _without_margin([line.drawing for line in found], walls)
     dotted = any("." in row for row in rows)
-    if not any(row[1::2].strip() for row in rows) and (dotted or len(rows) > 2):
+    framed = len(rows) > 2 and len(rows[0]) == len(rows[-1]) and " " not in rows[0][::2] + rows[-1][::2]
+    if (dotted or framed) and not any(row[1::2].strip() for row in rows):
         rows = [row[::2] for row in rows]  # a space after every cell
     if dotted and not any(" " in row for row in rows):
         alphabet.rectangle([Line(line.number, row) for line, row in zip(found, rows, strict=True)])

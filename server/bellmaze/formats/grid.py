@@ -31,7 +31,7 @@ class Alphabet:
         """How much of the text is written in this alphabet."""
         total = 0
         for line in lines:
-            ink = self.cells(line).replace(" ", "")
+            ink = self.cells(line)[:MAX_SIDE].replace(" ", "")
             bulk = _count(ink, self.bulk)
             if self._is_row(line):
                 total += bulk + len(ink)
@@ -75,19 +75,23 @@ class Alphabet:
 
     def _is_row(self, line: Line) -> bool:
         cells = self.cells(line)
-        # A word such as "Base" may be spelt in marks alone.
-        return self._holds(cells) and (_count(cells, self.bulk.strip()) > 0 or not line.worded)
+        # A word such as "Base" or "Test" may be spelt mostly in marks.
+        mostly_marks = _count(cells, self.marks) >= _count(cells, self.bulk.strip())
+        return self._holds(cells) and not (mostly_marks and line.worded)
 
     def _resembles(self, line: Line, width: int, beside: bool) -> bool:
         """Whether `line` is more likely a damaged row than a title. `beside` is next to the grid."""
         cells = self.cells(line)
         body = cells.strip()
-        if not beside:
-            return 2 * len(body) > width and 2 * _count(body, self.bulk.strip()) > len(body)
+        bulk, known = _count(body, self.bulk.strip()), _count(body, self.bulk + self.marks)
+        if line.listed or not beside:
+            return line.listed or (2 * len(body) > width and 2 * bulk > len(body))
+        fits = abs(len(cells) - width) <= 1
         if not line.worded:
-            return len(cells) == width or 2 * _count(body, self.bulk + self.marks) >= len(body)
-        spaces = " " if len(cells) == width else ""
-        if 2 * _count(body, self.bulk.strip() + spaces) > len(body):
+            return len(cells) == width or 2 * known >= len(body) or (fits and known > 0)
+        # A title such as "Easy stage" is full of marks by chance, but it mixes small letters and capitals.
+        one_case = line.text.isupper() or line.text.islower()
+        if 2 * (known if fits and one_case else bulk) > len(body):
             return True
         # A whole row with a remark before or after it.
         ends = (line.text.upper(), cells)

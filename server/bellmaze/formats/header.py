@@ -6,18 +6,20 @@ from typing import NamedTuple
 from bellmaze.formats.lines import Line, fault
 
 _NAMES = {
-    "size": "size|shape|dimensions?",
-    "height": "height|rows",
-    "width": "width|cols|columns",
-    "start": "start|source|entrance",
-    "goal": "goal|end|finish|exit|target|destination",
+    "size": ("size", "shape", "dimensions"),
+    "height": ("height", "rows"),
+    "width": ("width", "cols", "columns"),
+    "start": ("start", "source", "entrance"),
+    "goal": ("goal", "end", "finish", "exit", "target", "destination"),
 }
+KEYS = {name: key for key, names in _NAMES.items() for name in names}
 _NUMBERS = r"(-?\d{1,9})(?:[ \t,;x×]++(-?\d{1,9}))?"
 _ENTRY = re.compile(
-    rf"[\W_]*+(?:{'|'.join(f'(?P<{key}>{names})' for key, names in _NAMES.items())})"
+    rf"[\W_]*+({'|'.join(KEYS)})"
     rf"(?:[ _]?(?:at|cell|point|position|pos))?[^\w-]*+{_NUMBERS}[^\w-]*+",
-    re.I,
+    re.I | re.A,
 )
+_BOTH = re.compile(r"^\s*+(\w++), *+(\w++) *+= *+(\([^()]*+\)),")  # start, goal = (0, 0), (4, 4)
 _BARE = re.compile(rf"""[ \t(\["]*+{_NUMBERS}[\s,;)\]"]*+""", re.I)
 
 
@@ -41,7 +43,8 @@ class Header:
         """Lines such as `height 49` or `start = (0, 0)  # top left`."""
         others = []
         for line in lines:
-            text = line.text.lstrip("#/ ").partition("#")[0] if line.worded else ""
+            text = line.text.lstrip("#/ ").partition("#")[0] if line.worded and not line.listed else ""
+            text = _BOTH.sub(r"\1 \3 \2", text)
             matches, position = [], 0
             while match := _ENTRY.match(text, position):
                 matches.append(match)
@@ -50,7 +53,7 @@ class Header:
                 others.append(line)
                 continue
             for match in matches:
-                key = next(key for key in _NAMES if match[key])
+                key = KEYS[match[1].lower()]
                 entry = self.entries.setdefault(key, Entry(line.number, _numbers(match)))
                 if entry.numbers != _numbers(match):
                     raise fault(line.number, f"line {entry.line} has already given another {key}")
@@ -61,8 +64,10 @@ class Header:
         grid = [index for index, line in enumerate(lines) if len(line.cells) == width and not line.worded]
         if not grid:
             return lines
-        if "X" in lines[grid[0]].cells and _BARE.fullmatch(lines[grid[0]].text):
-            grid = grid[1:] or grid  # a size such as 3x3 is as long as the rows below it
+        # A size such as `3x3` or `3 2` can be as long as the rows below it.
+        sizes = [sorted(entry.numbers) for entry in _bare_entries([lines[grid[0]]])]
+        if len(grid) > 2 and sizes == [sorted((len(grid) - 1, width))]:
+            del grid[0]
         above = _bare_entries(lines[: grid[0]])
         below = _bare_entries(lines[grid[-1] + 1 :])
         # One short line below is more likely a row that was cut off.
@@ -78,7 +83,7 @@ class Header:
         if len(entries) > len(keys):
             raise fault(entries[0].line, "these short lines are neither rows nor a size, a start and a goal")
         self.entries = dict(zip(keys, entries, strict=False)) | self.entries
-        return [line for line in lines if line.number not in taken]
+        return [line for line in lines if line.listed or line.number not in taken]
 
     def check_size(self, height: int, width: int) -> None:
         fitting: dict[str, list[tuple[int, ...]]] = {
@@ -107,4 +112,5 @@ class Header:
 
 
 def _bare_entries(lines: list[Line]) -> list[Entry]:
-    return [Entry(line.number, _numbers(match)) for line in lines if (match := _BARE.fullmatch(line.text))]
+    matches = [(line, _BARE.fullmatch(line.text)) for line in lines if not line.listed]
+    return [Entry(line.number, _numbers(match)) for line, match in matches if match]

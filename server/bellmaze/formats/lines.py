@@ -1,20 +1,24 @@
 """Text as numbered lines of cells, whatever separates them."""
 
 import re
+import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import dropwhile
 
 from bellmaze.errors import InputError
 from bellmaze.world.limits import MAX_SIDE
 
-MAX_LINES = 5_000
+MAX_LINES = 2_000
 MAX_LINE_LENGTH = 20_000
 UNKNOWN = "\ufffd"
 
-# Three letters or more with a vowel, or any letter beyond ASCII. A missing number is no word.
-_WORD = re.compile(r"\b(?!nan\b|null\b|none\b|inf\b)(?=[a-z]*[aeiouy])[a-z]{3}|(?![a-z])[^\W\d_]", re.I)
+_LETTERS = re.compile(r"[a-z\xc0-\uffff][a-z\xc0-\uffff]+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
+_NO_WORDS = {"nan", "null", "none", "inf"}
 _QUOTED = re.compile(r"""b?"([^"]*)"|b?'([^']*)'|([^\s,;]+)""")
+_GAPS = str.maketrans(",;|[]", "     ")
 _RULE = re.compile(r"\s*(-{3,}|={3,})\s*")
 
 
@@ -26,19 +30,22 @@ def too_large(number: int, size: str) -> InputError:
     return fault(number, f"the maze has {size}; the limit is {MAX_SIDE} cells a side")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     number: int
     text: str
+    listed: bool = False  # an item of a list, and so certainly a row
 
     @cached_property
     def worded(self) -> bool:
-        return _WORD.search(self.text) is not None
+        """Whether it holds a date or a word: three letters with a vowel, or two of another script."""
+        start = self.text[:MAX_SIDE].lower()
+        return any(map(_is_word, _LETTERS.findall(start))) or _DATE.search(start) is not None
 
     @cached_property
     def fields(self) -> list[str] | None:
         """The parts between quotes or separators, or None where the line has neither."""
-        body = self.text.rstrip(",; \t").strip(" ").removeprefix("[").removesuffix("]")
+        body = self.text.rstrip(",; \t]").lstrip(" [")
         if "'" in body or '"' in body:
             return ["".join(groups) for groups in _QUOTED.findall(body)]
         separator = next((mark for mark in ";\t," if mark in body.lstrip()), None)
@@ -47,11 +54,12 @@ class Line:
     @cached_property
     def tokens(self) -> list[str]:
         """Each cell as it is written, where spaces mean nothing."""
-        parts = self.fields or re.findall(r"[^\s,;|\[\]]+", self.text)
-        if len(parts) > 4 * MAX_SIDE:
+        parts = self.fields or self.text.translate(_GAPS).split()
+        if len(parts) > 2 * MAX_SIDE:
             raise too_large(self.number, f"{len(parts):,} columns")
-        filled = [index for index, part in enumerate(parts) if part.strip()]
-        return parts[filled[0] : filled[-1] + 1] if filled else []
+        while parts and not parts[-1].strip():
+            parts = parts[:-1]
+        return list(dropwhile(lambda part: not part.strip(), parts))
 
     @cached_property
     def cells(self) -> str:
@@ -64,6 +72,12 @@ class Line:
         if self.fields and len(self.fields) > 1:
             return _symbols(self.fields).rstrip()
         return (self.fields[0] if self.fields else self.text).rstrip(",; \t").expandtabs().upper()
+
+
+def _is_word(letters: str) -> bool:
+    if letters.isalpha() and not letters[:2].encode("ascii", "ignore"):
+        return True
+    return len(letters) > 2 and letters not in _NO_WORDS and any(vowel in letters for vowel in "aeiouy")
 
 
 def _symbols(tokens: list[str]) -> str:
@@ -97,4 +111,5 @@ def add(lines: list[Line], line: Line) -> None:
         raise too_large(line.number, f"a row of more than {MAX_LINE_LENGTH:,} characters")
     if len(lines) == MAX_LINES:
         raise too_large(line.number, f"more than {MAX_LINES:,} lines")
-    lines.append(line)
+    # Web pages and Asian keyboards bring no-break spaces and full-width signs.
+    lines.append(replace(line, text=unicodedata.normalize("NFKC", line.text)))

@@ -16,11 +16,7 @@ def readings(lines: list[Line], wall: int | None) -> dict[int, dict[str, Any]]:
     """The maze by the digit that is its wall: one reading, or both where nothing decides."""
     header = Header()
     body = _without_labels(header.take_named(lines))
-    widths = [line for line in body if not line.worded and line.tokens]
-    width = max(
-        ALPHABET.width(widths[::-1]), ALPHABET.width([line for line in widths if len(line.cells) > 2])
-    )
-    found = ALPHABET.find(header.take_bare(body, width))
+    found = ALPHABET.find(header.take_bare(body, _width(body)))
     rows = ALPHABET.rectangle(found)
     header.check_size(len(rows), len(rows[0]))
     rows = translate(rows, mark_tiles(found, rows) | _digit_marks(found, rows))
@@ -33,6 +29,12 @@ def readings(lines: list[Line], wall: int | None) -> dict[int, dict[str, Any]]:
         raise fault(under[wall], f"this cell holds {wall}, which is a wall (rows and columns count from 0)")
     walls = (1, 0) if wall is None else (wall,)
     return {digit: {"rows": translate(rows, {str(digit): "#", str(1 - digit): "."})} for digit in walls}
+
+
+def _width(lines: list[Line]) -> int:
+    """That of most rows, though header lines of two numbers may outnumber them."""
+    rows = [line for line in lines if line.tokens and not line.worded and "X" not in line.cells]
+    return ALPHABET.width([line for line in rows if len(line.cells) > 2] or rows)
 
 
 def _counts(labels: list[str]) -> bool:

@@ -50,7 +50,7 @@ def _rim(grid: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
 
 
-def _hangs_together(regions: NDArray[np.int32]) -> bool:
+def _hangs_together(regions: NDArray[np.signedinteger]) -> bool:
     """Whether the floor is mostly one region, into which two doors or more lead, if any.
 
     An open field, and a maze with no outer wall, seem to have a border too when read the wrong way

@@ -1,0 +1,169 @@
+"""0/1 matrices: their spellings, their headers, and which digit is the wall."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+
+from bellmaze import InputError, generate
+from bellmaze.formats import Ambiguous, load, read
+
+GRID = np.array([[0, 1, 0, 0, 0], [0, 1, 0, 1, 0], [0, 0, 0, 1, 0]])
+ROWS = [".#...", ".#.#.", "...#."]
+MARKED = ["S#...", ".#.#.", "...#G"]
+TEXT = "0 1 0 0 0\n0 1 0 1 0\n0 0 0 1 0\n"
+
+
+def rows(content, **options):
+    return read(content, **options).to_dict()["rows"]
+
+
+def saved(**options):
+    file = io.StringIO()
+    np.savetxt(file, GRID, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        saved(),
+        saved(fmt="%.1f", delimiter=";").replace(".", ","),
+        saved(fmt='"%d"', delimiter=","),
+        saved(fmt='"%d"', delimiter=",", newline=',""\n'),
+        saved(fmt="%d", delimiter="\t", header="my maze"),
+        "sep=;\n" + saved(fmt="%d", delimiter=";") + ";;;;\n",
+        json.dumps(GRID.tolist()),
+        json.dumps(GRID.tolist(), indent=2),
+        json.dumps(GRID.astype(str).tolist()),
+        json.dumps(GRID.astype(bool).tolist()),
+        str(GRID),
+        str(GRID.astype(float)),
+        repr(GRID.astype(np.int8)),
+        f"import numpy as np\n\nmaze = np.array({GRID.tolist()}, dtype=float)\nprint(maze)",
+        "maze = [\n  [0, 1, 0, 0, 0],  # top\n  [0, 1, 0, 1, 0],\n  [0, 0, 0, 1, 0],\n]",
+        "int[][] maze = {{0,1,0,0,0},\n{0,1,0,1,0},\n{0,0,0,1,0}};",
+        "((0,1,0,0,0), (0,1,0,1,0), (0,0,0,1,0))",
+        "\n".join(map(str, GRID.tolist())),
+        "\n".join(map(str, GRID)),
+        ",0,1,2,3,4\n0,0,1,0,0,0\n1,0,1,0,1,0\n2,0,0,0,1,0\n",
+        "0 1 2 3 4\n" + TEXT,
+        "A B C D E\n" + TEXT,
+        "V1 V2 V3 V4 V5\n" + TEXT,
+        "3 5\n" + TEXT,
+        "5,3\n" + TEXT,
+        "3x5\n" + TEXT,
+        "3\n5\n" + TEXT,
+        "rows=3, cols=5\n" + TEXT,
+    ],
+)
+def test_spellings(text):
+    assert rows(text, wall=1) == ROWS
+
+
+@pytest.mark.parametrize(
+    "data", [GRID, GRID.astype(float), GRID.astype(bool), GRID.tolist(), list(GRID), GRID.astype("S1")]
+)
+def test_python_data(data):
+    assert load(data, wall=1).to_dict()["rows"] == ROWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3 5\n0 0\n2 4\n" + TEXT,
+        "5 3\n0 0\n4 2\n" + TEXT,
+        "0,0\n2,4\n" + TEXT,
+        "3 5\n" + TEXT + "0 0\n2 4",
+        "Size: 3 x 5\nStart: 0 0\nGoal: 2 4\n" + TEXT,
+        f"maze = {GRID.tolist()}\nstart = (0, 0)  # top left\nend = (2, 4)",
+        f"maze = {GRID.tolist()}\nstart, goal = (0, 0), (2, 4)",
+        json.dumps({"maze": GRID.tolist(), "start": [0, 0], "goal": [2, 4]}),
+        "2,1,0,0,0\n0,1,0,1,0\n0,0,0,1,3",
+        "s,0,1,1,1\n1,0,1,0,1\n1,1,1,0,f",
+    ],
+)
+def test_start_and_goal_show_the_wall(text):
+    assert rows(text) == MARKED
+
+
+@pytest.mark.parametrize(
+    ("text", "wall"),
+    [("1 = wall", 1), ("# 0 is a wall, 1 is free", 0), ("free: 0", 1), ("WALL = 0", 0)],
+)
+def test_a_legend_shows_the_wall(text, wall):
+    assert rows(f"{text}\n{TEXT}") == rows(TEXT, wall=wall)
+
+
+@pytest.mark.parametrize("wall", "01")
+@pytest.mark.parametrize("seed", range(5))
+def test_a_border_shows_the_wall_and_an_open_edge_does_not(wall, seed):
+    inner = [
+        row.replace("S", ".").replace("G", ".") for row in generate("perfect", 9, 11, seed).document.rows
+    ]
+    walled = ["#" * 13, *(f"#{row}#" for row in inner), "#" * 13]
+    digits = str.maketrans("#.", wall + str(1 - int(wall)))
+    assert rows("\n".join(walled).translate(digits)) == walled
+    with pytest.raises(Ambiguous):
+        read("\n".join(inner).translate(digits))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TEXT,
+        "1 = wall\n0 = wall\n" + TEXT,
+        "S 0 0\n1 0 0\n1 1 G",  # both readings join them
+        "S 0 1\n0 1 1\n1 1 G",  # neither does
+        "00000\n01010\n00000\n01010\n00000",  # obstacles on an open field
+        "1111111\n1S010G1\n1001001\n1111111",  # a walled maze with no way through
+    ],
+)
+def test_it_asks_where_nothing_decides(text):
+    with pytest.raises(Ambiguous) as asked:
+        read(text, "week3.csv")
+    assert all(option in str(asked.value) for option in ("wall=1", "wall=0", "--wall 1", "--wall 0"))
+    assert "wall=" not in asked.value.question
+    shown = {label: (world.name, world.document.rows) for label, world in asked.value.readings}
+    assert shown == {f"{wall} is a wall": ("week3", rows(text, wall=wall)) for wall in (1, 0)}
+
+
+def test_the_option_overrules_the_evidence():
+    assert rows("111\n101\n111", wall=0) == ["...", ".#.", "..."]
+
+
+def test_a_matrix_of_one_digit_is_open():
+    assert rows("0 0\n0 0") == rows("1 1\n1 1") == ["..", ".."]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,1,0\n0,,0\n0,1,0", "line 2: cell 2 is empty"),
+        (",1,0,0\n0,1,0,0\n0,1,0,0", "line 1: this row has 3 cells"),
+        ("NaN,NaN,0\n0,1,0\n0,1,0", "line 1: cell 1 holds 'NaN'"),
+        ("0,1,0\n0,1,0\n0,0.5,0", "line 3: cell 2 holds '0.5'"),
+        ("0,1,0\n0,1,0\n0,1,wall", "line 3: cell 3 holds 'wall'"),
+        ("0,1,0\n0,2,2\n0,1,3", "line 2: cell 2 holds 2, whose meaning is unclear"),
+        ("4 5\n" + TEXT, "line 1: .*4×5, but the grid is 3×5"),
+        ("start: 0 0\ngoal: 3 5\n" + TEXT, "line 2: the goal 3,5 is outside"),
+        ("start: 0 0\ngoal: 0 1\n" + TEXT, "line 2: this cell holds 1, which is a wall"),
+        ("start: 1 0\nS 0 0\n0 1 G", "line 1: the start 1,0 disagrees"),
+        ("[[0, 1],\n [0, 1]", "line 1: the bracket .* never closed"),
+        ("[[0, 1],\n ...,\n [0, 1]]", "line 2: expected a row"),
+        ("[[0, 1],\n [],\n [0, 1]]", "line 2: this row is empty"),
+        ("[[0, 1],\n [0, 1]] * 3", "line 2: the list ends here"),
+        ("[[0, 1, 0],\n [0, 1, 0],\n [wall, wall, wall]]", "line 3: cell 1 holds 'wall'"),
+        ("[[[0, 1]], [[0, 1]]]", "line 1: expected a row"),
+        ("a = [[0, 1]]\nb = [[1, 0]]", "line 2: a second list"),
+    ],
+)
+def test_faults_name_their_line(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text, wall=1)
+
+
+@pytest.mark.parametrize("text", ["3 2\n0 1\n0 0\n1 0", "3x2\n01\n00\n10"])
+def test_a_size_line_is_no_row_of_a_narrow_matrix(text):
+    assert rows(text, wall=1) == [".#", "..", "#."]
