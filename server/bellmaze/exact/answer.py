@@ -8,13 +8,15 @@ from bellmaze.exact.rules import unbounded
 from bellmaze.exact.ties import TIE
 from bellmaze.world.model import Flags, Floats, Ints
 
+FAINTEST = 1e-300
+
 
 class Answer(NamedTuple):
     gain: Floats  # [S] the reward for each step in the long run, or just its sign if none is above 0
     bias: Floats  # [S] the value where the gain is 0
     q: Floats  # [S, A]
     best: Flags  # [S, A] the greedy actions
-    signal: Floats | None = None  # [S] log₁₀ of the size of the numbers that the arrows were told from
+    faint: Flags | None = None  # [S] the arrows were told from numbers under FAINTEST
 
     @property
     def values(self) -> Floats:

@@ -11,7 +11,7 @@ advantage r + γ·φ(s′) − φ(s), and leaves a problem of the same kind with
 
 import numpy as np
 
-from bellmaze.exact.answer import Answer
+from bellmaze.exact.answer import FAINTEST, Answer
 from bellmaze.exact.elimination import Elimination
 from bellmaze.exact.reach import Backward, matrix
 from bellmaze.exact.rules import Rules, row_best
@@ -22,7 +22,9 @@ from bellmaze.world.model import Flags, Floats, Ints
 ERROR = 2e-8  # allowed in a value
 TIE_LOSS = 2e-7  # allowed over a whole episode, from treating nearly equal actions as equal
 SWEEPS = 200  # cost about as much as one elimination
-FLOOR = 1e-305
+LONGEST = 1e13  # steps; over a longer horizon, a correction would be all rounding
+ROUNDING = 1e-15
+FLOOR = 1e-305  # smaller changes are lost to underflow
 ZOOM = 2.0**900  # moves the numbers to the top of the floating-point range, to leave room for far states
 
 
@@ -33,67 +35,90 @@ def step_cost(rules: Rules) -> float:
 
 def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> Answer:
     """The optimal values, or those of `policy`. At γ = 1, `step_cost` must be above 0."""
-    followed = rules if policy is None else rules.under(policy)
-    backward, acting = Backward(followed), rules.acting
-    usable = followed.allowed if gamma < 1 else backward.sure(~acting)
-    live = acting if gamma < 1 else usable.any(axis=1)
-    leak = max(1 - gamma, 1e-100)
-    reach = min(1 / leak, 1e3 * len(live))
+    problem, allowed = _Problem(rules, gamma, policy), rules.allowed
+    expected, spread = rules.rewards()
+    usual, typical = _usual_rewards(rules, expected, spread)
+    for_ever = min(1 / problem.leak, 1e4 * len(usual))
+    # When γ is very near 1 nothing is far, and the baseline would be large enough to cost digits.
+    rate, zoom = (usual, ZOOM) if for_ever <= max(1001, len(usual) / 10) else (0 * usual, 1.0)
+    baseline = rate * for_ever
+    extra, (drift, swing) = expected - rate[:, None], rules.drift(baseline)
+    reward, terms = (extra + gamma * drift) * zoom, (spread + np.abs(extra) + gamma * swing) * zoom
 
-    reward, terms = rules.rewards()
-    usual, typical = _usual_rewards(rules, reward, terms)
-    shifted = leak * max(1000, len(live) / 10) >= 1
-    rate, zoom = (usual, ZOOM) if shifted else (np.zeros(len(live)), 1.0)
-    baseline = rate / leak
-    drift, spread = rules.drift(baseline)
-    reward -= rate[:, None]
-    terms = (terms + np.abs(reward) + gamma * spread) * zoom
-    reward = (reward + gamma * drift) * zoom
-
-    def as_followed(table: Floats) -> Floats:
-        return np.where(
-            usable, table if policy is None else np.einsum("sa,sa->s", policy, table)[:, None], -np.inf
-        )
-
-    bulk = np.where(live, np.minimum(usual, typical) * reach - baseline, 0) * zoom
-    depth = _depth(
-        backward, row_best(advantage(followed, gamma, as_followed(reward), bulk)[0])[0] > 0, acting
-    )
-    _optimise(followed, as_followed(reward), leak, live, depth, bulk, FLOOR)
+    bulk = (np.minimum(usual, typical) * for_ever - baseline) * (problem.live * zoom)
+    depth = problem.depth(reward, bulk)
+    problem.optimise(reward, bulk, depth, FLOOR)
     values = baseline + bulk / zoom
-    score, spread = advantage(rules, gamma, reward, bulk)
+    score, swing = _advantage(rules, gamma, reward, bulk)
 
-    horizon = _horizon(rules, leak, values)
-    if horizon < 1e13 and PRECISION * np.abs(bulk).max() / zoom * horizon > ERROR:
-        correction = np.zeros(len(live))
-        _optimise(followed, as_followed(score), leak, live, depth, correction, ERROR / horizon * zoom)
-        score = advantage(rules, gamma, score, correction)[0]
-        q = values[:, None] + (score + correction[:, None]) / zoom
+    horizon = _horizon(rules, problem.leak, values)
+    slack = TIE_LOSS / horizon * zoom if horizon < LONGEST else np.inf
+    if horizon < LONGEST and PRECISION * np.abs(bulk).max() / zoom * horizon > ERROR:
+        correction = np.zeros(len(values))
+        problem.optimise(score, correction, depth, ERROR / horizon * zoom)
+        score = _advantage(rules, gamma, score, correction)[0]
         values += correction / zoom
-    else:
-        q = values[:, None] + score / zoom
 
-    allowed, doomed = rules.allowed, acting & ~live
-    score[~allowed] = -np.inf
-    if doomed.any():
-        risky = rules.expect(doomed) > 0
-        q[risky] = score[risky] = -np.inf
+    rounding = ROUNDING * (terms + gamma * swing + np.abs(score)) + 16 * FLOOR
+    q, doomed = expected + gamma * rules.expect(values), rules.acting & ~problem.live
+    risky = rules.expect(doomed) > 0 if doomed.any() else np.zeros_like(allowed)
+    q[risky] = score[risky | ~allowed] = -np.inf
     choice = row_best(score)[1]
-    size = magnitude(rules, gamma, terms, bulk, choice)
-    rounding = 1e-15 * (terms + gamma * spread) + (TIE * size if horizon >= 1e13 else 0)
-    best = contenders(score, np.minimum(TIE * size + 16 * FLOOR, rounding + TIE_LOSS / horizon * zoom))
-    if doomed.any():
-        hopeless = ~best.any(axis=1)
-        best[hopeless] = allowed[hopeless]
-    with np.errstate(divide="ignore"):
-        signal = np.log10(size[np.arange(len(live)), choice]) - np.log10(zoom)
-    return Answer(-1.0 * doomed, values, np.where(allowed, q, 0), best, signal)
+    size = problem.magnitude(terms, bulk, choice)
+    best = contenders(score, rounding + np.minimum(TIE * (terms + gamma * rules.expect(size)), slack))
+    best[doomed] |= allowed[doomed] & ~best[doomed].any(axis=1, keepdims=True)
+    return Answer(-1.0 * doomed, values, q, best, size <= FAINTEST * zoom)
 
 
-def advantage(rules: Rules, gamma: float, reward: Floats, values: Floats) -> tuple[Floats, Floats]:
+class _Problem:
+    """The choices to optimise. Following a policy is the problem with one action a state."""
+
+    def __init__(self, rules: Rules, gamma: float, policy: Floats | None) -> None:
+        self.rules = rules if policy is None else rules.under(policy)
+        self.gamma, self.policy = gamma, policy
+        self.leak = max(1 - gamma, 1e-100)  # so that a policy which never ends is merely dreadful
+        self.backward, self.live, self.usable = Backward(self.rules), rules.acting, self.rules.allowed
+        if gamma == 1:
+            self.usable = self.backward.sure(~self.live)
+            self.live = self.usable.any(axis=1)
+
+    def depth(self, reward: Floats, values: Floats) -> Ints:
+        """Each state's distance from where values rise, or else from an ending. The rest come last."""
+        rising = row_best(_advantage(self.rules, self.gamma, self._offered(reward), values)[0])[0] > 0
+        depth = self.backward.distance(rising if rising.any() else ~self.rules.acting)
+        return np.where(depth < 0, depth.max() + 1, depth)
+
+    def optimise(self, reward: Floats, values: Floats, depth: Ints, floor: float) -> None:
+        """Brings `values` to the optimum: policy iteration, with sweeps that look far ahead to improve."""
+        rules, live, reward = self.rules, self.live, self._offered(reward)
+        sweeper, states = Sweeper(rules, reward, self.gamma, self.leak, live, depth), np.arange(len(live))
+        choice, tried = row_best(reward)[1], set()
+        while not sweeper.settle(values, floor, SWEEPS if rules.width > 1 else SWEEPS // 3):
+            score = _advantage(rules, self.gamma, reward, values)[0]
+            top, better = row_best(score)
+            choice = np.where(top > score[states, choice] + ROUNDING * np.abs(values), better, choice)
+            moves = matrix(rules.choosing(np.where(live, choice, -1))) * self.gamma
+            system = Elimination(moves, np.where(live, self.leak, 1.0))
+            values[:] = system.solve(np.where(live, reward[states, choice], 0))
+            if rules.width == 1 or choice.tobytes() in tried:
+                return
+            tried.add(choice.tobytes())
+
+    def magnitude(self, terms: Floats, values: Floats, greedy: Ints) -> Floats:
+        choice = greedy if self.policy is None else np.zeros_like(greedy)
+        return magnitude(self.rules, self.gamma, self._averaged(terms), values, choice)
+
+    def _averaged(self, table: Floats) -> Floats:
+        return table if self.policy is None else np.einsum("sa,sa->s", self.policy, table)[:, None]
+
+    def _offered(self, reward: Floats) -> Floats:
+        return np.where(self.usable, self._averaged(reward), -np.inf)
+
+
+def _advantage(rules: Rules, gamma: float, reward: Floats, values: Floats) -> tuple[Floats, Floats]:
     """[S, A] r + γ·v(s′) − v(s), and the expected size of v(s′) − v(s)."""
-    drift, spread = rules.drift(values)
-    return reward + gamma * drift - ((1 - gamma) * values)[:, None], spread
+    drift, swing = rules.drift(values)
+    return reward + gamma * drift - ((1 - gamma) * values)[:, None], swing
 
 
 def _usual_rewards(rules: Rules, reward: Floats, spread: Floats) -> tuple[Floats, float]:
@@ -106,33 +131,8 @@ def _usual_rewards(rules: Rules, reward: Floats, spread: Floats) -> tuple[Floats
     return np.where(usual > -np.inf, usual, typical) * acting, typical
 
 
-def _depth(backward: Backward, sources: Flags, acting: Flags) -> Ints:
-    """Each state's distance from where values rise, or else from an ending. The rest come last."""
-    depth = backward.distance(sources if sources.any() else ~acting)
-    return np.where(depth < 0, depth.max() + 1, depth)
-
-
 def _horizon(rules: Rules, leak: float, values: Floats) -> float:
     """A bound on the expected number of discounted steps: where each has a cost, values tell how many."""
     if leak >= 0.005 or (cost := step_cost(rules)) <= 0:
         return 1 / leak
     return min(1 / leak, 1 + float(max(rules.reward.max(), 0) - values.min()) / cost)
-
-
-def _optimise(
-    rules: Rules, reward: Floats, leak: float, live: Flags, depth: Ints, values: Floats, floor: float
-) -> None:
-    """Brings `values` to the optimum: policy iteration, with sweeps that look far ahead to improve."""
-    sweeper, states = Sweeper(rules, reward, leak, live, depth), np.arange(len(live))
-    choice, tried = row_best(reward)[1], set()
-    while not sweeper.settle(values, floor, SWEEPS):
-        score = advantage(rules, 1 - leak, reward, values)[0]
-        top, better = row_best(score)
-        choice = np.where(top > score[states, choice] + 1e-15 * np.abs(values), better, choice)
-        moves = matrix(rules.choosing(np.where(live, choice, -1))) * (1 - leak)
-        values[:] = Elimination(moves, np.where(live, leak, 1.0)).solve(
-            np.where(live, reward[states, choice], 0)
-        )
-        if rules.width == 1 or choice.tobytes() in tried:
-            return
-        tried.add(choice.tobytes())

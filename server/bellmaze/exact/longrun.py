@@ -13,6 +13,7 @@ class LongRun:
     """Every path ends or keeps coming back to an anchor, one in each recurrent class.
 
     With the chain stopped at the anchors, one elimination serves every sum along its paths.
+    `gain_size` and `bias_size` are the same sums with no term cancelling another: a measure of rounding.
     """
 
     def __init__(self, chain: Rules) -> None:
@@ -30,6 +31,8 @@ class LongRun:
         self.gain_size = self._system.solve(size * (rate != 0))
         self.gain[np.abs(self.gain) <= TIE * self.gain_size] = 0
         self.bias = self.deviation(reward - self.gain)
+        gross = self._until_stopped(np.abs(reward - self.gain) + spread + self.gain_size)
+        self.bias_size = gross + self._system.solve(self._rate(gross))
 
     def deviation(self, reward: Floats) -> Floats:
         """The total of a reward whose long-run average is 0. Where the total swings, its mean."""

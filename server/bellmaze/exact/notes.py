@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellmaze.exact.answer import Answer
+from bellmaze.exact.answer import FAINTEST, Answer
 from bellmaze.exact.reach import Backward, end_components, reachable
 from bellmaze.exact.rules import Rules
 from bellmaze.world.model import Flags, Floats, Ints, Model
-
-FAINTEST = -300  # as a power of ten
 
 
 class Note(NamedTuple):
@@ -34,8 +32,8 @@ def find_notes(model: Model, answer: Answer, policy: Floats, *, optimal: bool) -
         text = "There is no goal or exit, so an episode stops only at the step limit."
         notes.append(Note("no-goal", text, np.empty(0, np.int32)))
     findings += _behaviour(model, rules.under(policy), answer.values, distance > 0, optimal)
-    if optimal and answer.signal is not None and 0 < model.gamma < 1:
-        findings.append(_too_far(model, rules, answer.signal, distance))
+    if optimal and answer.faint is not None and 0 < model.gamma < 1:
+        findings.append(_too_far(model, answer.faint, distance))
     for kind, marked, text in findings:
         if len(states := np.flatnonzero(marked).astype(np.int32)):
             notes.append(Note(kind, text.format(_named(model, states)), states))
@@ -133,11 +131,8 @@ def _loops_with(chain: Rules, outcomes: Flags) -> Flags:
     return np.isin(label, label[(recurrent & holds)[:, 0]])
 
 
-def _too_far(model: Model, rules: Rules, signal: Floats, distance: Ints) -> Finding:
-    faint = (signal < FAINTEST) & (distance > 0) & (model.dynamics.n_legal > 1)
-    far = faint & ((signal > -np.inf) | (distance * np.log10(model.gamma) < FAINTEST))
-    if far.any():
-        far = Backward(rules).distance(far, rules.allowed & faint[:, None]) >= 0
+def _too_far(model: Model, faint: Flags, distance: Ints) -> Finding:
+    far = faint & (model.gamma ** np.maximum(distance, 0) < FAINTEST) & (model.dynamics.n_legal > 1)
     text = (
         "From {}, the goal is so far that discounting shrinks its reward below 1e-300, "
         "and the arrows may not find the way. A γ nearer 1 brings them back."

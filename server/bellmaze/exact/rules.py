@@ -64,19 +64,22 @@ class Rules(NamedTuple):
         Subtracting first keeps the digits in which large values differ, and gives 0 on level ground
         even where rounded chances do not add up to 1.
         """
-        mean, spread = np.empty(self.shape), np.empty(self.shape)
-        _drift(self.first, self.next, self.prob, values, mean, spread)
-        return mean, spread
+        return self._differences(values, values)
 
     def expect(self, values: Floats | Flags) -> Floats:
         """[S, A] The expectation of v(s′)."""
-        return self.total(self.prob * values[self.next])
+        return self._differences(np.asarray(values, np.float64), np.zeros(len(values)))[0]
 
     def total(self, terms: Floats) -> Floats:
         """[S, A] The sum of one term an outcome."""
         sums, allowed = np.zeros(self.shape), self.allowed
         sums[allowed] = np.add.reduceat(terms, self.first[:-1][allowed.ravel()])
         return sums
+
+    def _differences(self, after: Floats, before: Floats) -> tuple[Floats, Floats]:
+        mean, spread = np.empty(self.shape), np.empty(self.shape)
+        _differences(self.first, self.next, self.prob, after, before, mean, spread)
+        return mean, spread
 
 
 def action_values(model: Model, values: Floats) -> Floats:
@@ -125,13 +128,15 @@ def _rewards(first: Ints, prob: Floats, reward: Floats, mean: Floats, spread: Fl
 
 
 @kernel
-def _drift(first: Ints, next: Ints, prob: Floats, values: Floats, mean: Floats, spread: Floats) -> None:
+def _differences(
+    first: Ints, next: Ints, prob: Floats, after: Floats, before: Floats, mean: Floats, spread: Floats
+) -> None:
     n, width = mean.shape
     for s in range(n):
         for a in range(width):
             total = size = 0.0
             for k in range(np.uint32(first[s * width + a]), np.uint32(first[s * width + a + 1])):
-                term = prob[k] * (values[np.uint32(next[k])] - values[s])
+                term = prob[k] * (after[np.uint32(next[k])] - before[s])
                 total += term
                 size += abs(term)
             mean[s, a], spread[s, a] = total, size

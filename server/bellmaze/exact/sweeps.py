@@ -31,9 +31,11 @@ class Packed(NamedTuple):
 
 
 class Sweeper:
-    """Backs up the `live` states by rising `depth`. An action whose reward is −∞ is never taken."""
+    """Backs up the `live` states by rising `depth`. `leak` is 1 − γ. A reward of −∞ bars an action."""
 
-    def __init__(self, rules: Rules, reward: Floats, leak: float, live: Flags, depth: Ints) -> None:
+    def __init__(
+        self, rules: Rules, reward: Floats, gamma: float, leak: float, live: Flags, depth: Ints
+    ) -> None:
         states = np.flatnonzero(live)
         order = states[np.argsort(depth[states], kind="stable")].astype(np.uint32)
         blocks, room = -(-rules.width // LANES), len(rules.next)
@@ -46,7 +48,7 @@ class Sweeper:
             np.empty(room, np.uint32),
             np.empty((room, LANES)),
         )
-        _pack(rules, reward, leak, self.packed, np.full(len(live), -1, np.int32))
+        _pack(rules, reward, gamma, leak, self.packed, np.full(len(live), -1, np.int32))
 
     def settle(self, values: Floats, floor: float, sweeps: int) -> bool:
         """Improves `values` with about the work of so many sweeps. Changes under `floor` do not count."""
@@ -54,7 +56,7 @@ class Sweeper:
 
 
 @kernel
-def _pack(rules: Rules, reward: Floats, leak: float, out: Packed, entry_of: Ints) -> None:
+def _pack(rules: Rules, reward: Floats, gamma: float, leak: float, out: Packed, entry_of: Ints) -> None:
     """An outcome that stays put is solved for: its action is repeated until it leads elsewhere."""
     end = 0
     for i in range(len(out.order)):
@@ -68,7 +70,7 @@ def _pack(rules: Rules, reward: Floats, leak: float, out: Packed, entry_of: Ints
                 low, high = np.uint32(rules.first[pair]), np.uint32(rules.first[pair + 1])
                 for k in range(low, high):
                     leaving += rules.prob[k] * (rules.next[k] != s)
-                repeats = 1 / (leak + (1 - leak) * leaving)
+                repeats = 1 / (leak + gamma * leaving)
                 out.pay[block, lane] = reward[s, a] * repeats
                 for k in range(low, high):
                     reached = np.uint32(rules.next[k])
@@ -78,7 +80,7 @@ def _pack(rules: Rules, reward: Floats, leak: float, out: Packed, entry_of: Ints
                             for other in range(LANES):
                                 out.weight[end, other] = 0.0
                             end += 1
-                        out.weight[np.uint32(entry_of[reached]), lane] += (1 - leak) * rules.prob[k] * repeats
+                        out.weight[np.uint32(entry_of[reached]), lane] += gamma * rules.prob[k] * repeats
             out.first[block + 1] = end
 
 
@@ -108,7 +110,7 @@ def _settle(m: Packed, layers: NDArray[np.intp], values: Floats, floor: float, b
         inner = outer = 0
         while inner < count:
             outer += 1
-            settled = stop = min(outer, count)
+            settled, stop = outer, min(outer, count)
             budget -= layers[stop] - layers[inner]
             for layer in range(inner, stop):
                 moved = False
@@ -116,7 +118,8 @@ def _settle(m: Packed, layers: NDArray[np.intp], values: Floats, floor: float, b
                     moved |= _back_up(m, i, values, PRECISION / 8, floor / 8)
                 if moved:
                     settled = min(settled, layer)
-            inner = max(settled, outer - WINDOW)
+            # A layer that looks settled may not yet have seen the news from the next one.
+            inner = max(inner, settled - 2, outer - WINDOW)
         # The sweep back is the test, and carries value that flows against the order.
         moved = False
         for i in range(n - 1, -1, -1):

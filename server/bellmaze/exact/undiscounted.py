@@ -13,7 +13,7 @@ from bellmaze.exact.bounded import TIE_LOSS, solve_bounded
 from bellmaze.exact.longrun import LongRun
 from bellmaze.exact.reach import end_components
 from bellmaze.exact.rules import Rules, row_best, unbounded
-from bellmaze.exact.ties import TIE, contenders, magnitude
+from bellmaze.exact.ties import TIE, contenders
 from bellmaze.world.model import Flags, Floats, Ints
 from bellmaze.world.tables import uniform
 
@@ -22,7 +22,7 @@ IMPROVEMENT = 1e-13
 
 
 def evaluate_undiscounted(rules: Rules, policy: Floats) -> Answer:
-    return _answer(rules, LongRun(rules.under(policy)), row_best(policy)[1])
+    return _answer(rules, LongRun(rules.under(policy)))
 
 
 def solve_undiscounted(rules: Rules) -> Answer:
@@ -35,24 +35,24 @@ def solve_undiscounted(rules: Rules) -> Answer:
         if better.tobytes() in tried:
             break
         choice = better
-    answer = _answer(rules, run, choice)
+    answer = _answer(rules, run)
     _keep_value(rules, answer, choice)
     return answer
 
 
-def _scores(rules: Rules, run: LongRun, choice: Ints, tolerance: float) -> tuple[Flags, Floats, Floats]:
+def _scores(rules: Rules, run: LongRun, tolerance: float) -> tuple[Flags, Floats, Floats]:
     """[S, A] The actions with the best gain; then the bias that each of those adds, and the doubt in it."""
     gain_doubt = tolerance * rules.expect(run.gain_size)
     keeps_gain = contenders(np.where(rules.allowed, rules.drift(run.gain)[0], -np.inf), gain_doubt)
     reward, spread = rules.rewards()
     score = np.where(keeps_gain, reward + rules.drift(run.bias)[0], -np.inf)
-    return keeps_gain, score, tolerance * magnitude(rules, 1.0, spread + np.abs(reward), run.bias, choice)
+    return keeps_gain, score, tolerance * (spread + np.abs(reward) + rules.expect(run.bias_size))
 
 
 def _improve(rules: Rules, run: LongRun, choice: Ints) -> Ints:
     """Changes the actions that lose gain or bias. With none, looks for a loop that beats leaving it."""
     states = np.arange(len(choice))
-    _, score, doubt = _scores(rules, run, choice, IMPROVEMENT)
+    _, score, doubt = _scores(rules, run, IMPROVEMENT)
     best = contenders(score, doubt)
     if (best[states, choice] == rules.acting).all():
         # Circling among equally good actions never collects the bias, which is a gain where that is negative.
@@ -72,11 +72,11 @@ def _improve(rules: Rules, run: LongRun, choice: Ints) -> Ints:
     return np.where(best[states, choice], choice, row_best(score)[1])
 
 
-def _answer(rules: Rules, run: LongRun, choice: Ints) -> Answer:
+def _answer(rules: Rules, run: LongRun) -> Answer:
     gain = rules.expect(run.gain)
     gain[np.abs(gain) <= TIE * rules.expect(run.gain_size)] = 0
     q = unbounded(rules.rewards()[0] + rules.expect(run.bias), gain)
-    _, score, doubt = _scores(rules, run, choice, TIE)
+    _, score, doubt = _scores(rules, run, TIE)
     return Answer(run.gain, run.bias, q, contenders(score, doubt))
 
 
