@@ -1,30 +1,29 @@
-"""SARSA (Sutton and Barto, 6.4): learn the value of the policy that is followed, exploring and all."""
+"""SARSA (Sutton and Barto, 6.4): learn the value of the policy that is followed, exploring and all.
 
-from typing import NamedTuple
+With λ above 0 it is SARSA(λ) (12.7).
+"""
 
-import numpy as np
-
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
+from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, Records, act, finish, note, running
 from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.exploration import choose
-from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
-from bellmaze.algorithms.core.temporal import explain_one_step
+from bellmaze.algorithms.core.parameters import (
+    Alpha,
+    Exploring,
+    InitialValue,
+    Record,
+)
+from bellmaze.algorithms.core.traces import Traced, TracedQ, Tracing, no_traces, spread
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats
 
 
-class Parameters(Exploring):
-    alpha: Alpha = 0.5
+class Parameters(Tracing, Exploring):
+    alpha: Alpha = 0.2
     initial_value: InitialValue = 0
 
 
-class Tables(NamedTuple):
-    Q: Floats
-
-
 @kernel
-def advance(env: Env, agent: Agent, Q: Floats, p: Record) -> None:
+def advance(env: Env, agent: Agent, Q: Floats, traces: Records, p: Record) -> None:
     now, gamma = agent.status[0], env.rules.gamma
     while running(agent):
         s = now.s
@@ -36,11 +35,14 @@ def advance(env: Env, agent: Agent, Q: Floats, p: Record) -> None:
         delta = target - Q[s, a]
         update = note(agent, s, a, Q[s, a], target, p.alpha)
         update.r, update.s_next, update.a_next, update.ahead = r, s_next, a_next, ahead
-        Q[s, a] += p.alpha * delta
+        if p.lam:
+            update.alpha *= spread(agent, traces, Q, s * Q.shape[1] + a, delta, gamma * p.lam, p)
+        else:
+            Q[s, a] += p.alpha * delta
         finish(env, agent, end, p.epsilon_decay)
 
 
-class Sarsa(Learner):
+class Sarsa(Traced):
     name = "sarsa"
     title = "SARSA"
     tag = "on-policy"
@@ -49,11 +51,11 @@ class Sarsa(Learner):
     schema = Parameters
     learned = ("Q",)
 
-    def allocate(self) -> Tables:
-        return Tables(np.full(self.setting.space.allowed.shape, self.setting.packed["initial_value"]))
+    def allocate(self) -> TracedQ:
+        return TracedQ(self.initial(), no_traces())
 
     def run_kernel(self) -> None:
-        advance(self.env, self.state, self.tables.Q, self.setting.packed)
+        advance(self.env, self.state, self.tables.Q, self.tables.traces, self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
-        return explain_one_step(self, update, "Q(s′,a′)")
+        return self.explain_traced("Q(s′,a′)")

@@ -1,6 +1,7 @@
 """A learner's life inside a kernel: acting, noting updates, and ending episodes.
 
 A kernel's loop reads: `while running(agent)`: choose, `act`, learn and `note` each update, `finish`.
+To hand control back to Python after the present step, as when an array is full, it sets `stop_step` to 0.
 """
 
 from typing import Any, NamedTuple
@@ -9,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.core.chance import WORLD, Streams, draw, natural, random
+from bellmaze.algorithms.core.histories import BLANK, SPARE_ROWS, extend, locate
 from bellmaze.jit import inline, kernel
-from bellmaze.world.model import Dynamics, Floats, Sensors
+from bellmaze.world.model import Dynamics, Floats, Ints, Sensors
 
 Records = NDArray[Any]
 EXPLOITED, EXPLORED, BY_POLICY, GIVEN = range(4)  # how an action was chosen
@@ -41,6 +43,9 @@ STATUS = record(
     n_updates=np.int64,
     diverged=np.int64,
     point=np.int64,  # of the learning curve
+    n_traces=np.int64,  # live eligibility traces
+    n_histories=np.int64,  # rows of `histories` in use
+    tau=np.int64,  # the earliest step of this episode that still waits for its update
     # Set by the caller before each call:
     stop_step=np.int64,
     stop_episode=np.int64,
@@ -86,6 +91,11 @@ class Agent(NamedTuple):
     curve: Records  # POINTs: sums over ever more episodes
     visits: NDArray[np.int64]  # [N]
     surprise: Floats  # [N] target − before, at the latest update
+    met_at: Ints  # [N] the slot in which each agent state was last met, or -1. Empty if they are the slots
+    # Empty without memory:
+    histories: Ints  # [N, memory + 1] what each agent state remembers
+    lookup: Ints  # finds a row of `histories`
+    latest: Ints  # [S] the agent state last met in each slot
 
 
 class Env(NamedTuple):
@@ -107,13 +117,13 @@ def act(env: Env, agent: Agent, a: int) -> tuple[int, float, int, int]:
     """Takes `a`, or the tape's action when following. Returns (a, r, s_next, end) as they happened."""
     now, rules = agent.status[0], env.rules
     spot = now.steps & (len(env.tape) - 1)
-    if now.follow:
+    if now.follow and _is_legal(rules, now.slot, env.tape[spot]):
         a, now.how, now.chance = env.tape[spot], GIVEN, 1.0
     env.tape[spot] = a
     pair = natural(now.slot * rules.legal.shape[1] + a)
     k = draw(agent.streams, WORLD, rules.prob, rules.first[pair], rules.first[pair + 1])
     slot, r = natural(rules.next[k]), rules.reward[k]
-    s_next = _observe(env, agent, a, slot)
+    s_next = _perceive(env, agent, now.s, a, slot)
     end = TERMINAL if rules.n_legal[slot] == 0 else CUT if now.t + 1 >= rules.step_limit else GOING_ON
 
     step = transition(agent, now.t)
@@ -125,6 +135,12 @@ def act(env: Env, agent: Agent, a: int) -> tuple[int, float, int, int]:
     now.t += 1
     now.steps += 1
     return natural(a), r, natural(s_next), end
+
+
+@inline
+def _is_legal(rules: Dynamics, slot: int, a: int) -> bool:
+    pair = slot * rules.legal.shape[1] + a
+    return bool(rules.first[pair] < rules.first[pair + 1])
 
 
 @inline
@@ -145,6 +161,12 @@ def note(agent: Agent, s: int, a: int, before: float, target: float, alpha: floa
     if not abs(target - before) < DIVERGED:
         now.diverged, now.stop_step = 1, 0
     return update
+
+
+@inline
+def step_size(alpha: float, counts: NDArray[np.int64], entry: int) -> float:
+    """α, or where it is None, one over the entry's count, which makes the estimate a sample mean."""
+    return alpha if alpha > 0 else float(1 / counts.flat[entry])
 
 
 @inline
@@ -177,8 +199,8 @@ def _begin(env: Env, agent: Agent) -> None:
         middle = (low + high) // 2
         low, high = (low, middle) if u < chances[middle] else (middle + 1, high)
     now.slot = env.rules.starts[low]
-    now.s = _observe(env, agent, len(env.sensors.source) - 1, now.slot)
-    now.t, now.total, now.pending = 0, 0.0, -1
+    now.s = _perceive(env, agent, BLANK, len(env.sensors.source) - 1, now.slot)
+    now.t, now.tau, now.total, now.pending = 0, 0, 0.0, -1
 
 
 @kernel
@@ -187,11 +209,43 @@ def begin_episode(env: Env, agent: Agent) -> None:
 
 
 @inline
-def _observe(env: Env, agent: Agent, a: int, slot: int) -> int:
-    sensors = env.sensors
-    if sensors.sees_state:
+def _perceive(env: Env, agent: Agent, s: int, a: int, slot: int) -> int:
+    """The agent state that follows `s` on arriving in `slot` by action `a`."""
+    if len(agent.met_at) == 0:
         return int(slot)
-    z = sensors.source[min(a, len(sensors.source) - 1), slot]
-    return int(
-        sensors.observation[draw(agent.streams, WORLD, sensors.prob, sensors.first[z], sensors.first[z + 1])]
-    )
+    now, sensors, o = agent.status[0], env.sensors, int(slot)
+    if not sensors.sees_state:
+        z = source_of(sensors, a, slot)
+        o = sensors.observation[
+            draw(agent.streams, WORLD, sensors.prob, sensors.first[z], sensors.first[z + 1])
+        ]
+    if len(agent.histories):
+        place = _place(env, agent, s, a, o)
+        if agent.lookup[place] == BLANK:
+            agent.lookup[place] = now.n_histories
+            now.n_histories += 1
+            if now.n_histories + SPARE_ROWS > len(agent.histories):
+                now.stop_step = 0
+        o = agent.latest[slot] = agent.lookup[place]
+    if env.rules.n_legal[slot]:
+        agent.met_at[o] = slot
+    return o
+
+
+@inline
+def source_of(sensors: Sensors, a: int, slot: int) -> int:
+    """The distribution of what is observed on arriving in `slot` by action `a`."""
+    return int(sensors.source[min(a, len(sensors.source) - 1), slot])
+
+
+@inline
+def recalled(env: Env, agent: Agent, s: int, a: int, o: int) -> int:
+    """The agent state that would follow `s`, action `a` and observation `o`. BLANK if it was never met."""
+    return int(agent.lookup[_place(env, agent, s, a, o)]) if len(agent.histories) else int(o)
+
+
+@inline
+def _place(env: Env, agent: Agent, s: int, a: int, o: int) -> int:
+    scratch = agent.status[0].n_histories
+    extend(agent.histories, scratch, s, a, o, env.rules.legal.shape[1])
+    return locate(agent.histories, agent.lookup, scratch)

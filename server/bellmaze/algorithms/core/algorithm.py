@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.parameters import Parameters, Record
 from bellmaze.algorithms.core.space import Space, carry
-from bellmaze.world.model import Flags, Floats, Model
+from bellmaze.world.model import Flags, Floats, Ints, Model
 from bellmaze.world.tables import by_action, by_state, uniform
 
 NEVER = 2**62
@@ -124,6 +124,10 @@ class Algorithm(ABC):
     def layers(self) -> dict[str, Layer]:
         return {}
 
+    def model_edges(self) -> Ints | None:
+        """[n, 3] Agent state, action and next agent state of each move that a learned model holds."""
+        return None
+
     @contextmanager
     def at_update(self, update: int) -> Iterator[None]:
         """Shows the tables as they stood just after the given update of the last step."""
@@ -147,8 +151,12 @@ class Algorithm(ABC):
         old, self.setting = self.setting, setting
         if not setting.space.same_as(old.space):
             kept, self.tables, self.then = self.tables, self.allocate(), setting
-            for name in self.learned:
-                carry(getattr(kept, name), old.space, getattr(self.tables, name), setting.space)
+            self.carry_over(kept, old.space)
+
+    def carry_over(self, kept: Any, old: Space) -> None:
+        """Fills the fresh `tables` with what was learned in another space."""
+        for name in self.learned:
+            carry(getattr(kept, name), old, getattr(self.tables, name), self.setting.space)
 
     def snapshot(self) -> tuple[Any, Any]:
         return _copy(self.state), _copy(self.tables)

@@ -1,5 +1,7 @@
 """Random numbers whose whole state is one integer in an array: SplitMix64 (Steele, Lea and Flood, 2014)."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +12,8 @@ Streams = NDArray[np.uint64]
 # The world's luck is apart from the agent's, so that two agents that act alike meet the same outcomes.
 WORLD, AGENT, PLANNING = range(3)
 _STRIDE, _MIX_1, _MIX_2 = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
+_LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # a whole multiple of the first is exact
+_SERIES = tuple(1 / math.factorial(k) for k in range(13, -1, -1))
 
 
 def seeded(seed: int) -> Streams:
@@ -36,6 +40,18 @@ def random(streams: Streams, stream: int) -> float:
 def below(streams: Streams, stream: int, n: int) -> int:
     """Uniform among 0 to n − 1."""
     return int(random(streams, stream) * n)
+
+
+@inline
+def exp(x: float) -> float:
+    """eˣ for x ≤ 0. The system's own differs in its last bit between machines, and so would a run."""
+    if not x > -700:
+        return 0.0
+    k = int(x / _LN2_HIGH - 0.5)
+    rest, total = x - k * _LN2_HIGH - k * _LN2_LOW, 0.0
+    for coefficient in _SERIES:
+        total = total * rest + coefficient
+    return math.ldexp(total, k)
 
 
 @inline

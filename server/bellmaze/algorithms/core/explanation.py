@@ -1,11 +1,14 @@
 """One update, spelled out: a sentence, the rule, the rule with numbers, and the backup diagram."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel
 
 # A term and the cell that it came from share a colour. Further next states take next1, next2 and so on.
 OLD, REWARD, NEXT = "old", "reward", "next"
+# Cells that a step changed besides: through their traces, or by planning.
+TRACE, IMAGINED = "trace", "imagined"
 
 
 class Term(BaseModel):
@@ -64,6 +67,14 @@ class Explanation(BaseModel):
     backup: Node | None = None
     moment: int | None = None  # the step of the episode that this update is about
     imagined: bool = False  # made from a learned model, not from the step just taken
+
+    def mark(self, marks: Iterable[Mark]) -> None:
+        """Adds those marks that have a slot which is not marked yet."""
+        taken = {-1, *(mark.slot for mark in self.marks)}
+        for mark in marks:
+            if mark.slot not in taken:
+                taken.add(mark.slot)
+                self.marks.append(mark)
 
 
 def number(x: float) -> str:

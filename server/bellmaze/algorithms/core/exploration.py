@@ -2,11 +2,16 @@
 
 import numpy as np
 
-from bellmaze.algorithms.core.agent import EXPLOITED, EXPLORED, Agent, Env
-from bellmaze.algorithms.core.chance import AGENT, below, random
+from bellmaze.algorithms.core.agent import BY_POLICY, EXPLOITED, EXPLORED, Agent, Env
+from bellmaze.algorithms.core.chance import AGENT, below, exp, random
 from bellmaze.algorithms.core.parameters import Record
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Floats
+
+EPSILON_GREEDY, SOFTMAX = range(2)
+Odds = tuple[
+    float, float, float
+]  # the highest value, the chance that all actions get, and a best one's extra
 
 
 @inline
@@ -37,6 +42,24 @@ def highest(env: Env, slot: int, q: Floats) -> float:
 
 
 @inline
+def argmax(env: Env, agent: Agent, slot: int, q: Floats) -> int:
+    """A best action. Ties break at random."""
+    best, ties, a = survey(env, slot, q)
+    return _break_tie(env, agent, slot, q, best, ties) if ties > 1 else a
+
+
+@inline
+def _break_tie(env: Env, agent: Agent, slot: int, q: Floats, best: float, ties: int) -> int:
+    legal, a = env.rules.legal, 0
+    skip = below(agent.streams, AGENT, ties)
+    for i in range(env.rules.n_legal[slot]):
+        tied = q[legal[slot, i]] == best
+        a = legal[slot, i] if tied and skip == 0 else a
+        skip -= tied
+    return a
+
+
+@inline
 def current_epsilon(agent: Agent, p: Record) -> float:
     return float(max(p.epsilon * agent.status[0].decay, min(p.epsilon_min, p.epsilon)))
 
@@ -47,20 +70,91 @@ def epsilon_now(agent: Agent, p: Record) -> float:
 
 
 @inline
+def _greedy_odds(epsilon: float, n: int, best: float, ties: int) -> Odds:
+    return best, epsilon / n, (1 - epsilon) / ties
+
+
+@inline
+def _softmax_odds(env: Env, slot: int, q: Floats, best: float, p: Record) -> Odds:
+    total = 0.0
+    for i in range(env.rules.n_legal[slot]):
+        total += _chance(q[env.rules.legal[slot, i]], (best, 0.0, 1.0), p)
+    return best, 0.0, 1 / total
+
+
+@inline
+def _odds(env: Env, agent: Agent, slot: int, q: Floats, p: Record) -> Odds:
+    best, ties, _ = survey(env, slot, q)
+    if p.exploration == SOFTMAX:
+        return _softmax_odds(env, slot, q, best, p)
+    return _greedy_odds(current_epsilon(agent, p), env.rules.n_legal[slot], best, ties)
+
+
+@inline
+def _chance(value: float, odds: Odds, p: Record) -> float:
+    """π(a|s) of an action with this value. Softmax measures from the highest, so it cannot overflow."""
+    best, common, extra = odds
+    if p.exploration == SOFTMAX:
+        return extra * exp((value - best) / p.temperature)
+    return common + (extra if value == best else 0.0)
+
+
+@inline
 def choose(env: Env, agent: Agent, q: Floats, p: Record) -> int:
-    """An ε-greedy action where the agent stands. Ties break at random."""
+    """An ε-greedy or softmax action where the agent stands. Ties break at random."""
     now, legal = agent.status[0], env.rules.legal
     slot, n = now.slot, env.rules.n_legal[now.slot]
     best, ties, a = survey(env, slot, q)
-    epsilon = current_epsilon(agent, p)
-    now.how = EXPLOITED
-    if random(agent.streams, AGENT) < epsilon:
-        a, now.how = legal[slot, below(agent.streams, AGENT, n)], EXPLORED
-    elif ties > 1:
-        skip = below(agent.streams, AGENT, ties)
+    u = random(agent.streams, AGENT)
+    if p.exploration == SOFTMAX:
+        odds = _softmax_odds(env, slot, q, best, p)
         for i in range(n):
-            tied = q[legal[slot, i]] == best
-            a = legal[slot, i] if tied and skip == 0 else a
-            skip -= tied
-    now.chance = epsilon / n + ((1 - epsilon) / ties if q[a] == best else 0.0)
+            u -= _chance(q[legal[slot, i]], odds, p)
+            if u < 0:
+                a = legal[slot, i]
+                break
+        now.how = EXPLOITED if q[a] == best else EXPLORED
+    else:
+        epsilon = current_epsilon(agent, p)
+        odds, now.how = _greedy_odds(epsilon, n, best, ties), EXPLOITED
+        if u < epsilon:
+            a, now.how = legal[slot, below(agent.streams, AGENT, n)], EXPLORED
+        elif ties > 1:
+            a = _break_tie(env, agent, slot, q, best, ties)
+    now.chance = _chance(q[a], odds, p)
+    return a
+
+
+@inline
+def expected(env: Env, agent: Agent, slot: int, q: Floats, p: Record) -> float:
+    """Σ π(a|s) q[a] under the chances of `choose`. With no exploring, it is the highest to the last bit."""
+    odds = _odds(env, agent, slot, q, p)
+    best, shortfall = odds[0], 0.0
+    for i in range(env.rules.n_legal[slot]):
+        value = q[env.rules.legal[slot, i]]
+        shortfall += _chance(value, odds, p) * (best - value)
+    return best - shortfall
+
+
+@kernel
+def fill_chances(env: Env, agent: Agent, Q: Floats, p: Record, chances: Floats) -> None:
+    """The chances of `choose` for every row of `Q`. `env` lists the legal actions by row."""
+    for s in range(len(Q)):
+        odds = _odds(env, agent, s, Q[s], p)
+        for i in range(env.rules.n_legal[s]):
+            a = env.rules.legal[s, i]
+            chances[s, a] = _chance(Q[s, a], odds, p)
+
+
+@inline
+def obey(env: Env, agent: Agent, policy: Floats) -> int:
+    """An action of a fixed [S, A] policy where the agent stands."""
+    now, a = agent.status[0], 0
+    u = random(agent.streams, AGENT)
+    for i in range(env.rules.n_legal[now.slot]):
+        option = env.rules.legal[now.slot, i]
+        chance = policy[now.slot, option]
+        a = option if u >= 0 and chance > 0 else a
+        u -= chance
+    now.how, now.chance = BY_POLICY, policy[now.slot, a]
     return a

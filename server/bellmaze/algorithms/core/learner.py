@@ -1,44 +1,61 @@
 """What all learners share on the Python side: room for their kernel, live edits, and views."""
 
+import copy
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import create_model
 
 from bellmaze.algorithms.core import agent as life
 from bellmaze.algorithms.core.agent import Agent, Env, Records
-from bellmaze.algorithms.core.algorithm import NEVER, Algorithm, Layer, Setting, best_of
+from bellmaze.algorithms.core.algorithm import NEVER, Algorithm, Layer, Setting, best_of, greedy
 from bellmaze.algorithms.core.chance import seeded
-from bellmaze.algorithms.core.exploration import epsilon_now
-from bellmaze.algorithms.core.parameters import Record
-from bellmaze.algorithms.core.space import Space, carry, observed
-from bellmaze.world.model import Flags, Floats, Model
+from bellmaze.algorithms.core.exploration import epsilon_now, fill_chances
+from bellmaze.algorithms.core.histories import SPARE_ROWS, indexed
+from bellmaze.algorithms.core.lookahead import fill_prospects
+from bellmaze.algorithms.core.memory import FIRST_ROWS, Memory, Remembered
+from bellmaze.algorithms.core.parameters import Exploring, Record
+from bellmaze.algorithms.core.space import Space, carry, observed, renumbering, states
+from bellmaze.errors import InputError
+from bellmaze.world.model import Flags, Floats, Ints, Model
+
+LONGEST_EPISODE = 500_000  # a method that keeps whole episodes cuts them here at the latest
 
 
 class Learner(Algorithm):
     unit = "episode"
     off_policy: ClassVar[bool] = False  # learns its own target from anyone's actions
+    follows_anyone: ClassVar[bool] = False  # can do so too, though its target is its own exploring policy
     whole_episodes: ClassVar[bool] = False  # the trail and the journal grow to hold an episode
+    trail_length: ClassVar[int] = 256  # the latest steps that a kernel can look back on; a power of two
     state: Agent
 
+    def __init_subclass__(cls) -> None:
+        """Gives every learner the parameter `memory`."""
+        schema = vars(cls).get("schema")
+        if schema and "memory" not in schema.model_fields:
+            cls.schema = create_model(
+                schema.__name__, __base__=schema, __module__=schema.__module__, memory=(Memory, 0)
+            )
+
     def __init__(self, setting: Setting, seed: int) -> None:
-        super().__init__(setting, seed)
         self.tape = np.zeros(1, np.int16)
         self.following = False
         self.state = Agent(
             np.zeros(1, life.STATUS),
             seeded(seed),
-            np.zeros(256, life.TRANSITION),
+            np.zeros(self.trail_length, life.TRANSITION),
             np.zeros(1, life.UPDATE),
             np.zeros(1024, life.EPISODE),
             np.zeros(1024, life.POINT),
-            np.zeros(setting.space.size, np.int64),
-            np.zeros(setting.space.size),
+            *_by_state(setting.space, *_no_histories(setting.parameters.memory)),
         )
-        self.status["decay"], self.status["last_t"] = 1, -1
+        self.status["decay"], self.status["last_t"], self.status["n_histories"] = 1, -1, 1
+        super().__init__(self._own(setting), seed)
         life.begin_episode(self.env, self.state)
 
     @classmethod
@@ -62,14 +79,19 @@ class Learner(Algorithm):
     def can_follow(self, leader: "Learner") -> bool:
         """Whether the leader's episodes are sound experience for this method."""
         same_policy = self.predicts and leader.predicts
-        return self.off_policy or (
-            same_policy and self.setting.parameters.policy == leader.setting.parameters.policy
+        return self.env.rules.step_limit == leader.env.rules.step_limit and (
+            self.off_policy
+            or self.follows_anyone
+            or (same_policy and self.setting.parameters.policy == leader.setting.parameters.policy)
         )
 
     @property
     def env(self) -> Env:
         model = self.setting.model
-        return Env(model.dynamics, model.sight.sensors, self.tape)
+        rules = model.dynamics
+        if self.whole_episodes and rules.step_limit > LONGEST_EPISODE:
+            rules = rules._replace(step_limit=LONGEST_EPISODE)
+        return Env(rules, model.sight.sensors, self.tape)
 
     @property
     def rounds(self) -> int:
@@ -90,10 +112,26 @@ class Learner(Algorithm):
     def n_updates(self) -> int:
         return int(self.status["n_updates"])
 
+    @property
+    def states_met(self) -> int:
+        """How many agent states it has stood in: the size of its table so far."""
+        visits = self.state.visits
+        return int(np.count_nonzero(visits) + (visits[self.status["s"]] == 0))
+
+    @property
+    def state_name(self) -> str:
+        """Of the agent state in which it makes its next step."""
+        return self.setting.space.name(int(self.status["s"]))
+
     def advance(self, steps: int, rounds: int = NEVER) -> int:
         begin = self.steps
         while self.steps < begin + steps and self.rounds < rounds and not self.finished:
-            episode_room = self.make_room()
+            try:
+                episode_room = self.make_room()
+            except InputError:
+                if self.steps == begin:
+                    raise
+                break  # the caller must hear of the steps that were made; its next call raises
             now = self.status
             now["stop_step"], now["stop_episode"] = begin + steps, min(rounds, self.rounds + episode_room)
             now["stop_t"] = len(self.state.trail) if self.whole_episodes else NEVER
@@ -104,6 +142,7 @@ class Learner(Algorithm):
 
     def make_room(self) -> int:
         """Grows the arrays that are full, which a kernel cannot. Returns how many episodes now fit."""
+        self._make_rows()
         state, now = self.state, self.status
         episodes, point = int(now["episodes"]), int(now["point"])
         if self.whole_episodes and now["t"] == len(state.trail):
@@ -119,22 +158,62 @@ class Learner(Algorithm):
         wraps = len(state.history) >= life.KEPT_EPISODES
         return curve_room if wraps else min(curve_room, len(state.history) - episodes)
 
+    def _make_rows(self) -> None:
+        """Gives more rows to every array that is by agent state, once the histories have filled them."""
+        space, state = self.setting.space, self.state
+        if not isinstance(space, Remembered) or space.count + SPARE_ROWS <= space.size:
+            return
+        fresh = _by_state(space.base, *indexed(state.histories[: space.count], space.larger()))
+        self.state = _with_rows(state, fresh)._replace(
+            **{name: _overlaid(getattr(state, name), getattr(fresh, name)) for name in _KEPT_ON_GROWTH}
+        )
+        self.tables = self.tables._make(map(_overlaid, self.tables, self.allocate()))
+
+    def _own(self, setting: Setting) -> Setting:
+        """With memory, the space is this learner's own. The same setting always gives the same object."""
+        if not setting.parameters.memory:
+            return setting
+        held: Setting = vars(self).get("setting", setting)
+        space = held.space
+        if isinstance(space, Remembered) and space.owner is self and space.base is setting.space:
+            return held
+        return setting._replace(space=Remembered(setting.space, self))
+
+    def restore(self, snapshot: tuple[Any, Any], setting: Setting) -> None:
+        super().restore(snapshot, self._own(setting))
+
     def adapt(self, setting: Setting) -> None:
-        old, now, model = self.setting.space, self.status, setting.model
-        super().adapt(setting)
-        moved = not setting.space.same_as(old)
+        now, model, own = self.status, setting.model, self._own(setting)
+        moved = not setting.space.same_as(self.setting.space)
         if moved:
-            visits = np.zeros(setting.space.size, np.int64)
-            carry(self.state.visits, old, visits, setting.space)
-            self.state = self.state._replace(visits=visits, surprise=np.zeros(len(visits)))
-            now["n_updates"], now["last_t"] = 0, -1
-        if moved or not model.acting[now["slot"]]:
+            self._move(setting.space, own.space)
+            now["n_updates"], now["n_traces"], now["last_t"] = 0, 0, -1
+        super().adapt(own)
+        if moved or not model.acting[now["slot"]] or (now["t"] == 0 and not model.start[now["slot"]]):
             # The ground has gone from under the agent: its episode is dropped, uncounted.
-            life.begin_episode(self.env, self.state)
-        elif now["t"] == 0 and not model.start[now["slot"]]:
+            self._make_rows()
             life.begin_episode(self.env, self.state)
         elif now["pending"] >= 0 and not model.allowed[now["slot"], now["pending"]]:
             now["pending"] = -1
+
+    def _move(self, base: Space, new: Space) -> None:
+        """Lays out the arrays of `state` for other observations or actions."""
+        old, state = self.setting.space, self.state
+        if isinstance(old, Remembered):
+            histories, index, count = old.translated(base)
+            # The old space must go on naming the old rows while the tables are carried over.
+            old = Remembered(old.base, copy.copy(self))
+            old.owner.state = state._replace(status=state.status.copy())
+            self.setting = self.setting._replace(space=old)
+            self.state, self.status["n_histories"] = (
+                _with_rows(state, _by_state(base, histories, index)),
+                count,
+            )
+            latest = renumbering(old.names, new.names).clip(0)[state.latest]
+            carry(latest, states(old.model), self.state.latest, states(base.model))
+        else:
+            self.state = _with_rows(state, _by_state(base, *_no_histories(0)))
+        carry(state.visits, old, self.state.visits, new)
 
     @contextmanager
     def at_update(self, update: int) -> Iterator[None]:
@@ -156,6 +235,47 @@ class Learner(Algorithm):
         q = self.q()
         assert q is not None
         return best_of(q, self.setting.space.allowed)
+
+    def slots(self) -> Ints:
+        """[N] The slot in which each agent state was last met, or −1."""
+        met_at = self.state.met_at
+        return met_at if len(met_at) else self.setting.space.of_slot
+
+    def look_ahead(self) -> Floats:
+        """[N, A] The expected r + γ V(s′) under the model, from where each agent state was last met."""
+        space = self.setting.space
+        q = np.zeros((space.size, len(space.actions)))
+        fill_prospects(self.env, self.state, self.prospective_values(), self.slots(), q)
+        return q
+
+    def prospective_values(self) -> Floats:
+        """[N] The V(s′) of `look_ahead`."""
+        return self.values()
+
+    def options(self) -> Flags:
+        """[N, A] The actions that its policies choose among."""
+        return self.setting.space.allowed
+
+    def policy(self) -> Floats:
+        q = self.q()
+        return greedy(self.look_ahead() if q is None else q, self.options())
+
+    def behaviour(self) -> Floats:
+        """The chances of `choose`, for a method that explores by it."""
+        q, options, env = self.q(), self.options(), self.env
+        if q is None or not isinstance(self.setting.parameters, Exploring):
+            return self.policy()
+        legal = np.argsort(~options, axis=1, kind="stable").astype(np.int32)
+        env = env._replace(rules=env.rules._replace(n_legal=options.sum(axis=1, dtype=np.int32), legal=legal))
+        chances = np.zeros(q.shape)
+        fill_chances(env, self.state, np.ascontiguousarray(q, np.float64), self.setting.packed, chances)
+        return chances
+
+    def initial(self, *, by_action: bool = True) -> Floats:
+        """A fresh table of action values or of state values."""
+        space = self.setting.space
+        shape = (space.size, len(space.actions)) if by_action else (space.size,)
+        return np.full(shape, self.setting.packed["initial_value"])
 
     def touched(self) -> Flags:
         return self.state.visits > 0
@@ -196,6 +316,66 @@ class Learner(Algorithm):
             "cuts": int(self.status["cuts"]),
             "diverged": self.finished is not None,
         }
+
+
+class StateValues(Learner):
+    """A learner whose table is `V`. Its action values, and so its arrows, come from looking ahead."""
+
+    learned: ClassVar[tuple[str, ...]] = ("V",)
+
+    def values(self) -> Floats:
+        return np.where(self.setting.space.acting, self.tables.V, 0.0)
+
+    def prospective_values(self) -> Floats:
+        return np.asarray(self.tables.V)
+
+    def q(self) -> Floats:
+        return self.look_ahead()
+
+    def options(self) -> Flags:
+        """In fog, only those actions have a value that are legal where the agent state was last met."""
+        allowed, slots = self.setting.space.allowed, self.slots()
+        legal = self.setting.model.allowed[slots] & allowed & (slots >= 0)[:, None]
+        return np.where(legal.any(axis=1, keepdims=True), legal, allowed)
+
+
+class _ByState(NamedTuple):
+    """The last fields of `Agent`, whose lengths depend on the space."""
+
+    visits: NDArray[np.int64]
+    surprise: Floats
+    met_at: Ints
+    histories: Ints
+    lookup: Ints
+    latest: Ints
+
+
+_KEPT_ON_GROWTH = ("visits", "surprise", "met_at", "latest")
+
+
+def _by_state(base: Space, histories: Ints, index: Ints) -> _ByState:
+    size, nothing = len(histories) or base.size, np.zeros(0, np.int32)
+    met_at, latest = nothing if base.observations is None else base.some_slots(), nothing
+    if len(histories):
+        met_at = np.append(base.some_slots(), np.int32(-1))[histories[:, -1]]
+        latest = np.zeros(base.model.n_slots, np.int32)
+    return _ByState(np.zeros(size, np.int64), np.zeros(size), met_at, histories, index, latest)
+
+
+def _with_rows(state: Agent, arrays: _ByState) -> Agent:
+    return state._replace(**arrays._asdict())
+
+
+def _no_histories(memory: int) -> tuple[Ints, Ints]:
+    return indexed(np.zeros((0, memory + 1), np.int32), FIRST_ROWS if memory else 0)
+
+
+def _overlaid(old: NDArray[Any], fresh: NDArray[Any]) -> NDArray[Any]:
+    """`old`, filled up from `fresh` if that is larger."""
+    if fresh.size <= old.size:
+        return old
+    fresh[tuple(map(slice, old.shape))] = old
+    return fresh
 
 
 def grown(array: NDArray[Any], length: int) -> NDArray[Any]:

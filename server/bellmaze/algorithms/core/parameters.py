@@ -87,6 +87,17 @@ Alpha = Annotated[
     Numeric,
     Knob("α", "step size", "How far an update moves toward its target.", (0.01, 1, 0.01), main=True),
 ]
+AlphaOrMean = Annotated[
+    Alpha | None,
+    Knob(
+        "α",
+        "step size",
+        "How far an update moves toward its target. None keeps the mean of all targets.",
+        (0.01, 1, 0.01),
+        main=True,
+        none="sample mean",
+    ),
+]
 InitialValue = Annotated[
     Reward,
     Knob(
@@ -99,6 +110,11 @@ InitialValue = Annotated[
 ]
 _GREEDY = ("exploration", "epsilon-greedy")
 
+Epsilon = Annotated[
+    Probability,
+    Knob("ε", "exploration", "The chance of a random action.", (0, 1, 0.01), main=True, when=_GREEDY),
+]
+
 
 class Exploring(Parameters):
     """The parameters of `exploration.choose`."""
@@ -106,10 +122,7 @@ class Exploring(Parameters):
     exploration: Annotated[
         Literal["epsilon-greedy", "softmax"], Knob("", "exploration", "How actions are chosen.")
     ] = "epsilon-greedy"
-    epsilon: Annotated[
-        Probability,
-        Knob("ε", "exploration", "The chance of a random action.", (0, 1, 0.01), main=True, when=_GREEDY),
-    ] = 0.1
+    epsilon: Epsilon = 0.1
     epsilon_decay: Annotated[
         Probability,
         Knob("", "ε decay", "ε is multiplied by this after each episode.", (0.9, 1, 0.001), when=_GREEDY),

@@ -1,7 +1,7 @@
 """Agent states: what the rows of an algorithm's tables stand for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ class Space:
     """N agent states: the model's own slots, or its observations."""
 
     model: Model
-    observations: list[str] | None
+    observations: Sequence[str] | None
     real: Flags  # [N] those that can occur
     allowed: Flags  # [N, A]
     of_slot: Ints  # [S] the agent state that stands for each state on the board
@@ -28,17 +28,23 @@ class Space:
     def actions(self) -> tuple[str, ...]:
         return self.model.actions
 
-    @cached_property
+    @property
     def acting(self) -> Flags:
         """[N] Those in which the agent acts."""
         return self.model.acting if self.observations is None else np.asarray(self.allowed.any(axis=1))
 
     @property
-    def names(self) -> list[str]:
+    def names(self) -> Sequence[str]:
         return self.observations or self.model.names
 
     def name(self, o: int) -> str:
         return self.observations[o] if self.observations else self.model.name(o)
+
+    def some_slots(self) -> Ints:
+        """[N] For each agent state, a slot in which it is the typical one to act in, or −1."""
+        slots, acting = np.full(self.size, -1, np.int32), np.flatnonzero(self.model.acting)
+        slots[self.of_slot[acting]] = acting
+        return slots
 
     def same_as(self, other: "Space") -> bool:
         return self._key == other._key
@@ -72,13 +78,16 @@ def carry(table: NDArray[Any], space: Space, into: NDArray[Any], new_space: Spac
     if table.ndim == 1:
         into[new_rows] = table[rows]
     else:
-        columns, new_columns = _shared(list(space.actions), list(new_space.actions))
+        columns, new_columns = _shared(space.actions, new_space.actions)
         into[np.ix_(new_rows, new_columns)] = table[np.ix_(rows, columns)]
 
 
-def _shared(old: list[str], new: list[str]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    places = {name: i for i, name in enumerate(new)}
-    pairs = np.array([(i, places[name]) for i, name in enumerate(old) if name in places], np.intp).reshape(
-        -1, 2
-    )
-    return pairs[:, 0], pairs[:, 1]
+def renumbering(old: Sequence[str], new: Sequence[str]) -> Ints:
+    """The place in `new` of each name in `old`, or −1. A name that is there twice counts at its first."""
+    places = {name: i for i, name in reversed(list(enumerate(new)))}
+    return np.array([places.get(name, -1) for name in old], np.int32)
+
+
+def _shared(old: Sequence[str], new: Sequence[str]) -> tuple[NDArray[np.intp], Ints]:
+    places = renumbering(old, new)
+    return np.flatnonzero(places >= 0), places[places >= 0]

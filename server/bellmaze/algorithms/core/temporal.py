@@ -1,5 +1,7 @@
 """Explaining an update that moves an estimate toward r + γ × (an estimate of what lies ahead)."""
 
+import numpy as np
+
 from bellmaze.algorithms.core.agent import CUT, TERMINAL
 from bellmaze.algorithms.core.explanation import (
     NEXT,
@@ -9,6 +11,7 @@ from bellmaze.algorithms.core.explanation import (
     Explanation,
     Mark,
     Node,
+    Term,
     coloured,
     factor,
     number,
@@ -16,59 +19,139 @@ from bellmaze.algorithms.core.explanation import (
     terms,
 )
 from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.core.parameters import Record
+from bellmaze.world.model import Flags
 
 HOW = ("exploited", "explored", "policy", "given")
+MARKED = 60  # the most cells of one kind that an explanation outlines
+REMARKS = {
+    TERMINAL: ", with nothing ahead as the episode is over",
+    CUT: ", as the step limit cuts the episode",
+}
 
 
-def explain_one_step(learner: Learner, index: int, ahead: str, gather: str = "") -> Explanation:
+def explain_one_step(
+    learner: Learner, index: int, ahead: str, gather: str = "", *, table: str = "", trace: float | None = None
+) -> Explanation:
     """`ahead` is the symbol of the estimate in the target. `gather` says how it combines the next actions."""
-    update, step = learner.state.journal[index], learner.episode()[1][-1]
-    model, space = learner.then.model, learner.then.space
-    table, place = learner.written(update)
-    before, target, after = float(update["before"]), float(update["target"]), float(table[place])
-    state, action = space.name(update["s"]), model.actions[update["a"]]
-    entry, old = coloured(OLD, "Q(s,a)"), coloured(OLD, before)
-    rule = terms(entry, " + α [", coloured(REWARD, "r"), " + γ ", coloured(NEXT, ahead), " − ", entry, "]")
-    numbers = terms(
-        *(old, f" + {factor(update['alpha'])} [", coloured(REWARD, update["r"])),
-        *(f" + {factor(model.gamma)} × ", coloured(NEXT, update["ahead"]), " − ", old, "]"),
+    update, step = learner.state.journal[index], last_step(learner)
+    rule = terms(coloured(REWARD, "r"), " + γ ", coloured(NEXT, ahead))
+    numbers = terms(coloured(REWARD, update["r"]), *discounted(learner, update))
+    explanation = explain_move(learner, update, rule, numbers, table=table, trace=trace)
+    state, action = explanation.state, learner.then.model.actions[step["a"]]
+    doing = f"Taking {action} in {state}" if update["a"] >= 0 else f"Leaving {state} by {action}"
+    explanation.text = (
+        f"{doing} turned out {verdict(update)}{REMARKS.get(step['end'], '')}, "
+        f"so its {f'value in {table}' if table else 'value'} becomes {result(explanation)}."
     )
+    explanation.choice, explanation.marks = choice_of(step), marks_of(step)
+    explanation.backup = root(learner, update, step["a"], arrival(learner, update, gather))
+    return explanation
 
-    ended = step["end"] == TERMINAL
-    onward = [update["a_next"]] if update["a_next"] >= 0 else model.allowed[step["slot_next"]].nonzero()[0]
-    reached = Node(
-        kind="terminal" if ended else "state",
-        label=model.name(step["slot_next"]) if ended else space.name(update["s_next"]),
-        colour=NEXT,
-        edge=number(update["r"]),
-        gather="" if ended else gather,
-        children=[] if ended else [Node(kind="action", label=model.actions[a], colour=NEXT) for a in onward],
-    )
-    remark = {
-        TERMINAL: ", with nothing ahead as the episode is over",
-        CUT: ", as the step limit cuts the episode",
-    }
+
+def explain_move(
+    learner: Learner,
+    update: Record,
+    rule: list[Term],
+    numbers: list[Term],
+    *,
+    table: str = "",
+    trace: float | None = None,
+) -> Explanation:
+    """The figures of an update toward a target, which is given in symbols and in numbers. It has no text."""
+    values, place = learner.written(update)
+    of_action = update["a"] >= 0
+    entry = coloured(OLD, f"{table or 'Q'}(s,a)" if of_action else "V(s)")
+    old, rate = coloured(OLD, update["before"]), ("α", factor(update["alpha"]))
+    if trace is not None:
+        rate = "α z", f"{factor(round(update['alpha'] / trace, 15))} × {factor(trace)}"
     return Explanation(
-        state=state,
-        action=action,
-        before=before,
-        target=target,
-        after=after,
-        text=f"Taking {action} in {state} turned out {_verdict(target - before)}"
-        f"{remark.get(step['end'], '')}, so its value becomes {spoken(numbers)} = {number(after)}.",
-        rule=rule,
-        numbers=numbers,
-        choice=Choice(how=HOW[step["how"]], chance=step["chance"]),
-        marks=[
-            Mark(slot=step["slot"], colour=OLD, label="s"),
-            Mark(slot=step["slot_next"], colour=NEXT, label="s′"),
-        ],
-        backup=Node(kind="action", label=f"{state} {action}", colour=OLD, children=[reached]),
+        state=learner.then.space.name(update["s"]),
+        action=learner.then.model.actions[update["a"]] if of_action else None,
+        before=update["before"],
+        target=update["target"],
+        after=values[place],
+        text="",
+        rule=terms(entry, f" + {rate[0]} [", *rule, " − ", entry, "]"),
+        numbers=terms(old, f" + {rate[1]} [", *numbers, " − ", old, "]"),
         moment=update["t"],
     )
 
 
-def _verdict(delta: float) -> str:
-    if abs(delta) < 1e-12:
+def explain_waiting(learner: Learner, reason: str) -> Explanation:
+    """A step that held no update. `reason` ends the sentence that tells what happened."""
+    if learner.status["last_t"] < 0:
+        return Learner.explain_idle(learner)
+    step, model, space = last_step(learner), learner.then.model, learner.then.space
+    state, action = space.name(step["s"]), model.actions[step["a"]]
+    reached = model.name(step["slot_next"]) if step["end"] == TERMINAL else space.name(step["s_next"])
+    return Explanation(
+        state=state,
+        action=action,
+        heading="No update in this step",
+        text=f"Taking {action} in {state} led to {reached} and paid {number(step['r'])}, but {reason}.",
+        choice=choice_of(step),
+        marks=marks_of(step),
+    )
+
+
+def last_step(learner: Learner) -> Record:
+    return learner.state.trail[learner.status["last_t"] % len(learner.state.trail)]
+
+
+def discounted(learner: Learner, update: Record) -> list[Term]:
+    return terms(f" + {factor(learner.then.model.gamma)} × ", coloured(NEXT, update["ahead"]))
+
+
+def choice_of(step: Record) -> Choice:
+    return Choice(how=HOW[step["how"]], chance=step["chance"])
+
+
+def marks_of(step: Record) -> list[Mark]:
+    return [
+        Mark(slot=step["slot"], colour=OLD, label="s"),
+        Mark(slot=step["slot_next"], colour=NEXT, label="s′"),
+    ]
+
+
+def root(learner: Learner, update: Record, a: int, below: Node) -> Node:
+    """The top of a backup diagram: the updated entry, left by action `a`."""
+    state, action = learner.then.space.name(update["s"]), learner.then.model.actions[a]
+    if update["a"] >= 0:
+        return Node(kind="action", label=f"{state} {action}", colour=OLD, children=[below])
+    return Node(
+        kind="state", label=state, colour=OLD, children=[Node(kind="action", label=action, children=[below])]
+    )
+
+
+def arrival(learner: Learner, update: Record, gather: str) -> Node:
+    """The foot of a backup diagram: where the last step led."""
+    step, model = last_step(learner), learner.then.model
+    if step["end"] == TERMINAL:
+        return Node(kind="terminal", label=model.name(step["slot_next"]), colour=NEXT, edge=number(step["r"]))
+    return fork(learner, update, step["r"], model.allowed[step["slot_next"]], gather)
+
+
+def fork(learner: Learner, update: Record, r: float, offered: Flags, gather: str) -> Node:
+    """The state that an update looked ahead to, above the actions whose values it used."""
+    onward = [update["a_next"]] if update["a_next"] >= 0 else np.flatnonzero(offered & (update["a"] >= 0))
+    return Node(
+        kind="state",
+        label=learner.then.space.name(update["s_next"]),
+        colour=NEXT,
+        edge=number(r),
+        gather=gather,
+        children=[Node(kind="action", label=learner.then.model.actions[a], colour=NEXT) for a in onward],
+    )
+
+
+def verdict(update: Record) -> str:
+    delta = update["target"] - update["before"]
+    if abs(delta) <= 1e-12 * abs(update["target"]):
         return "just as expected"
     return f"{number(abs(delta))} {'better' if delta > 0 else 'worse'} than expected"
+
+
+def result(explanation: Explanation) -> str:
+    assert explanation.after is not None
+    return f"{spoken(explanation.numbers)} = {number(explanation.after)}"

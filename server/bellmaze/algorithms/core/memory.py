@@ -1,0 +1,128 @@
+"""The agent states of a learner with `memory`, as Python sees them. `histories` tells how they are kept."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Protocol
+
+import numpy as np
+from pydantic import Field
+
+from bellmaze.algorithms.core.agent import Agent
+from bellmaze.algorithms.core.histories import BLANK, SPARE_ROWS, indexed
+from bellmaze.algorithms.core.parameters import Knob
+from bellmaze.algorithms.core.space import Space, renumbering
+from bellmaze.errors import InputError
+from bellmaze.world.document import Count
+from bellmaze.world.model import Flags, Ints, Model
+
+MAX_MEMORY = 32
+MAX_HISTORIES = 250_000
+MAX_ENTRIES = 2_500_000  # histories × actions
+FIRST_ROWS = 64
+
+Memory = Annotated[
+    Count,
+    Field(le=MAX_MEMORY),
+    Knob(
+        "", "memory", "How many past steps join the observation to make its state.", (0, 8, 1), restarts=True
+    ),
+]
+
+
+class Owner(Protocol):
+    state: Agent
+
+
+class Remembered(Space):
+    """The histories that one learner has met, and spare rows. Unlike other spaces, it follows its owner."""
+
+    def __init__(self, base: Space, owner: Owner) -> None:
+        self.base, self.owner = base, owner
+
+    @property
+    def model(self) -> Model:
+        return self.base.model
+
+    @property
+    def observations(self) -> Sequence[str]:
+        return _Names(self)
+
+    @property
+    def size(self) -> int:
+        return len(self.owner.state.histories)
+
+    @property
+    def count(self) -> int:
+        """The rows in use, the blank one among them."""
+        return int(self.owner.state.status[0]["n_histories"])
+
+    @property
+    def seen(self) -> Ints:
+        """[N] The state of `base` that each history ends in; −1 in the rows that hold none."""
+        seen = self.owner.state.histories[:, -1].copy()
+        seen[self.count :] = -1
+        return seen
+
+    @property
+    def real(self) -> Flags:
+        return self._inherit(self.base.real)
+
+    @property
+    def allowed(self) -> Flags:
+        return self._inherit(self.base.allowed)
+
+    @property
+    def acting(self) -> Flags:
+        return self._inherit(self.base.acting)
+
+    @property
+    def of_slot(self) -> Ints:
+        return self.owner.state.latest
+
+    def name(self, o: int) -> str:
+        if not BLANK < o < self.count:
+            return "(not met yet)"
+        *steps, present = self.owner.state.histories[o].tolist()
+        past = [divmod(step, len(self.actions)) for step in steps if step >= 0]
+        return "".join(f"{self.base.name(s)} —{self.actions[a]}→ " for s, a in past) + self.base.name(present)
+
+    def larger(self) -> int:
+        """How many rows to grow to."""
+        limit = min(MAX_HISTORIES, MAX_ENTRIES // len(self.actions))
+        if self.size >= limit + SPARE_ROWS:
+            raise InputError(
+                f"memory: the table has reached its limit of {limit:,} states. Remember fewer steps"
+            )
+        return min(2 * self.size, limit + SPARE_ROWS)
+
+    def translated(self, base: Space) -> tuple[Ints, Ints, int]:
+        """Rows, index and count of the histories whose observations and actions all exist in `base` too."""
+        seen, actions = renumbering(self.base.names, base.names), renumbering(self.actions, base.actions)
+        used = self.owner.state.histories[: self.count]
+        o, a = np.divmod(used[:, :-1], len(self.actions))
+        steps = np.where(np.minimum(seen[o], actions[a]) < 0, -1, seen[o] * len(base.actions) + actions[a])
+        rows = np.where(used < 0, -1, np.column_stack([steps, seen[used[:, -1]]]))
+        kept = rows[((rows < 0) == (used < 0)).all(axis=1)]
+        return *indexed(kept, self.size), len(kept)
+
+    @property
+    def _key(self) -> object:
+        return self.base._key
+
+    def _inherit(self, flags: Flags) -> Flags:
+        seen = self.seen
+        inherited = flags[seen]
+        inherited[seen < 0] = False
+        return inherited
+
+
+class _Names(Sequence[str]):
+    """Spelled out only when asked for, since there may be very many."""
+
+    def __init__(self, space: Remembered) -> None:
+        self.space = space
+
+    def __len__(self) -> int:
+        return self.space.size
+
+    def __getitem__(self, o: Any) -> Any:
+        return self.space.name(range(len(self))[o])

@@ -1,0 +1,39 @@
+"""What the Monte Carlo methods share: they learn when an episode is over, from its last step to its first."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+
+from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.core.parameters import Knob
+from bellmaze.algorithms.core.returns import explain_return
+from bellmaze.algorithms.core.temporal import explain_waiting
+from bellmaze.world.model import Flags
+
+FIRST, EVERY = range(2)
+Visit = Annotated[
+    Literal["first", "every"],
+    Knob("", "visits", "Learn from an episode's first visit only, or from every visit.", main=True),
+]
+
+
+class MonteCarlo(Learner):
+    whole_episodes = True
+
+    def counted(self) -> Flags | None:
+        if self.then.parameters.visit == "every":
+            return None
+        steps = self.episode()[1]
+        entries = steps["s"] * len(self.then.space.actions) + steps["a"] * self.learns_q
+        counted = np.zeros(len(steps), np.bool_)
+        counted[np.unique(entries, return_index=True)[1]] = True
+        return counted
+
+    def explain(self, update: int) -> Explanation:
+        explanation = explain_return(self, update, "mean" if self.learns_q else "")
+        explanation.heading = f"Looking back on step {self.state.journal[update]['t'] + 1:,} of the episode"
+        return explanation
+
+    def explain_idle(self) -> Explanation:
+        return explain_waiting(self, "nothing is learned until the episode is over and its returns are known")

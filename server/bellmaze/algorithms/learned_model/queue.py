@@ -1,0 +1,60 @@
+"""A priority queue in arrays: a binary heap that holds each item once, and can raise its priority."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bellmaze.algorithms.core.agent import Records, record
+from bellmaze.jit import inline
+from bellmaze.world.model import Ints
+
+ENTRY = record(item=np.int64, priority=np.float64)
+
+
+class Queue(NamedTuple):
+    heap: Records
+    places: Ints  # where each item stands in the heap, or -1
+    size: Ints  # [1]
+
+
+def empty_queue(n_items: int) -> Queue:
+    return Queue(np.zeros(n_items, ENTRY), np.full(n_items, -1, np.int32), np.zeros(1, np.int32))
+
+
+@inline
+def push(queue: Queue, item: int, priority: float) -> None:
+    """An item that is queued already keeps the higher of its two priorities."""
+    heap, place = queue.heap, int(queue.places[item])
+    if place < 0:
+        place = queue.size[0]
+        queue.size[0] += 1
+    elif heap[place].priority >= priority:
+        return
+    while place > 0 and heap[(place - 1) >> 1].priority < priority:
+        parent = (place - 1) >> 1
+        _put(queue, place, heap[parent].item, heap[parent].priority)
+        place = parent
+    _put(queue, place, item, priority)
+
+
+@inline
+def pop(queue: Queue) -> int:
+    """Takes out the item of the highest priority."""
+    heap, top = queue.heap, queue.heap[0].item
+    size = queue.size[0] = queue.size[0] - 1
+    item, priority, place = heap[size].item, heap[size].priority, 0
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        child += child + 1 < size and heap[child + 1].priority > heap[child].priority
+        if heap[child].priority <= priority:
+            break
+        _put(queue, place, heap[child].item, heap[child].priority)
+        place = child
+    _put(queue, place, item, priority)
+    queue.places[top] = -1
+    return int(top)
+
+
+@inline
+def _put(queue: Queue, place: int, item: int, priority: float) -> None:
+    queue.heap[place].item, queue.heap[place].priority, queue.places[item] = item, priority, place
