@@ -12,12 +12,12 @@ advantage r + γ·φ(s′) − φ(s), and leaves a problem of the same kind with
 import numpy as np
 
 from bellmaze.exact.answer import FAINTEST, Answer
-from bellmaze.exact.elimination import Elimination
+from bellmaze.exact.linear import System
 from bellmaze.exact.reach import Backward, matrix
 from bellmaze.exact.rules import Rules, row_best
 from bellmaze.exact.sweeps import PRECISION, Sweeper
 from bellmaze.exact.ties import TIE, contenders, magnitude
-from bellmaze.world.model import Flags, Floats, Ints
+from bellmaze.world.model import Floats, Ints
 
 ERROR = 2e-8  # allowed in a value
 TIE_LOSS = 2e-7  # allowed over a whole episode, from treating nearly equal actions as equal
@@ -67,7 +67,7 @@ def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> A
     size = problem.magnitude(terms, bulk, choice)
     best = contenders(score, rounding + np.minimum(TIE * (terms + gamma * rules.expect(size)), slack))
     best[doomed] |= allowed[doomed] & ~best[doomed].any(axis=1, keepdims=True)
-    return Answer(-1.0 * doomed, values, q, best, size <= FAINTEST * zoom)
+    return Answer(np.where(doomed, -1.0, 0.0), values, q, best, size <= FAINTEST * zoom)
 
 
 class _Problem:
@@ -78,9 +78,10 @@ class _Problem:
         self.gamma, self.policy = gamma, policy
         self.leak = max(1 - gamma, 1e-100)  # so that a policy which never ends is merely dreadful
         self.backward, self.live, self.usable = Backward(self.rules), rules.acting, self.rules.allowed
+        self._last: tuple[Ints, System] | None = None
         if gamma == 1:
             self.usable = self.backward.sure(~self.live)
-            self.live = self.usable.any(axis=1)
+            self.live = np.count_nonzero(self.usable, axis=1) > 0
 
     def depth(self, reward: Floats, values: Floats) -> Ints:
         """Each state's distance from where values rise, or else from an ending. The rest come last."""
@@ -97,9 +98,7 @@ class _Problem:
             score = _advantage(rules, self.gamma, reward, values)[0]
             top, better = row_best(score)
             choice = np.where(top > score[states, choice] + ROUNDING * np.abs(values), better, choice)
-            moves = matrix(rules.choosing(np.where(live, choice, -1))) * self.gamma
-            system = Elimination(moves, np.where(live, self.leak, 1.0))
-            values[:] = system.solve(np.where(live, reward[states, choice], 0))
+            values[:] = self._system(choice).solve(np.where(live, reward[states, choice], 0))
             if rules.width == 1 or choice.tobytes() in tried:
                 return
             tried.add(choice.tobytes())
@@ -107,6 +106,13 @@ class _Problem:
     def magnitude(self, terms: Floats, values: Floats, greedy: Ints) -> Floats:
         choice = greedy if self.policy is None else np.zeros_like(greedy)
         return magnitude(self.rules, self.gamma, self._averaged(terms), values, choice)
+
+    def _system(self, choice: Ints) -> System:
+        """The last one is kept, as a correction mostly follows the same policy."""
+        if self._last is None or not np.array_equal(self._last[0], choice):
+            moves = matrix(self.rules.choosing(np.where(self.live, choice, -1))) * self.gamma
+            self._last = choice, System(moves, np.where(self.live, self.leak, 1.0))
+        return self._last[1]
 
     def _averaged(self, table: Floats) -> Floats:
         return table if self.policy is None else np.einsum("sa,sa->s", self.policy, table)[:, None]

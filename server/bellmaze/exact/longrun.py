@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bellmaze.exact.elimination import Elimination
+from bellmaze.exact.linear import System, traffic
 from bellmaze.exact.reach import end_components, matrix
 from bellmaze.exact.rules import Rules
 from bellmaze.exact.ties import TIE
@@ -12,7 +12,7 @@ from bellmaze.world.model import Flags, Floats
 class LongRun:
     """Every path ends or keeps coming back to an anchor, one in each recurrent class.
 
-    With the chain stopped at the anchors, one elimination serves every sum along its paths.
+    With the chain stopped at the anchors, one linear system serves every sum along its paths.
     `gain_size` and `bias_size` are the same sums with no term cancelling another: a measure of rounding.
     """
 
@@ -20,8 +20,8 @@ class LongRun:
         self._anchor = _anchors(chain)
         self._stopped = self._anchor | ~chain.acting
         self._chain = chain
-        moves = matrix(chain.under(1.0 - self._stopped))
-        self._system = Elimination(moves, self._stopped.astype(np.float64))
+        moves = matrix(chain.under(np.where(self._stopped, 0.0, 1.0)))
+        self._system = System(moves, self._stopped.astype(np.float64))
         self._lap_time = self._lap(np.ones(len(self._anchor)))
 
         reward, spread = (column[:, 0] for column in chain.rewards())
@@ -53,13 +53,9 @@ class LongRun:
 
 def _anchors(chain: Rules) -> Flags:
     """The busiest state of each recurrent class. Laps from a rarely seen one would drown in rounding."""
-    from scipy.sparse import eye_array
-    from scipy.sparse.linalg import spsolve
-
     label, recurrent = end_components(chain, chain.allowed)
     states, anchor = np.flatnonzero(recurrent), np.zeros(len(label), np.bool_)
     if len(states):
-        system = eye_array(len(states)) - (1 - 1e-10) * matrix(chain)[states][:, states].T
-        states = states[np.argsort(-spsolve(system.tocsc(), np.ones(len(states))))]
+        states = states[np.argsort(-traffic(matrix(chain)[states][:, states]))]
         anchor[states[np.unique(label[states], return_index=True)[1]]] = True
     return anchor

@@ -79,7 +79,7 @@ def end_components(rules: Rules, usable: Flags) -> tuple[Ints, Flags]:
 
 def _search(first: Ints, pairs: Ints, width: int, usable: Flags, needed: Ints, seeds: Flags) -> Ints:
     distance, queue = seeds.astype(np.int32) - 1, np.empty(len(seeds), np.int32)
-    count = np.count_nonzero(seeds)
+    count = int(np.count_nonzero(seeds))
     queue[:count] = np.flatnonzero(seeds)
     _spread(first, pairs, width, usable, needed, distance, queue, count)
     return distance

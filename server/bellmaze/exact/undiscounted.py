@@ -9,7 +9,7 @@ Processes, chapter 10). It starts from the best policy for a γ just under 1, wh
 import numpy as np
 
 from bellmaze.exact.answer import Answer
-from bellmaze.exact.bounded import TIE_LOSS, solve_bounded
+from bellmaze.exact.bounded import ROUNDING, TIE_LOSS, solve_bounded
 from bellmaze.exact.longrun import LongRun
 from bellmaze.exact.reach import end_components
 from bellmaze.exact.rules import Rules, row_best, unbounded
@@ -33,61 +33,64 @@ def solve_undiscounted(rules: Rules) -> Answer:
         run = LongRun(rules.choosing(choice))
         better = _improve(rules, run, choice)
         if better.tobytes() in tried:
-            break
+            answer = _answer(rules, run)
+            _keep_value(rules, run, choice, answer.best)
+            return answer
         choice = better
-    answer = _answer(rules, run)
-    _keep_value(rules, answer, choice)
-    return answer
 
 
-def _scores(rules: Rules, run: LongRun, tolerance: float) -> tuple[Flags, Floats, Floats]:
-    """[S, A] The actions with the best gain; then the bias that each of those adds, and the doubt in it."""
-    gain_doubt = tolerance * rules.expect(run.gain_size)
-    keeps_gain = contenders(np.where(rules.allowed, rules.drift(run.gain)[0], -np.inf), gain_doubt)
+def _bias_scores(rules: Rules, run: LongRun, tolerance: float) -> tuple[Floats, Floats]:
+    """[S, A] The bias of each action that has the best gain, −∞ for the others, and the doubt in it."""
+    gain = np.where(rules.allowed, rules.expect(run.gain), -np.inf)
+    keeps_gain = contenders(gain, tolerance * rules.expect(run.gain_size))
     reward, spread = rules.rewards()
-    score = np.where(keeps_gain, reward + rules.drift(run.bias)[0], -np.inf)
-    return keeps_gain, score, tolerance * (spread + np.abs(reward) + rules.expect(run.bias_size))
+    score = np.where(keeps_gain, reward + rules.expect(run.bias), -np.inf)
+    return score, tolerance * (spread + np.abs(reward) + rules.expect(run.bias_size))
+
+
+def _haste_scores(rules: Rules, run: LongRun) -> tuple[Floats, Floats]:
+    """[S, A] The next term after the bias, which favours reward sooner and cost later, and its doubt."""
+    haste = run.deviation(-run.bias)
+    return rules.expect(haste), IMPROVEMENT * rules.expect(np.abs(haste) + run.bias_size)
 
 
 def _improve(rules: Rules, run: LongRun, choice: Ints) -> Ints:
     """Changes the actions that lose gain or bias. With none, looks for a loop that beats leaving it."""
-    states = np.arange(len(choice))
-    _, score, doubt = _scores(rules, run, IMPROVEMENT)
+    chosen = np.arange(len(choice)), choice
+    score, doubt = _bias_scores(rules, run, IMPROVEMENT)
     best = contenders(score, doubt)
-    if (best[states, choice] == rules.acting).all():
-        # Circling among equally good actions never collects the bias, which is a gain where that is negative.
-        negative = (run.bias < -doubt[states, choice]) & (run.gain == 0)
+    if np.array_equal(best[chosen], rules.acting):
+        # Circling among equally good actions puts the bias off for ever, which pays where it is negative.
+        negative = (run.bias < -doubt[chosen]) & (run.gain == 0)
         if not negative.any():
             return choice
         label, circling = end_components(rules, best)
         circling &= np.isin(label, label[negative])[:, None]
-        if not circling.any():
-            return choice
-        circling[states, choice] = True
-        delay = run.deviation(-run.bias)
-        score = np.where(circling, rules.drift(delay)[0], -np.inf)
-        best = contenders(
-            score, IMPROVEMENT * (rules.expect(np.abs(delay)) + np.abs(run.bias)[:, None]) + doubt
-        )
-    return np.where(best[states, choice], choice, row_best(score)[1])
+        circling[chosen] = True
+        haste, doubt = _haste_scores(rules, run)
+        score = np.where(circling, haste, -np.inf)
+        best = contenders(score, doubt)
+    return np.where(best[chosen], choice, row_best(score)[1])
 
 
 def _answer(rules: Rules, run: LongRun) -> Answer:
     gain = rules.expect(run.gain)
     gain[np.abs(gain) <= TIE * rules.expect(run.gain_size)] = 0
     q = unbounded(rules.rewards()[0] + rules.expect(run.bias), gain)
-    _, score, doubt = _scores(rules, run, TIE)
-    return Answer(run.gain, run.bias, q, contenders(score, doubt))
+    return Answer(run.gain, run.bias, q, contenders(*_bias_scores(rules, run, TIE)))
 
 
-def _keep_value(rules: Rules, answer: Answer, choice: Ints) -> None:
-    """Drops tied actions that lose value when they are taken again and again."""
+def _keep_value(rules: Rules, run: LongRun, choice: Ints, best: Flags) -> None:
+    """Where taking the tied actions again and again loses value, leaves in `best` only those that do not."""
     chosen = (choice[:, None] == np.arange(rules.width)) & rules.allowed
-    while (shared := (answer.best != chosen).any(axis=1)).any():
-        run = LongRun(rules.under(uniform(answer.best)))
-        with np.errstate(invalid="ignore"):
-            enough = answer.values - TIE_LOSS - TIE * np.abs(run.bias)
-        losing = shared & (unbounded(run.bias, run.gain) < enough)
-        if not losing.any():
+    haste, doubt = _haste_scores(rules, run)
+    prompt = haste + doubt >= haste[np.arange(len(choice)), choice][:, None]
+    enough = unbounded(run.bias - TIE_LOSS - ROUNDING * run.bias_size, run.gain)
+    best |= chosen
+    while not np.array_equal(best, chosen):
+        shared = LongRun(rules.under(uniform(best)))
+        losing = best & (unbounded(shared.bias, shared.gain) < enough)[:, None]
+        dropped = losing & ~(prompt if (losing & ~prompt).any() else chosen)
+        if not dropped.any():
             return
-        answer.best[losing] = chosen[losing]
+        best &= ~dropped
