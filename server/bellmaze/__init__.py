@@ -19,12 +19,16 @@ _HOMES = {
     "InputError": "errors",
     "Run": "runs.run",
     "World": "world.world",
+    "check": "homework.grading",
     "compare": "studies",
     "evaluate": "exact",
     "generate": "world.generators",
     "load": "formats",
+    "make_env": "homework.environment",
     "restore": "runs.run",
+    "show": "homework.notebook",
     "solve": "exact",
+    "watch": "homework.watching",
 }
 __all__ = list(_HOMES)
 

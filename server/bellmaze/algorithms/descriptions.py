@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from bellmaze.algorithms import family_of, registry
 from bellmaze.algorithms.core.algorithm import Algorithm
+from bellmaze.algorithms.core.learner import Learner
 
 
 class Control(BaseModel):
@@ -32,7 +33,7 @@ class Description(BaseModel):
     summary: str
     unit: Literal["episode", "sweep"]
     predicts: bool
-    off_policy: bool
+    follows: bool  # can learn from another method's episodes
     parameters: list[Control]
 
 
@@ -59,6 +60,6 @@ def _describe(algorithm: type[Algorithm]) -> Description:
         summary=algorithm.summary,
         unit=algorithm.unit,
         predicts=algorithm.predicts,
-        off_policy=getattr(algorithm, "off_policy", False),
+        follows=issubclass(algorithm, Learner) and (algorithm.off_policy or algorithm.follows_anyone),
         parameters=sorted(controls, key=lambda control: control.name != "alpha"),
     )

@@ -7,7 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from bellmaze.cli.options import AsJson, Format, Settings, Wall, WorldSource, read_settings
+from bellmaze.cli.check import check
+from bellmaze.cli.compare import compare
+from bellmaze.cli.options import AsJson, Format, Settings, Wall, WorldSource, print_json, read_settings
 from bellmaze.errors import InputError
 
 app = typer.Typer(
@@ -125,8 +127,8 @@ def presets(as_json: AsJson = False) -> None:
     )
 
 
-def print_json(data: Any, indent: int | None = None) -> None:
-    print(json.dumps(data, indent=indent, allow_nan=False))
+app.command()(compare)
+app.command()(check)
 
 
 def main() -> None:

@@ -32,3 +32,7 @@ def read_value(text: str) -> Any:
         except (ValueError, RecursionError):
             continue
     return {"none": None, "true": True, "false": False}.get(text.strip().lower(), text.strip())
+
+
+def print_json(data: Any, indent: int | None = None) -> None:
+    print(json.dumps(data, indent=indent, allow_nan=False))

@@ -61,6 +61,10 @@ def load(source: object, *, wall: int | None = None, format: str | None = None) 
     if isinstance(source, str | os.PathLike):
         path = os.fsdecode(source)
         return read(_contents(path), path, wall=wall, format=format)
+    if hasattr(source, "unwrapped"):
+        from bellmaze.formats.environment import read_environment
+
+        return World(read_environment(source))
     with _shallow():
         if isinstance(source, list | tuple | np.ndarray):
             return _read_grid(literal.rows_of(source), "", wall, format)

@@ -6,16 +6,16 @@ import json
 import math
 import zlib
 from itertools import zip_longest
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 from urllib.parse import unquote
 
 from pydantic import Field, field_validator, model_validator
 
 from bellmaze.errors import Document, InputError
+from bellmaze.runs.view import MAX_BOARDS, View
 from bellmaze.world.document import Count
 
 FORMAT = 1
-MAX_BOARDS = 4
 MAX_EDITS = 100_000
 MAX_BYTES = 16_000_000  # of JSON, also once a link is unpacked
 
@@ -41,30 +41,6 @@ class Edit(Document):
     world: Patch | None = None
     parameters: list[Json] = []  # the changed ones, for each board
     move: str | None = None  # the action of the next step
-
-
-class Camera(Document):
-    zoom: Annotated[float, Field(ge=1, le=1000)] = 1
-    x: Annotated[float, Field(ge=0, le=1)] = 0.5  # the point in the middle, as a share of the board
-    y: Annotated[float, Field(ge=0, le=1)] = 0.5
-
-
-class View(Document):
-    """What the page shows. It has no effect on any number."""
-
-    source: Literal["run", "exact", "painted"] = "run"
-    heat: str = "values"
-    numbers: bool = True
-    arrows: bool = True
-    behaviour: bool = False  # arrows of the policy followed, not of the one learned
-    wedges: bool = False
-    mistakes: bool = False
-    chart: Literal["returns", "lengths", "error", "value"] = "returns"
-    board: Annotated[int, Field(ge=0, lt=MAX_BOARDS)] = 0
-    selected: Count | None = None  # a slot of the model
-    speed: Annotated[float, Field(ge=0)] = 30  # steps a second; 0 is full speed
-    camera: Camera = Camera()
-    painted: dict[str, dict[str, float]] = {}  # a policy; states left out act at random
 
 
 class Experiment(Document):

@@ -3,18 +3,18 @@
 import json
 import os
 import warnings
-from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from bellmaze.algorithms.core.algorithm import Algorithm
 from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.drawable import Drawable
 from bellmaze.errors import Document, InputError
 from bellmaze.formats import load
 from bellmaze.runs.experiment import MAX_BYTES, Experiment, Json, parse_experiment, parse_link
 from bellmaze.runs.judge import Judge, Until
-from bellmaze.runs.timeline import Timeline, Work
+from bellmaze.runs.timeline import Timeline, Work, complete
 from bellmaze.world.document import Count
 from bellmaze.world.tables import plain_number
 from bellmaze.world.world import World
@@ -29,7 +29,7 @@ class _Counts(Document):
     sweeps: Count | None = None
 
 
-class Run:
+class Run(Drawable):
     """The same world, algorithm, parameters and seed give the same numbers, however steps are grouped."""
 
     def __init__(
@@ -61,7 +61,7 @@ class Run:
 
     def advance(self, steps: int | None = None, **limits: Any) -> "Run":
         """Goes on until the first of the limits of `advancing` is met; with none, for one step."""
-        _complete(self.advancing(steps, **limits))
+        complete(self.advancing(steps, **limits))
         return self
 
     def advancing(
@@ -93,7 +93,7 @@ class Run:
 
     def seek(self, step: int) -> "Run":
         """Exactly as it was, or will be, after `step` steps."""
-        _complete(self.timeline.seeking(_Counts.read({"step": step}).step))
+        complete(self.timeline.seeking(_Counts.read({"step": step}).step))
         return self
 
     def edit(self, world: object = None, *, board: int = 0, **parameters: object) -> "Run":
@@ -173,7 +173,3 @@ def restore(source: object) -> Run:
     if recipe.checksum not in (run.seek(recipe.step).timeline.checksum(), None):
         warnings.warn(REPLAY_DIFFERS, stacklevel=2)
     return run
-
-
-def _complete(work: Work) -> None:
-    deque(work, maxlen=0)

@@ -6,6 +6,7 @@ Long work is a generator that yields every few milliseconds. Stopping at any yie
 import copy
 import zlib
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterator
 from operator import attrgetter
 from time import perf_counter
@@ -25,6 +26,10 @@ from bellmaze.world.world import World
 SLICE = 0.004  # seconds
 TAPE = 2**16
 Work = Iterator[None]
+
+
+def complete(work: Work) -> None:
+    deque(work, maxlen=0)
 
 
 class Timeline:
@@ -48,9 +53,8 @@ class Timeline:
 
     @property
     def finished(self) -> bool:
-        """No further step can be made: the planners have converged, or a learner has diverged."""
-        reasons = [board.finished for board in self.boards]
-        return all(reasons) or "diverged" in reasons
+        """No further step can be made: every board that chooses for itself has converged or diverged."""
+        return all(board.finished for board in self.boards[: 1 if self.recipe.same_episodes else None])
 
     @property
     def pacer(self) -> Algorithm:
@@ -96,15 +100,14 @@ class Timeline:
         return self._restore(here)
 
     def drive(self, action: str) -> None:
-        """Makes the next step with the given action, which every learner learns from."""
+        """Makes the next step with the given action, on every board whose agent can take it."""
         learners = self._learners
         if not learners:
             raise InputError("a planner has no agent to drive. Choose a method that learns from experience")
-        for learner in learners:
-            self._legal(learner, action)
+        if action not in legal_actions(learners[0]):
+            raise InputError(f"drive: {unknown('action', action, legal_actions(learners[0]))}")
         self._branch((self._edit_here() or Edit(at_step=self.step)).model_copy(update={"move": action}))
-        for _ in self.advancing(1):
-            pass
+        complete(self.advancing(1))
 
     def restart(
         self, world: World | None = None, methods: list[Method] | None = None, **fields: object
@@ -113,6 +116,18 @@ class Timeline:
         fresh = {"edits": [], "reached": 0, **fields}
         recipe = self.recipe.with_methods(methods or self.stage.methods).model_copy(update=fresh)
         self._begin(recipe, world or self.stage.world)
+
+    def recast(self, cast: list[int | Method], same_episodes: bool) -> None:
+        """Back to step 0 with other boards and the same edits. A number stands for a present board."""
+        if any(isinstance(board, int) and board >= len(self.boards) for board in cast):
+            raise InputError(f"board: there are only {len(self.boards)}")
+        methods = [self.recipe.methods[board] if isinstance(board, int) else board for board in cast]
+        edits = []
+        for edit in self.recipe.edits:
+            changes = dict(enumerate(edit.parameters))
+            tuned = [changes.get(board, {}) if isinstance(board, int) else {} for board in cast]
+            edits.append(edit.model_copy(update={"parameters": tuned if any(tuned) else []}))
+        self.restart(World(self.recipe.world), methods, edits=edits, same_episodes=same_episodes)
 
     def checksum(self) -> str:
         return f"{zlib.crc32(b''.join(board.values().tobytes() for board in self.boards)):08x}"
@@ -138,14 +153,22 @@ class Timeline:
         move = edit.move if edit else None
         steps = 1 if move else min(stop - self.step, self._next_event() - self.step, self._stride)
         for index, learner in enumerate(self._learners):
-            learner.following = move is not None or (self.recipe.same_episodes and index > 0)
-            if move:
-                learner.tape[learner.steps % len(learner.tape)] = self._legal(learner, move)
+            learner.following = self.recipe.same_episodes and index > 0
+            if move and move in legal_actions(learner):
+                learner.following = True
+                learner.tape[learner.steps % len(learner.tape)] = learner.setting.model.actions.index(move)
         began = perf_counter()
         made = pacer.advance(min(steps, TAPE) if self.recipe.same_episodes else steps, rounds)
-        for board in self.boards:
-            if board is not pacer:
-                board.advance(made)
+        try:
+            for board in self.boards:
+                left = 0 if board is pacer else made
+                while left and not board.finished:
+                    left -= board.advance(left)
+        except InputError:  # a board has met a limit, so the others go back to where all stood together
+            step = self.step
+            self._restore(self._checkpoints.before(step))
+            complete(self.advancing(step - self.step))
+            raise
         seconds = perf_counter() - began
         if made == self._stride or seconds > SLICE:
             self._stride = max(1, min(int(made * SLICE / seconds), 8 * self._stride))
@@ -240,13 +263,10 @@ class Timeline:
                 raise InputError(f"{name}: it is only read at the start, so it cannot change during a run")
         return changed
 
-    @staticmethod
-    def _legal(learner: Learner, action: str) -> int:
-        model = learner.setting.model
-        legal = [model.actions[a] for a in np.flatnonzero(model.allowed[learner.status["slot"]])]
-        if action not in legal:
-            raise InputError(f"in {model.name(learner.status['slot'])}: {unknown('action', action, legal)}")
-        return model.actions.index(action)
+
+def legal_actions(learner: Learner) -> list[str]:
+    model = learner.setting.model
+    return [model.actions[a] for a in np.flatnonzero(model.allowed[learner.status["slot"]])]
 
 
 def _rules(stage: Stage, board: Algorithm) -> object:

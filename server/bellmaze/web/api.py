@@ -1,6 +1,7 @@
 """The routes that need the engine. They are imported after the page is already being served."""
 
 import json
+from importlib.metadata import version
 from typing import Annotated
 
 from fastapi import FastAPI, Query, Request, WebSocket
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from bellmaze.errors import InputError
 from bellmaze.formats import Ambiguous, read
 from bellmaze.runs.experiment import MAX_BYTES, parse_experiment
-from bellmaze.web import replies
+from bellmaze.web import homework, replies, studies
 from bellmaze.web.catalog import Catalog, catalog
 from bellmaze.web.channel import Channel
 from bellmaze.web.frames import Framer
@@ -20,7 +21,9 @@ from bellmaze.web.workers import promptly
 from bellmaze.world.generators import generate
 from bellmaze.world.presets import presets
 
-api = FastAPI(openapi_url=None)
+api = FastAPI(title="bellmaze", version=version("bellmaze"), docs_url=None, redoc_url=None)
+api.include_router(studies.router)
+api.include_router(homework.router)
 
 
 class Reading(BaseModel):

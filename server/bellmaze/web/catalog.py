@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from bellmaze.algorithms.descriptions import Description, descriptions
-from bellmaze.runs.experiment import MAX_BYTES, Json, View
+from bellmaze.runs.experiment import MAX_BYTES, Json
+from bellmaze.runs.view import View
 from bellmaze.world.document import BUILT_IN_TILES, Maze
 from bellmaze.world.generators import KINDS
 from bellmaze.world.limits import MAX_SIDE
@@ -19,6 +20,9 @@ class PresetCard(BaseModel):
     about: str
     source: str
     algorithm: str
+    parameters: Json
+    view: Json
+    group: str
     world: str  # the document, as JSON
 
 

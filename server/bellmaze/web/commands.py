@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field, RootModel
 
 from bellmaze.errors import Document
-from bellmaze.runs.experiment import MAX_BOARDS, Json, Method, View
+from bellmaze.runs.experiment import Json, Method
 from bellmaze.runs.exports import Table
 from bellmaze.runs.judge import Until
+from bellmaze.runs.view import MAX_BOARDS, View
 from bellmaze.world.document import Count
 
 
@@ -71,7 +72,14 @@ class Restart(_Command):
     type: Literal["restart"]
     methods: Annotated[list[Method], Field(min_length=1, max_length=MAX_BOARDS)] | None = None
     seed: Count | None = None
-    same_episodes: bool | None = None
+
+
+class Recast(_Command):
+    """The same moment with other boards. A number stands for a present board."""
+
+    type: Literal["recast"]
+    cast: Annotated[list[Count | Method], Field(min_length=1, max_length=MAX_BOARDS)]
+    same_episodes: bool = False
 
 
 class Look(_Command):
@@ -91,7 +99,9 @@ class Drawn(_Command):
     type: Literal["drawn"]
 
 
-AnyCommand = Open | Step | Seek | Play | Pause | EditWorld | Tune | Drive | Restart | Look | Export | Drawn
+AnyCommand = (
+    Open | Step | Seek | Play | Pause | EditWorld | Tune | Drive | Restart | Recast | Look | Export | Drawn
+)
 
 
 class Command(RootModel[Annotated[AnyCommand, Field(discriminator="type")]]):

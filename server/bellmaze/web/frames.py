@@ -5,6 +5,8 @@ from typing import Literal
 from bellmaze.runs.experiment import Edit, Experiment
 from bellmaze.runs.stages import Stage
 from bellmaze.web import replies, views
+from bellmaze.web.chains.lens import ChainsLens
+from bellmaze.web.fog.lens import FogLens
 from bellmaze.web.session import Session, world_text
 
 MOMENT = {"step", "update", "reached", "checksum", "view"}
@@ -13,6 +15,7 @@ MOMENT = {"step", "update", "reached", "checksum", "view"}
 class Framer:
     def __init__(self, session: Session) -> None:
         self.session = session
+        self._chains, self._fog = ChainsLens(session), FogLens(session)
         self._stage: Stage | None = None
         self._recipe: Experiment | None = None
 
@@ -37,10 +40,13 @@ class Framer:
             reached=timeline.reached,
             checksum=timeline.checksum(),
             playing=session.motion is not None,
+            over=timeline.finished,
             scene=self._new_scene(),
             recipe=self._new_recipe(),
             boards=boards,
             exact=exact,
+            chains=self._chains.look(),
+            fog=self._fog.look(),
             messages=messages,
         )
 

@@ -1,22 +1,15 @@
 """What the server sends over a socket, as MessagePack, which has binary arrays and infinities."""
 
-from typing import Annotated, Any, Literal
+from typing import Literal
 
 import msgpack
-import numpy as np
-from numpy.typing import NDArray
-from pydantic import BaseModel, RootModel, WithJsonSchema
+from pydantic import BaseModel, RootModel
 
 from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.exhibits import Bytes, Exhibit, Float32s
 from bellmaze.runs.experiment import Method
-
-Bytes = Annotated[bytes, WithJsonSchema({"tsType": "Uint8Array"})]  # one byte for each entry
-Float32s = Bytes  # four, little-endian
-
-
-def float32s(array: NDArray[Any]) -> bytes:
-    with np.errstate(over="ignore"):
-        return array.astype("<f4").tobytes()
+from bellmaze.web.chains.replies import Chains
+from bellmaze.web.fog.replies import Fog
 
 
 class Scene(BaseModel):
@@ -71,6 +64,7 @@ class Walker(BaseModel):
     slot: int
     trail: list[int]  # slots, oldest first
     next_slot: int  # where the next step starts: elsewhere once an episode has ended
+    actions: list[str]  # legal there
     epsilon: float | None
     cuts: int
     strip: Strip | None
@@ -104,7 +98,8 @@ class LayerName(BaseModel):
     name: str
     title: str
     help: str
-    signed: bool
+    kind: Literal["signed", "amount", "category"]
+    indices: int  # how many features or hidden units it can show, one at a time
 
 
 class Tables(BaseModel):
@@ -116,6 +111,7 @@ class Tables(BaseModel):
     q: Float32s | None
     policy: Bytes  # chances, out of 255
     mistakes: Bytes | None
+    guessed: Bytes | None  # states never visited, whose value is generalised from others
 
 
 class Board(BaseModel):
@@ -127,6 +123,10 @@ class Board(BaseModel):
     tables: Tables
     layers: list[LayerName]
     has_behaviour: bool
+    has_q: bool
+    edges: Bytes | None  # of the learned model: pairs of slots, as 32-bit integers
+    has_exhibits: bool
+    exhibits: list[Exhibit]  # only while the view has them open
     explanation: Explanation
     walker: Walker | None
     curve: Curve
@@ -153,10 +153,13 @@ class Frame(BaseModel):
     reached: int
     checksum: str
     playing: bool
+    over: bool  # no further step can be made
     scene: Scene | None  # these two only when they have changed
     recipe: Recipe | None
     boards: list[Board]
     exact: Exact | None
+    chains: Chains | None
+    fog: Fog | None
     messages: list[str]
 
 

@@ -8,11 +8,12 @@ from bellmaze.errors import InputError
 from bellmaze.exact import Solution, evaluate_model
 from bellmaze.formats import read
 from bellmaze.runs import exports
-from bellmaze.runs.experiment import Experiment, Json, Method, Patch, View, parse_experiment
+from bellmaze.runs.experiment import Experiment, Json, Method, Patch, parse_experiment
 from bellmaze.runs.judge import Judge, Until
 from bellmaze.runs.patches import patched
 from bellmaze.runs.run import REPLAY_DIFFERS
 from bellmaze.runs.timeline import Timeline, Work
+from bellmaze.runs.view import View
 from bellmaze.web import commands
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy
@@ -60,9 +61,13 @@ class Session:
                 timeline.drive(command.action)
                 self.motion = self.update = None
             case commands.Restart():
-                fields = command.model_dump(include={"seed", "same_episodes"}, exclude_none=True)
-                timeline.restart(None, command.methods, **fields)
+                seed = timeline.recipe.seed if command.seed is None else command.seed
+                timeline.restart(None, command.methods, seed=seed)
                 self.motion = self.replay = self.update = None
+            case commands.Recast():
+                step = timeline.step
+                timeline.recast(command.cast, command.same_episodes)
+                self._seek(step, None)
 
     def export(self, command: commands.Export) -> str:
         if command.what == "python":

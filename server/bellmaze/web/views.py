@@ -1,6 +1,6 @@
 """The parts of a frame, built from a board or from an exact solution."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +9,14 @@ from bellmaze.algorithms.core.agent import GOING_ON
 from bellmaze.algorithms.core.algorithm import Algorithm, Layer
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.planner import Planner
+from bellmaze.algorithms.exhibits import Focus, chances, float32s
 from bellmaze.exact import Note, Solution
-from bellmaze.runs.experiment import View
 from bellmaze.runs.judge import Judge
 from bellmaze.runs.remarks import remarks, yardstick
+from bellmaze.runs.timeline import legal_actions
 from bellmaze.runs.truth import Truth
+from bellmaze.runs.view import View
 from bellmaze.web import replies
-from bellmaze.web.replies import float32s
 from bellmaze.world.model import Floats, Model
 
 TRAIL = 24
@@ -28,12 +29,15 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
     board, truth = judge.timeline.boards[index], judge.truth(index)
     last = board.n_updates - 1
     update = last if update is None else min(update, last)
-    layers = board.layers() | {
-        "error": Layer("Error", "Estimate minus exact value.", True, lambda: truth.errors(board))
-    }
+    selected = _selected(truth.model, view)
+    focus = Focus(selected, view.index)
+    layers = (
+        board.layers()
+        | getattr(board, "focused_layers", lambda _: {})(focus)
+        | {"error": Layer("Error", "Estimate minus exact value.", True, lambda: truth.errors(board))}
+    )
     with board.at_update(update):
         explanation = board.explain(update) if board.n_updates else board.explain_idle()
-        selected = _selected(truth.model, view)
         return replies.Board(
             steps=board.steps,
             rounds=board.rounds,
@@ -42,10 +46,20 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
             updates=board.n_updates,
             tables=_board_tables(board, truth, view, layers.get(view.heat)),
             layers=[
-                replies.LayerName(name=n, title=x.title, help=x.help, signed=x.signed)
+                replies.LayerName(
+                    name=n,
+                    title=x.title,
+                    help=x.help,
+                    kind=_kind(board, n, x),
+                    indices=getattr(board, "focus_range", {}).get(n, 1),
+                )
                 for n, x in layers.items()
             ],
             has_behaviour=board.has_behaviour,
+            has_q=board.q() is not None,
+            edges=_edges(board) if view.heat == "model" else None,
+            exhibits=getattr(board, "exhibits", lambda _: [])(focus) if view.panel == "inside" else [],
+            has_exhibits=hasattr(board, "exhibits"),
             explanation=explanation,
             walker=_walker(board, explanation.moment) if isinstance(board, Learner) else None,
             curve=_curve(judge, index, view),
@@ -71,6 +85,17 @@ def exact_view(solution: Solution, policy: Floats, optimum: Solution, view: View
     )
 
 
+def _kind(board: Algorithm, name: str, layer: Layer) -> Literal["signed", "amount", "category"]:
+    return "category" if name in getattr(board, "categories", ()) else "signed" if layer.signed else "amount"
+
+
+def _edges(board: Algorithm) -> bytes | None:
+    edges = board.model_edges()
+    if edges is None or board.setting.space.observations is not None:
+        return None
+    return edges[:MARKED, ::2].astype("<i4").tobytes()
+
+
 def _selected(model: Model, view: View) -> int | None:
     s = view.selected
     return s if s is not None and s < model.n_slots and model.is_state[s] else None
@@ -83,7 +108,9 @@ def _notices(notes: list[Note]) -> list[replies.Notice]:
 
 
 def _board_tables(board: Algorithm, truth: Truth, view: View, layer: Layer | None) -> replies.Tables:
-    touched = truth.by_slot(board.touched())[:, None]
+    visited = truth.by_slot(board.touched())
+    generalises = getattr(board, "generalises", False)
+    touched = (visited | generalises)[:, None]
     behaviour = view.behaviour and board.has_behaviour
     policy = truth.behaviour_of(board) if behaviour else truth.policy_of(board) * touched
     q = board.q() if view.wedges else None
@@ -93,7 +120,9 @@ def _board_tables(board: Algorithm, truth: Truth, view: View, layer: Layer | Non
     if layer:
         heat = layer.compute() if view.heat == "error" else truth.by_slot(layer.compute())
     mistakes = truth.mistakes(board) & touched if view.mistakes and not behaviour else None
-    return _tables(truth.model, truth.by_slot(board.values()), heat, q, policy, mistakes)
+    tables = _tables(truth.model, truth.by_slot(board.values()), heat, q, policy, mistakes)
+    tables.guessed = (truth.model.acting & ~visited).tobytes() if generalises else None
+    return tables
 
 
 def _tables(
@@ -109,8 +138,9 @@ def _tables(
         values=float32s(np.where(model.acting, values, np.nan)),
         heat=None if heat is None else float32s(np.where(model.acting, heat, np.nan)),
         q=None if q is None else float32s(np.where(model.allowed, q, np.nan)),
-        policy=np.ceil(policy * 255 - 0.01).astype(np.uint8).tobytes(),
+        policy=chances(policy),
         mistakes=None if mistakes is None else mistakes.tobytes(),
+        guessed=None,
     )
 
 
@@ -124,6 +154,7 @@ def _walker(learner: Learner, moment: int | None) -> replies.Walker:
         slot=trail[-1],
         trail=trail,
         next_slot=now,
+        actions=legal_actions(learner),
         epsilon=learner.epsilon,
         cuts=int(learner.status["cuts"]),
         strip=_strip(learner, begin, steps, moment) if len(steps) else None,

@@ -3,13 +3,14 @@
 from functools import cached_property
 from typing import Any
 
+from bellmaze.drawable import Drawable
 from bellmaze.world.document import Maze, read_document
 from bellmaze.world.graph import compile_graph
 from bellmaze.world.maze import compile_maze
 from bellmaze.world.model import Model
 
 
-class World:
+class World(Drawable):
     """A maze or a graph. It never changes; `replace` gives an altered copy."""
 
     def __init__(self, document: object) -> None:

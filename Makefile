@@ -1,0 +1,52 @@
+PORT ?= 8000
+PYTHON ?= python3
+BIN := .venv/bin
+NODE_BIN := frontend/node_modules/.bin
+PAGE := server/bellmaze/web/static/app.js
+
+.PHONY: run install test check types bench system-packages
+
+run: install
+	$(BIN)/bellmaze serve --port $(PORT)
+
+install: .venv/installed $(PAGE)
+
+test: check system-packages
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+check: install .venv/installed-dev types
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc --project frontend
+
+# The page's types for messages, from the server's models.
+types: install
+	$(BIN)/python -m bellmaze.web.schema | node frontend/types/generate.js
+
+bench: install .venv/installed-dev .venv/installed-bench system-packages
+	$(BIN)/python -m bench $(ONLY)
+
+# The tests drive the system's Chromium. As root on Debian this installs it; elsewhere they say what is missing.
+system-packages:
+	@missing=$$(for name in chromium; do command -v $$name >/dev/null || echo $$name; done); \
+	if [ -n "$$missing" ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes $$missing >/dev/null; \
+	fi
+
+.venv/installed: pyproject.toml
+	test -d .venv || $(PYTHON) -m venv .venv
+	SKIP_JUPYTER_BUILDER=1 $(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	SKIP_JUPYTER_BUILDER=1 $(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	npm ci --prefix frontend
+	touch $@
+
+$(PAGE): frontend/node_modules/.package-lock.json frontend/build.js $(shell find frontend/src -type f)
+	npm run --prefix frontend --silent build

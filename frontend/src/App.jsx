@@ -1,0 +1,104 @@
+import { computed } from "@preact/signals";
+import { Stage } from "./board/Stage.jsx";
+import { Toolbar } from "./editor/Toolbar.jsx";
+import { WorldDialog } from "./editor/WorldDialog.jsx";
+import { Header } from "./Header.jsx";
+import { HelpDialog } from "./HelpDialog.jsx";
+import { storageFull } from "./keeping/experiment.js";
+import { dropping } from "./keeping/importing.js";
+import { DoubtDialog, OpenDialog } from "./keeping/OpenDialog.jsx";
+import { ShareDialog } from "./keeping/ShareDialog.jsx";
+import { PAGES } from "./pages.js";
+import { Chart } from "./panels/Chart.jsx";
+import { Inspector, inspection } from "./panels/Inspector.jsx";
+import { Method } from "./panels/Method.jsx";
+import { Transport } from "./panels/Transport.jsx";
+import { Update } from "./panels/Update.jsx";
+import { dialog } from "./state/dialogs.js";
+import { busy, frame, offline, unanswered, view } from "./state/run.js";
+import { pause } from "./state/transport.js";
+import { Toast } from "./ui/controls.jsx";
+
+/** @type {Record<string, import("preact").FunctionComponent>} */
+const DIALOGS = {
+  presets: OpenDialog,
+  new: OpenDialog,
+  file: OpenDialog,
+  mine: OpenDialog,
+  doubt: DoubtDialog,
+  rules: WorldDialog,
+  tiles: WorldDialog,
+  changes: WorldDialog,
+  source: WorldDialog,
+  share: ShareDialog,
+  help: HelpDialog,
+};
+
+const page = computed(() => view.value.page);
+
+export function App() {
+  const Page = PAGES[page.value]?.Page ?? Playground;
+  const Open = DIALOGS[dialog.value ?? ""];
+  return (
+    <>
+      <Header />
+      <Page />
+      <Status />
+      {Open ? <Open /> : <Toast />}
+      {dropping.value && <p class="drop-anywhere">Drop a maze or an experiment to open it</p>}
+    </>
+  );
+}
+
+const waiting = computed(() => unanswered.value > 0 || !frame.value);
+
+function Playground() {
+  return (
+    <>
+      <main class="playground" aria-busy={waiting}>
+        <Toolbar />
+        <Stage />
+        <div class="side">
+          <Method />
+          <Update />
+          <ChartOrInspector />
+        </div>
+      </main>
+      <Transport />
+    </>
+  );
+}
+
+function ChartOrInspector() {
+  const facts = inspection();
+  return facts ? <Inspector facts={facts} /> : <Chart />;
+}
+
+/** Why the page is waiting, or what is at risk. */
+function Status() {
+  const reason = offline.value
+    ? { text: "The connection is lost. Your work is safe here, and the page keeps trying", share: null }
+    : busy.value;
+  return (
+    <div class="status" role="status">
+      {reason && (
+        <p>
+          <span class="spinner" /> {reason.text}
+          {reason.share !== null && (
+            <>
+              <progress value={reason.share} />
+              <button type="button" onClick={pause}>
+                Stop here
+              </button>
+            </>
+          )}
+        </p>
+      )}
+      {storageFull.value && (
+        <p>
+          This browser's storage is full. Download the experiment from Share, or delete old ones under Open.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import { FolderOpen, Keyboard, Moon, Share2, SlidersHorizontal, Sun } from "lucide-preact";
+import { dark, toggleTheme } from "./board/colours.js";
+import { PAGES } from "./pages.js";
+import { addRival, dropRivals } from "./panels/Method.jsx";
+import { openDialog } from "./state/dialogs.js";
+import { look, methods, view } from "./state/run.js";
+import { world } from "./state/world.js";
+import { IconButton } from "./ui/controls.jsx";
+
+export function Header() {
+  const comparing = methods.value.length > 1;
+  const current = view.value.page === "board" && comparing ? "compare" : view.value.page;
+  /** Comparing is the playground with more boards, on the same timeline. @param {string} name */
+  function go(name) {
+    if (name === "compare" && !comparing) addRival();
+    if (name === "board" && current === "compare") dropRivals();
+    look({ page: /** @type {Wire.View["page"]} */ (name === "compare" ? "board" : name) });
+  }
+  const tabs = [
+    ["board", "Playground"],
+    ["compare", "Compare"],
+    ...Object.entries(PAGES).map(([name, { title }]) => [name, title]),
+  ];
+  return (
+    <header class="top">
+      <h1>
+        <img src="icon.svg" alt="" width="22" height="22" />
+        <span>bellmaze</span>
+      </h1>
+      <nav aria-label="Pages">
+        {tabs.map(([name, title]) => (
+          <button
+            key={name}
+            type="button"
+            aria-current={name === current ? "page" : undefined}
+            onClick={() => go(name)}
+          >
+            {title}
+          </button>
+        ))}
+      </nav>
+      <div class="actions">
+        <button
+          type="button"
+          class="opener"
+          title="Presets, new mazes, files and your experiments"
+          onClick={() => openDialog("presets")}
+        >
+          <FolderOpen size={16} />
+          <span class="unseen">Open: </span>
+          <span class="name">{world.value.fields.name ?? "Untitled"}</span>
+        </button>
+        <button
+          type="button"
+          title="Size, rewards, slip, wind, moves and tiles"
+          onClick={() => openDialog("rules")}
+        >
+          <SlidersHorizontal size={16} />
+          <span class="word">Edit world</span>
+        </button>
+        <button type="button" onClick={() => openDialog("share")}>
+          <Share2 size={16} />
+          <span class="word">Share</span>
+        </button>
+        <IconButton
+          icon={dark.value ? Sun : Moon}
+          label={dark.value ? "Light theme" : "Dark theme"}
+          onClick={toggleTheme}
+        />
+        <span class="with-keys">
+          <IconButton icon={Keyboard} label="Keyboard shortcuts" onClick={() => openDialog("help")} />
+        </span>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,138 @@
+import { computed } from "@preact/signals";
+import { Maximize, TriangleAlert, X, ZoomIn, ZoomOut } from "lucide-preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { ToolHint } from "../editor/ToolHint.jsx";
+import { GraphBoard } from "../graph/GraphBoard.jsx";
+import { opened } from "../keeping/experiment.js";
+import { algorithm } from "../state/catalog.js";
+import { focus, frame, look, methods, view } from "../state/run.js";
+import { world } from "../state/world.js";
+import { IconButton } from "../ui/controls.jsx";
+import { count } from "../ui/format.js";
+import { useSize } from "../ui/hooks.js";
+import { Board } from "./Board.jsx";
+import { theme } from "./colours.js";
+import { WHOLE } from "./geometry.js";
+import { Layers } from "./Layers.jsx";
+import { picturesOf } from "./picture.js";
+
+const options = computed(() => {
+  const { heat, numbers, arrows } = view.value;
+  return JSON.stringify({ heat, numbers, arrows });
+});
+export const pictures = computed(() =>
+  picturesOf(world.value, frame.value, JSON.parse(options.value), theme.value),
+);
+
+/** The title of each board, numbered where two run the same algorithm. */
+export const titles = computed(() => {
+  const names = methods.value.map((method) => algorithm(method.algorithm).title);
+  return names.map((name, i) =>
+    names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${i + 1}`,
+  );
+});
+
+/** @param {number} factor */
+export function zoom(factor) {
+  const { camera } = view.value;
+  const maze = world.value;
+  const most = maze.kind === "maze" ? Math.max(2, maze.width / 4, maze.height / 4) : 1;
+  look({ camera: { ...camera, zoom: Math.max(1, Math.min(camera.zoom * factor, most)) } });
+}
+
+/** The boards, with all that stands above and below them. */
+export function Stage() {
+  const area = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const { width, height } = useSize(area);
+  const shown = pictures.value;
+  const maze = world.value;
+  const aspect = maze.kind === "maze" ? maze.width / maze.height : 1.5;
+  // The arrangement that makes the boards largest.
+  const fit = (/** @type {number} */ columns) =>
+    Math.min(width / columns / aspect, height / Math.ceil(shown.length / columns) - 30);
+  const columns = shown.map((_, i) => i + 1).reduce((best, next) => (fit(next) > fit(best) ? next : best));
+  const notices = shown[focus.value]?.notices ?? shown[0].notices ?? [];
+  return (
+    <section class="stage" aria-label="Board" style={{ "--aspect": aspect }}>
+      <Layers picture={shown[0]}>
+        {maze.kind === "maze" && (
+          <span class="zoom">
+            <IconButton
+              icon={ZoomOut}
+              label="Zoom out"
+              disabled={view.value.camera.zoom === 1}
+              onClick={() => zoom(1 / 1.6)}
+            />
+            <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoom(1.6)} />
+            {view.value.camera.zoom > 1 && (
+              <IconButton
+                icon={Maximize}
+                label="Show the whole maze"
+                onClick={() => look({ camera: WHOLE })}
+              />
+            )}
+          </span>
+        )}
+      </Layers>
+      <div ref={area} class="boards" style={{ "--columns": columns }}>
+        {shown.map((picture, index) => (
+          <div key={index} class="board-place">
+            {shown.length > 1 && <BoardTitle index={index} />}
+            <AnyBoard
+              picture={picture}
+              index={index}
+              label={frame.value?.exact ? "Exact values" : (titles.value[index] ?? "Board")}
+            />
+          </div>
+        ))}
+      </div>
+      <div class="under-board">
+        <Notices notices={notices} />
+        <ToolHint />
+      </div>
+    </section>
+  );
+}
+
+/** @param {{picture: import("./picture.js").Picture, index: number, label: string}} props */
+export function AnyBoard(props) {
+  const { world } = props.picture;
+  return world.kind === "maze" ? <Board {...props} maze={world} /> : <GraphBoard {...props} />;
+}
+
+/** Trouble with the world or the run. What has been read can be put away. @param {{notices: Wire.Notice[]}} props */
+function Notices({ notices }) {
+  const [read, setRead] = useState("");
+  const text = [...new Set(notices.map((notice) => notice.text))].join(" ");
+  const kinds = `${opened.value} ${notices.map((notice) => notice.kind)}`;
+  useEffect(() => () => setRead(""), [kinds]);
+  if (!text || read === kinds) return null;
+  return (
+    <p class="notice" role="status">
+      <TriangleAlert size={18} />
+      <span>{text}</span>
+      <IconButton icon={X} label="Put the notice away" onClick={() => setRead(kinds)} />
+    </p>
+  );
+}
+
+/** @param {{index: number}} props */
+function BoardTitle({ index }) {
+  const rounds = frame.value?.boards[index]?.rounds ?? 0;
+  const { unit } = algorithm(methods.value[index]?.algorithm);
+  return (
+    <button
+      type="button"
+      class="board-title"
+      aria-pressed={index === focus.value}
+      onClick={() => look({ board: index })}
+    >
+      <i style={{ background: theme.value.series[index] }} />
+      {titles.value[index]}
+      <small>
+        {count(rounds)} {unit}
+        {rounds === 1 ? "" : "s"}
+      </small>
+    </button>
+  );
+}

@@ -1,0 +1,210 @@
+// A maze with its heat map, numbers, wedges and arrows. Small cells drop the numbers first, then the arrows.
+import { cellNumber, compact } from "../ui/format.js";
+import { channels } from "./colours.js";
+import { DIRECTIONS } from "./geometry.js";
+import { decorate, lookOf } from "./tiles.js";
+
+/** @typedef {import("./pens.js").Pen} Pen */
+/** @typedef {import("./picture.js").Picture} Picture */
+/** @typedef {import("./geometry.js").Grid} Grid */
+
+const ROOM_FOR = { arrows: 9, boxes: 16, wedges: 16, numbers: 36, wedgeNumbers: 66 };
+
+/** The side of a cell's box, inside the gap. @param {Grid} grid */
+export const boxSize = ({ cell }) =>
+  cell < ROOM_FOR.boxes ? cell : cell - Math.max(1, Math.min(cell * 0.045, 6));
+
+/** Whether the middles of the cells are taken. @param {Picture} picture @param {Grid} grid */
+export const isCrowded = (picture, grid) => Boolean(picture.numbers) && grid.cell >= ROOM_FOR.numbers;
+
+/** @param {Pen} pen @param {Picture} picture @param {Grid} grid */
+export function drawMaze(pen, picture, grid) {
+  const { theme, tables, scale } = picture;
+  const { maze, cell } = grid;
+  const size = boxSize(grid);
+  const looks = new Map(
+    Object.entries(maze.palette).map(([character, tile]) => [character, lookOf(character, tile, theme)]),
+  );
+  const plain = lookOf(".", {}, theme);
+  /** @param {number} slot */
+  const fillOf = (slot) => {
+    const value = tables?.shown[slot] ?? Number.NaN;
+    return (
+      looks.get(maze.cells[slot])?.fill ??
+      (scale && !Number.isNaN(value) ? scale.shades[scale.shade(value)] : theme.floor)
+    );
+  };
+  if (cell < ROOM_FOR.boxes) drawPixels(pen, grid, fillOf, theme.line);
+  if (cell >= ROOM_FOR.arrows) {
+    grid.each((slot, x, y) => {
+      const look = looks.get(maze.cells[slot]) ?? plain;
+      if (cell >= ROOM_FOR.boxes) {
+        const fill = fillOf(slot);
+        pen.box(x - size / 2, y - size / 2, size, size, size * 0.09, {
+          fill,
+          stroke: fill === theme.floor ? theme.line : undefined,
+        });
+      }
+      if (look.kind === "floor") drawContents(pen, picture, slot, x, y, size, isCrowded(picture, grid));
+      if (look.kind !== "wall") decorate(pen, look, x, y, size, theme);
+    });
+  } else drawBeacons(pen, grid, looks, theme);
+  if (grid.gutter) drawWind(pen, grid, theme);
+}
+
+/** One pixel a cell, scaled up: far quicker than a box each. @param {Pen} pen @param {Grid} grid @param {(slot: number) => string} fillOf @param {string} edge */
+function drawPixels(pen, { maze, left, top, cell }, fillOf, edge) {
+  const image = new ImageData(maze.width, maze.height);
+  const words = new Uint32Array(image.data.buffer);
+  /** @type {Map<string, number>} */
+  const known = new Map();
+  for (let slot = 0; slot < words.length; slot++) {
+    const fill = fillOf(slot);
+    let word = known.get(fill);
+    if (word === undefined) {
+      word = new Uint32Array(Uint8Array.of(...channels(fill), 255).buffer)[0];
+      known.set(fill, word);
+    }
+    words[slot] = word;
+  }
+  pen.box(left, top, cell * maze.width, cell * maze.height, 0, { stroke: edge, width: 2 });
+  pen.pixels(image, left, top, cell * maze.width, cell * maze.height);
+}
+
+/**
+ * Starts and goals stay visible however small the cells are.
+ * @param {Pen} pen @param {Grid} grid @param {Map<string, import("./tiles.js").Look>} looks @param {import("./colours.js").Theme} theme
+ */
+function drawBeacons(pen, grid, looks, theme) {
+  for (const [character, look] of looks) {
+    if (look.kind !== "goal" && !look.start) continue;
+    let slot = -1;
+    for (let shown = 0; shown < 12; shown++) {
+      slot = grid.maze.cells.indexOf(character, slot + 1);
+      if (slot < 0) break;
+      const { x, y } = grid.centre(slot);
+      pen.disc(x, y, 4, { fill: look.fill ?? theme.card, stroke: theme.ink, width: 1.5 });
+    }
+  }
+}
+
+/** @param {Pen} pen @param {Picture} picture @param {number} slot @param {number} x @param {number} y @param {number} size @param {boolean} crowded */
+function drawContents(pen, picture, slot, x, y, size, crowded) {
+  const { tables, scale, theme } = picture;
+  if (!tables || !scale) return;
+  const value = tables.shown[slot];
+  const exits =
+    tables.actions.at(-1) === "exit" &&
+    picture.world.kind === "maze" &&
+    picture.world.palette[picture.world.cells[slot]]?.exit_reward != null;
+  const wedged = tables.q !== null && size >= ROOM_FOR.wedges - 1 && !exits;
+  if (wedged) drawWedges(pen, picture, slot, x, y, size);
+  else if (crowded && !Number.isNaN(value) && scale.kind !== "category") {
+    const whole = scale.kind === "amount" && scale.high >= 1 && Number.isInteger(value);
+    const text = whole ? compact(value) : cellNumber(value, Math.max(-scale.low, scale.high));
+    const guessed = tables.guessed?.[slot];
+    const type = Math.min(Math.max(size * 0.215, 10), 30, (size * 0.98) / text.length);
+    pen.text(text, x, y, { size: type, fill: theme.ink, weight: guessed ? 400 : 600 });
+  }
+  if (tables.guessed?.[slot] && size >= ROOM_FOR.boxes - 1) {
+    const inner = size * 0.9;
+    pen.box(x - inner / 2, y - inner / 2, inner, inner, size * 0.06, { stroke: theme.soft, dash: [2, 4] });
+  }
+  if (picture.arrows)
+    drawArrows(pen, picture, slot, x, y, size, wedged ? "inner" : crowded ? "edge" : "free");
+}
+
+/** @param {Pen} pen @param {Picture} picture @param {number} slot @param {number} x @param {number} y @param {number} size */
+function drawWedges(pen, { tables, scale, theme, numbers }, slot, x, y, size) {
+  if (!tables?.q || !scale) return;
+  const { actions, q } = tables;
+  const diagonal = actions.some((action) => action.includes("-"));
+  const half = size / 2 - size * 0.02;
+  const flank = diagonal ? 0.4 : 1;
+  const paint = { stroke: theme.page, width: Math.max(0.6, size / 80) };
+  // Staying comes last, as its disc lies on top of the wedges.
+  for (const action of actions.toSorted((a, b) => Number(a === "stay") - Number(b === "stay"))) {
+    const value = q[slot * actions.length + actions.indexOf(action)];
+    if (Number.isNaN(value) || !DIRECTIONS[action]) continue;
+    const [dx, dy] = DIRECTIONS[action];
+    const fill = scale.shades[scale.shade(value)];
+    const rim =
+      dx && dy
+        ? [dx * flank, dy, dx, dy, dx, dy * flank]
+        : [dx - dy * flank, dy - dx * flank, dx + dy * flank, dy + dx * flank];
+    if (action === "stay") pen.disc(x, y, size * 0.13, { fill, ...paint });
+    else pen.shapes([[x, y, ...rim.map((part, i) => (i % 2 ? y : x) + part * half)]], { fill, ...paint });
+    if (numbers && size >= ROOM_FOR.wedgeNumbers * (diagonal ? 1.4 : 1) && action !== "stay") {
+      const text = cellNumber(value, Math.max(-scale.low, scale.high));
+      const type = Math.min(size * (diagonal ? 0.105 : 0.135), (size * 0.56) / text.length, 18);
+      pen.text(text, x + dx * size * 0.32, y + dy * size * (dx ? 0.3 : 0.35), {
+        size: type,
+        fill: theme.ink,
+        weight: 550,
+      });
+    }
+  }
+}
+
+/**
+ * An arrow for each action of the policy, its area in step with its chance.
+ * @param {Pen} pen @param {Picture} picture @param {number} slot @param {number} x @param {number} y @param {number} size
+ * @param {"edge" | "inner" | "free"} place At the edges round a number, inside wedges, or with the cell to themselves.
+ */
+function drawArrows(pen, { tables, theme }, slot, x, y, size, place) {
+  if (!tables) return;
+  const { actions, mistakes } = tables;
+  const chances = tables.policy.subarray(slot * actions.length, (slot + 1) * actions.length);
+  const most = Math.max(...chances);
+  for (let a = 0; a < actions.length; a++) {
+    const direction = DIRECTIONS[actions[a]];
+    if (chances[a] <= 1 || !direction) continue;
+    const alone = most === 255;
+    const [reach, length] = {
+      edge: [0.385, 0.062],
+      inner: [0.085, 0.042],
+      free: alone ? [0, 0.19] : [0.27, 0.12],
+    }[place];
+    const half = size * length * Math.max(0.3, Math.sqrt(chances[a] / most));
+    const wrong = mistakes?.[slot * actions.length + a];
+    const paint = wrong
+      ? { fill: theme.card, stroke: theme.bad, width: Math.max(1.2, half / 2.6) }
+      : { fill: theme.ink, stroke: size > 30 ? theme.ink : undefined, width: half / 3 };
+    const [dx, dy] = direction;
+    if (!dx && !dy) {
+      pen.disc(x, y + (place === "edge" ? size * 0.21 : 0), half * 0.75, paint);
+      continue;
+    }
+    const slant = dx && dy ? Math.SQRT1_2 : 1;
+    const out = size * reach * (dx && dy ? 0.88 : 1);
+    const [cx, cy, ux, uy] = [x + dx * out, y + dy * out, dx * slant * half, dy * slant * half];
+    pen.shapes(
+      [
+        [
+          cx + ux * 0.9,
+          cy + uy * 0.9,
+          cx - ux * 0.7 - uy,
+          cy - uy * 0.7 + ux,
+          cx - ux * 0.7 + uy,
+          cy - uy * 0.7 - ux,
+        ],
+      ],
+      paint,
+    );
+  }
+}
+
+/** @param {Pen} pen @param {Grid} grid @param {import("./colours.js").Theme} theme */
+function drawWind(pen, grid, theme) {
+  const { maze, cell, gutter } = grid;
+  const top = Math.min(grid.top + cell * maze.height, grid.height - gutter);
+  pen.box(0, top, grid.width, gutter + 4, 0, { fill: theme.page });
+  if (cell < 18 || gutter < 14) return;
+  /** @type {number[]} */
+  const wind = maze.fields.wind;
+  wind.forEach((push, column) => {
+    const text = `${cell >= 64 ? "wind " : ""}${push > 0 ? "↑" : "↓"}${Math.abs(push)}${maze.fields.gusts && cell >= 40 ? "±1" : ""}`;
+    if (push)
+      pen.text(text, grid.left + (column + 0.5) * cell, top + gutter / 2 + 1, { size: 13, fill: theme.soft });
+  });
+}

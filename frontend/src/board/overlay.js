@@ -1,0 +1,142 @@
+// What moves on top of a maze: trouble spots, the last update's cells, the agent and its trail.
+import { signed } from "../ui/format.js";
+import { mix, termColour } from "./colours.js";
+import { boxSize, isCrowded } from "./maze.js";
+
+/** @typedef {import("./pens.js").Pen} Pen */
+/** @typedef {import("./picture.js").Picture} Picture */
+/** @typedef {import("./geometry.js").Grid} Grid */
+
+/**
+ * @param {Pen} pen @param {Picture} picture @param {Grid} grid
+ * @param {number} [arrived] How much of its last move the agent has made.
+ */
+export function drawOverlay(pen, picture, grid, arrived = 1) {
+  const { theme, board } = picture;
+  const size = boxSize(grid);
+  const real = (/** @type {number} */ slot) => slot < grid.maze.cells.length;
+  for (const slot of new Set(picture.notices?.flatMap((notice) => notice.slots).filter(real))) {
+    const { x, y } = grid.centre(slot);
+    const [half, side] = [size / 2, size * (size >= 16 ? 0.3 : 0.8)];
+    pen.shapes([[x + half, y + half, x + half - side, y + half, x + half, y + half - side]], {
+      fill: theme.bad,
+    });
+    if (size >= 44)
+      pen.text("!", x + half - side * 0.27, y + half - side * 0.33, {
+        size: side * 0.46,
+        fill: theme.card,
+        weight: 800,
+      });
+  }
+  if (!board) return;
+
+  const crowded = isCrowded(picture, grid) || (picture.tables?.q && grid.cell >= 36);
+  const shift = crowded ? size * 0.31 : 0;
+  /** Where the agent stands in a cell: in a corner, when the middle holds a number. @param {number} slot */
+  const spot = (slot) => ({ x: grid.centre(slot).x + shift, y: grid.centre(slot).y - shift });
+  if (board.edges) drawEdges(pen, board.edges, grid, theme);
+  const trail = board.walker?.trail.filter(real).map(spot) ?? [];
+  const [from, to] = [trail.at(-2) ?? trail.at(-1), trail.at(-1)];
+  if (from && to)
+    trail[trail.length - 1] = {
+      x: from.x + (to.x - from.x) * arrived,
+      y: from.y + (to.y - from.y) * arrived,
+    };
+  for (let i = 1; i < trail.length; i++) {
+    const [a, b] = [trail[i - 1], trail[i]];
+    const alpha = 0.4 * 0.86 ** (trail.length - 1 - i);
+    const width = Math.max(1.5, size * 0.04);
+    if (alpha > 0.03)
+      pen.shapes([[a.x, a.y, b.x, b.y]], {
+        stroke: theme.trail,
+        width,
+        alpha,
+        dash: crowded ? [0.1, width * 2] : undefined,
+      });
+  }
+  drawMarks(pen, board, grid, theme);
+  const here = trail.at(-1);
+  if (!board.walker || !here) return;
+  const radius = crowded ? size * 0.13 : Math.max(4.5, size * 0.3);
+  const { slot, next_slot: next } = board.walker;
+  if (next !== slot && real(next))
+    pen.disc(spot(next).x, spot(next).y, radius, { stroke: theme.ink, width: 1.5, dash: [3, 4] });
+  drawAgent(pen, here.x, here.y, radius, theme);
+}
+
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {import("./colours.js").Theme} theme */
+export function drawAgent(pen, x, y, radius, theme) {
+  pen.disc(x, y, radius, { fill: theme.ink, stroke: theme.card, width: Math.max(1.5, radius / 6) });
+  if (radius < 6) return;
+  for (const side of [-1, 1])
+    pen.disc(x + side * radius * 0.34, y - radius * 0.12, radius * 0.19, { fill: theme.card });
+}
+
+/** @param {Pen} pen @param {Grid} grid @param {number} slot @param {import("./pens.js").Paint} paint */
+export function outline(pen, grid, slot, paint) {
+  const { x, y } = grid.centre(slot);
+  const side = Math.max(5, boxSize(grid));
+  pen.box(x - side / 2, y - side / 2, side, side, side * 0.09, paint);
+}
+
+/** @param {Pen} pen @param {Wire.Board} board @param {Grid} grid @param {import("./colours.js").Theme} theme */
+function drawMarks(pen, { explanation, walker }, grid, theme) {
+  const size = boxSize(grid);
+  const marks = explanation.marks.filter(({ slot }) => slot < grid.maze.cells.length);
+  /** @type {Map<number, number>} How many marks each cell has had. */
+  const worn = new Map();
+  for (const { slot, colour, label } of marks) {
+    const stroke = termColour(theme, colour);
+    const { x, y } = grid.centre(slot);
+    const earlier = worn.get(slot) ?? 0;
+    worn.set(slot, earlier + 1);
+    if (earlier > 1) continue;
+    const width = Math.max(2, size / 24);
+    const side = Math.max(5, size - 2 * earlier * width);
+    pen.box(x - side / 2, y - side / 2, side, side, side * 0.09, {
+      stroke,
+      width,
+      dash: explanation.imagined ? [width * 2, width * 2] : undefined,
+    });
+    const type = { size: Math.min(size * 0.19, 24), fill: stroke, maths: true };
+    if (size >= 48) pen.text(label, x + size * (earlier * 0.14 - 0.33), y + size * 0.33, type);
+  }
+  const reward = walker && explanation.numbers.find((term) => term.colour === "reward");
+  const ends = ["old", "next"].flatMap((colour) => marks.find((mark) => mark.colour === colour) ?? []);
+  if (!reward || ends.length < 2 || size < 48) return;
+  // The reward sits on the edge that was crossed, clear of the arrow there.
+  const [a, b] = ends.map(({ slot }) => grid.centre(slot));
+  const near = Math.hypot(b.x - a.x, b.y - a.y) < 1.5 * grid.cell && ends[0].slot !== ends[1].slot;
+  const sideways = a.x !== b.x;
+  const x = near ? (a.x + b.x) / 2 + (sideways ? 0 : size * 0.28) : a.x + size * 0.28;
+  const y = near ? (a.y + b.y) / 2 + (sideways && a.y === b.y ? size * 0.24 : 0) : a.y + size * 0.36;
+  const text = signed(Number(reward.text.replace(/[()]/g, "").replaceAll("−", "-")));
+  const type = Math.min(Math.max(11, size * 0.125), 17);
+  const [w, h] = [type * (0.9 + 0.62 * text.length), type * 1.55];
+  pen.box(x - w / 2, y - h / 2, w, h, h / 2, {
+    fill: mix(theme.card, theme.terms.reward, 0.14),
+    stroke: theme.terms.reward,
+    width: 1.25,
+  });
+  pen.text(text, x, y, { size: type, fill: theme.terms.reward, weight: 700 });
+}
+
+/** The learned model: a link across each edge that the agent knows can be crossed. @param {Pen} pen @param {Uint8Array} bytes @param {Grid} grid @param {import("./colours.js").Theme} theme */
+function drawEdges(pen, bytes, grid, theme) {
+  const pairs = new Int32Array(bytes.slice().buffer);
+  const lines = [];
+  for (let i = 0; i < pairs.length; i += 2) {
+    if (pairs[i] === pairs[i + 1] || pairs[i + 1] >= grid.maze.cells.length) continue;
+    const [a, b] = [grid.centre(pairs[i]), grid.centre(pairs[i + 1])];
+    const length = Math.hypot(b.x - a.x, b.y - a.y);
+    const [ux, uy] = [((b.x - a.x) / length) * grid.cell, ((b.y - a.y) / length) * grid.cell];
+    const [x0, y0, x1, y1] = [
+      a.x + ux * 0.3 - uy * 0.17,
+      a.y + uy * 0.3 + ux * 0.17,
+      b.x - ux * 0.3 - uy * 0.17,
+      b.y - uy * 0.3 + ux * 0.17,
+    ];
+    lines.push([x0, y0, x1, y1, x1 - ux * 0.1 - uy * 0.07, y1 - uy * 0.1 + ux * 0.07]);
+  }
+  pen.shapes(lines, { stroke: theme.ink, width: Math.max(1, grid.cell / 45), alpha: 0.75 });
+}

@@ -1,0 +1,157 @@
+// The board is drawn once, with a pen: on a canvas for the screen and PNG, or as SVG.
+
+/**
+ * @typedef {{fill?: string, stroke?: string, width?: number, alpha?: number, dash?: number[]}} Paint
+ * @typedef {{size: number, fill: string, weight?: number, align?: "left" | "center" | "right", maths?: boolean}} Type
+ *
+ * @typedef {object} Pen
+ * @property {(x: number, y: number, w: number, h: number, radius: number, paint: Paint) => void} box
+ * @property {(x: number, y: number, radius: number, paint: Paint) => void} disc
+ * @property {(lines: number[][], paint: Paint) => void} shapes Each is x, y, x, y…; filled ones are closed.
+ * @property {(text: string, x: number, y: number, type: Type) => void} text Centred on `y`.
+ * @property {(image: ImageData, x: number, y: number, w: number, h: number) => void} pixels
+ */
+
+const SANS = "Inter, system-ui, sans-serif";
+const SERIF = "'STIX Two Text', Georgia, serif";
+const MIDDLE = 0.36; // of the type size: from the middle of a digit down to its baseline
+
+/** @param {ImageData} image */
+function toCanvas(image) {
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: image.width,
+    height: image.height,
+  });
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}
+
+/**
+ * Clears the canvas and gives it `ratio` pixels to a unit.
+ * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height @param {number} [ratio]
+ * @returns {Pen}
+ */
+export function canvasPen(canvas, width, height, ratio = devicePixelRatio) {
+  const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
+  if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.setTransform(ratio, 0, 0, ratio, 0, 0);
+  context.clearRect(0, 0, width + 1, height + 1);
+  context.lineCap = context.lineJoin = "round";
+  let font = "";
+
+  /** @param {Paint} paint */
+  function finish({ fill, stroke, width = 1, alpha = 1, dash = [] }) {
+    context.globalAlpha = alpha;
+    if (fill) {
+      context.fillStyle = fill;
+      context.fill();
+    }
+    if (stroke) {
+      context.strokeStyle = stroke;
+      context.lineWidth = width;
+      context.setLineDash(dash);
+      context.stroke();
+    }
+    context.globalAlpha = 1;
+  }
+
+  return {
+    box(x, y, w, h, radius, paint) {
+      context.beginPath();
+      context.roundRect(x, y, w, h, Math.max(0, radius));
+      finish(paint);
+    },
+    disc(x, y, radius, paint) {
+      context.beginPath();
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      finish(paint);
+    },
+    shapes(lines, paint) {
+      for (const line of lines) {
+        context.beginPath();
+        for (let i = 0; i < line.length; i += 2) context.lineTo(line[i], line[i + 1]);
+        if (paint.fill) context.closePath();
+        finish(paint);
+      }
+    },
+    text(text, x, y, { size, fill, weight = 600, align = "center", maths }) {
+      const wanted = `${maths ? "italic " : ""}${weight} ${size.toFixed(1)}px ${maths ? SERIF : SANS}`;
+      if (wanted !== font) context.font = font = wanted;
+      context.textAlign = align;
+      context.fillStyle = fill;
+      context.fillText(text, x, y + MIDDLE * size);
+    },
+    pixels(image, x, y, w, h) {
+      context.imageSmoothingEnabled = w * ratio < image.width;
+      context.drawImage(toCanvas(image), x, y, w, h);
+    },
+  };
+}
+
+/** @param {number} width @param {number} height @returns {Pen & {source: () => string}} */
+export function svgPen(width, height) {
+  /** @param {string} tag @param {Record<string, string | number | undefined>} attributes */
+  function element(tag, attributes) {
+    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) {
+      if (value !== undefined)
+        made.setAttribute(name, String(typeof value === "number" ? round(value) : value));
+    }
+    return made;
+  }
+  const round = (/** @type {number} */ x) => Math.round(x * 100) / 100;
+  const svg = element("svg", {
+    width,
+    height,
+    viewBox: `0 0 ${width} ${height}`,
+    "font-family": SANS,
+    "stroke-linecap": "round",
+    "stroke-linejoin": "round",
+  });
+  /** @param {Paint} paint */
+  const painted = ({ fill = "none", stroke, width, alpha, dash }) => ({
+    fill,
+    stroke,
+    "stroke-width": width,
+    opacity: alpha,
+    "stroke-dasharray": dash?.join(" "),
+  });
+
+  return {
+    box: (x, y, width, height, rx, paint) =>
+      svg.append(element("rect", { x, y, width, height, rx, ...painted(paint) })),
+    disc: (cx, cy, r, paint) => svg.append(element("circle", { cx, cy, r, ...painted(paint) })),
+    shapes(lines, paint) {
+      const d = lines.map((line) => `M${line.map(round).join(" ")}${paint.fill ? "Z" : ""}`).join("");
+      if (d) svg.append(element("path", { d, ...painted(paint) }));
+    },
+    text(text, x, y, { size, fill, weight = 600, align = "center", maths }) {
+      const anchor = { left: "start", center: "middle", right: "end" }[align];
+      const face = maths ? { "font-family": SERIF, "font-style": "italic" } : {};
+      const made = element("text", {
+        x,
+        y: y + MIDDLE * size,
+        fill,
+        "font-size": size,
+        "font-weight": weight,
+        "text-anchor": anchor,
+        ...face,
+      });
+      made.textContent = text.replace(/\p{Cc}/gu, " ");
+      svg.append(made);
+    },
+    pixels: (image, x, y, width, height) =>
+      svg.append(
+        element("image", {
+          x,
+          y,
+          width,
+          height,
+          href: toCanvas(image).toDataURL(),
+          "image-rendering": "pixelated",
+        }),
+      ),
+    source: () => new XMLSerializer().serializeToString(svg),
+  };
+}

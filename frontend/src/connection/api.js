@@ -1,0 +1,24 @@
+/**
+ * Calls the server's HTTP API. Rejects with the server's own words, or with a note that it is out of reach.
+ * @param {string} path
+ * @param {Record<string, string | number>} [query]
+ * @param {BodyInit} [body]
+ * @returns {Promise<any>}
+ */
+export async function call(path, query = {}, body = undefined) {
+  const search = new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)]));
+  const response = await fetch(`api/${path}?${search}`, {
+    method: body === undefined ? "GET" : "POST",
+    body,
+  }).catch(() => {
+    throw new Error("The server cannot be reached.");
+  });
+  const reply = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(reply.error ?? `The server answered ${response.status}.`);
+  return reply;
+}
+
+/** @param {string} path */
+export function socketAddress(path) {
+  return new URL(`api/${path}`, location.href).href.replace(/^http/, "ws");
+}

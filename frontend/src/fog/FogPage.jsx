@@ -1,0 +1,3 @@
+export function FogPage() {
+  return <main />;
+}

@@ -1,0 +1,3 @@
+export function GraphTools() {
+  return null;
+}

@@ -1,0 +1,152 @@
+// The board as a picture or an animation, and any text as a download.
+import { applyPalette, GIFEncoder, quantize } from "gifenc";
+import { PRINT } from "../board/colours.js";
+import { drawLegend, drawWhole } from "../board/draw.js";
+import { canvasPen, svgPen } from "../board/pens.js";
+import { picturesOf } from "../board/picture.js";
+import { titles } from "../board/Stage.jsx";
+import { Line } from "../connection/line.js";
+import { frame, view } from "../state/run.js";
+import { readWorld, world } from "../state/world.js";
+import { count } from "../ui/format.js";
+import { experimentText } from "./experiment.js";
+
+/** @typedef {import("../board/pens.js").Pen} Pen */
+
+const CAPTION = 34;
+const STILLS = 60;
+
+/** @param {BlobPart} content @param {string} ending Of the file's name, which begins with the world's. @param {string} [type] */
+export function download(content, ending, type = "text/plain") {
+  const stem =
+    (world.value.fields.name ?? "")
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .replace(/^-|-$/g, "")
+      .slice(0, 60) || "bellmaze";
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  Object.assign(document.createElement("a"), { href, download: stem + ending }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+/** The sheet on which `boards` boards fit in two columns. @param {number} longest Side of one board. */
+function sheet(longest) {
+  const shown = world.value;
+  const boards = frame.value?.exact ? 1 : titles.value.length;
+  const aspect = shown.kind === "maze" ? shown.width / shown.height : 1.5;
+  const [width, height] = [
+    Math.max(480, Math.round(longest * Math.min(1, aspect))),
+    Math.round(longest / Math.max(1, aspect)),
+  ];
+  const columns = aspect > 2 ? 1 : Math.min(boards, 2);
+  return {
+    width,
+    height,
+    columns,
+    whole: { width: width * columns, height: (height + CAPTION) * Math.ceil(boards / columns) },
+  };
+}
+
+/** A pen whose origin is elsewhere. @param {Pen} pen @param {number} dx @param {number} dy @returns {Pen} */
+function shifted(pen, dx, dy) {
+  return {
+    box: (x, y, ...rest) => pen.box(x + dx, y + dy, ...rest),
+    disc: (x, y, ...rest) => pen.disc(x + dx, y + dy, ...rest),
+    text: (text, x, y, type) => pen.text(text, x + dx, y + dy, type),
+    pixels: (image, x, y, ...rest) => pen.pixels(image, x + dx, y + dy, ...rest),
+    shapes: (lines, paint) =>
+      pen.shapes(
+        lines.map((line) => line.map((part, i) => part + (i % 2 ? dy : dx))),
+        paint,
+      ),
+  };
+}
+
+/** Slides are mostly white, so exports are light in either theme. @param {Pen} pen @param {ReturnType<typeof sheet>} sheet @param {import("../state/world.js").World} shown @param {Wire.Frame | null} moment */
+function drawSheet(pen, { width, height, columns, whole }, shown, moment) {
+  const colours = { ...PRINT, page: PRINT.card };
+  pen.box(0, 0, whole.width, whole.height, 0, { fill: colours.page });
+  picturesOf(shown, moment, view.value, colours).forEach((picture, i) => {
+    const own = shifted(pen, (i % columns) * width, Math.floor(i / columns) * (height + CAPTION));
+    const exact = view.value.source === "exact" ? "Optimal values" : "Values of the painted policy";
+    drawWhole(own, picture, width, height);
+    own.text(
+      moment?.exact ? exact : `${titles.value[i]}, step ${count(moment?.step ?? 0)}`,
+      8,
+      height + CAPTION / 2,
+      { size: 14, fill: colours.ink, align: "left" },
+    );
+    drawLegend(own, picture, width - 8, height + CAPTION / 2);
+  });
+}
+
+export function exportSvg() {
+  const paper = sheet(960);
+  const pen = svgPen(paper.whole.width, paper.whole.height);
+  drawSheet(pen, paper, world.value, frame.value);
+  download(pen.source(), ".svg", "image/svg+xml");
+}
+
+export function exportPng() {
+  const [paper, canvas] = [sheet(960), document.createElement("canvas")];
+  drawSheet(canvasPen(canvas, paper.whole.width, paper.whole.height, 2), paper, world.value, frame.value);
+  canvas.toBlob((blob) => blob && download(blob, ".png", "image/png"));
+}
+
+/**
+ * The run from its start to this step, replayed on a line of its own so that the board is not disturbed.
+ * Early steps, where most is learned, get more of the stills.
+ * @param {(share: number) => void} progress @param {AbortSignal} cancel
+ */
+export async function exportAnimation(progress, cancel) {
+  const [last, paper, canvas, gif] = [
+    frame.value?.step ?? 0,
+    sheet(640),
+    document.createElement("canvas"),
+    GIFEncoder(),
+  ];
+  const pace = Math.max(1, Math.log(last) / Math.log(STILLS));
+  const steps =
+    last <= 2 * STILLS
+      ? [...Array(last + 1).keys()]
+      : Array.from({ length: STILLS + 1 }, (_, i) => Math.round(last * (i / STILLS) ** pace));
+  let shown = world.value;
+  const line = new Line({
+    reply(reply) {
+      if (reply.type !== "frame") return;
+      if (reply.scene)
+        shown = readWorld(JSON.parse(reply.scene.world), reply.scene.layout, reply.scene.states);
+      line.drawn();
+    },
+  });
+  cancel.addEventListener("abort", () => line.close());
+  try {
+    // Of two equal keys in JSON, the later one counts.
+    const opening = { step: 0, checksum: null, view: { ...view.value, chart: "returns" } };
+    await line.ask({
+      type: "open",
+      experiment: `${experimentText().slice(0, -1)},${JSON.stringify(opening).slice(1)}`,
+    });
+    for (const [i, step] of steps.entries()) {
+      const moment = await line.ask({ type: "seek", step });
+      const { width, height } = paper.whole;
+      drawSheet(canvasPen(canvas, width, height, 1), paper, shown, moment);
+      const rgba = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")).getImageData(
+        0,
+        0,
+        width,
+        height,
+      ).data;
+      const palette = quantize(rgba, 256);
+      gif.writeFrame(applyPalette(rgba, palette), width, height, {
+        palette,
+        delay: step === last ? 2000 : 150,
+      });
+      progress((i + 1) / steps.length);
+    }
+  } finally {
+    line.close();
+  }
+  gif.finish();
+  download(gif.bytes(), ".gif", "image/gif");
+}

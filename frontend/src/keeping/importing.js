@@ -1,0 +1,72 @@
+// Files and text from outside, by picker, drop or paste. One that cannot be read leaves the board alone.
+import { signal } from "@preact/signals";
+import { call } from "../connection/api.js";
+import { catalog } from "../state/catalog.js";
+import { closeDialog, openDialog } from "../state/dialogs.js";
+import { described } from "../state/run.js";
+import { complain } from "../state/toasts.js";
+import { onWorld, openExperiment } from "./experiment.js";
+import { unpack } from "./packing.js";
+
+/** A file with two readings, for the user to choose from. @type {import("@preact/signals").Signal<Wire.Import | null>} */
+export const doubt = signal(null);
+export const dropping = signal(false);
+
+/** Closes the dialog and shows the experiment. @param {string} text */
+export function show(text) {
+  closeDialog();
+  return openExperiment(text);
+}
+
+/** @param {string} document */
+export const showWorld = (document) => show(onWorld(document, { algorithm: described.value.name }));
+
+/** @param {File | string} source */
+export async function bringIn(source) {
+  try {
+    if (typeof source === "string" && /^\s*\S*#e=\S+\s*$/.test(source))
+      return void show(unpack(source.split("#e=")[1].trim()));
+    const [name, size] = typeof source === "string" ? ["", source.length] : [source.name, source.size];
+    if (size > catalog.max_bytes)
+      throw new Error(`That is larger than the limit of ${catalog.max_bytes / 1e6} MB.`);
+    /** @type {Wire.Import} */
+    const found = await call("read", { name }, source);
+    if (found.experiment) show(found.experiment);
+    else if (!found.question) showWorld(found.readings[0].world);
+    else {
+      doubt.value = found;
+      openDialog("doubt");
+    }
+  } catch (error) {
+    const what = typeof source === "string" ? "the text" : source.name;
+    complain(new Error(`Could not read ${what}: ${/** @type {Error} */ (error).message}`));
+  }
+}
+
+export function acceptDropsAndPastes() {
+  const typing = (/** @type {Event} */ { target }) =>
+    target instanceof Element && target.closest("input, textarea");
+  addEventListener("dragover", (event) => {
+    if (typing(event) && !event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    dropping.value = true;
+  });
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) dropping.value = false;
+  });
+  /** @param {Event} event @param {DataTransfer | null} data */
+  function take(event, data) {
+    dropping.value = false;
+    const source = data?.files[0] ?? (typing(event) ? "" : data?.getData("text"));
+    // A spreadsheet puts a picture of the cells on the clipboard beside their text.
+    const wanted =
+      source instanceof File && source.type.startsWith("image/") && event.type === "paste"
+        ? !typing(event) && data?.getData("text")
+        : source;
+    if (!wanted) return;
+    event.preventDefault();
+    bringIn(wanted);
+  }
+  addEventListener("drop", (event) => take(event, event.dataTransfer));
+  addEventListener("paste", (event) => take(event, event.clipboardData));
+}

@@ -1,0 +1,207 @@
+import { ChevronDown, ChevronUp, Plus, X } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { theme } from "../board/colours.js";
+import { titles } from "../board/Stage.jsx";
+import { remember } from "../editor/history.js";
+import { algorithm, catalog } from "../state/catalog.js";
+import { board, described, focus, look, methods, scene, send, sendLatest } from "../state/run.js";
+import { setFields, world } from "../state/world.js";
+import { Check, IconButton } from "../ui/controls.jsx";
+import { number } from "../ui/format.js";
+import { Knob } from "./Knob.jsx";
+
+/** @type {import("./Knob.jsx").Control} */
+const GAMMA = {
+  symbol: "γ",
+  label: "discount",
+  help: "How much a reward one step later is worth.",
+  slider: [0, 1, 0.01],
+};
+const SEED = {
+  symbol: "",
+  label: "seed",
+  help: "The same seed gives the same luck.",
+  slider: null,
+  restarts: true,
+};
+const MOST_BOARDS = 4;
+
+/** A list of all algorithms, by family. @param {{value: string, label?: string, class?: string, choose: (name: string) => void}} props */
+export function AlgorithmChoice({ value, label = "Algorithm", choose, class: kind }) {
+  const families = [...new Set(catalog.algorithms.map(({ family }) => family))];
+  return (
+    <select
+      class={kind}
+      aria-label={label}
+      value={value}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      {families.map((name) => (
+        <optgroup key={name} label={name}>
+          {catalog.algorithms
+            .filter(({ family }) => family === name)
+            .map((each) => (
+              <option key={each.name} value={each.name}>
+                {each.title}
+              </option>
+            ))}
+        </optgroup>
+      ))}
+    </select>
+  );
+}
+
+/** A policy that is being predicted stays, as it is the user's work. @param {string} name */
+function choose(name) {
+  const { policy } = methods.value[focus.value].parameters;
+  const parameters = policy && described.value.predicts && algorithm(name).predicts ? { policy } : {};
+  send({ type: "restart", methods: methods.value.with(focus.value, { algorithm: name, parameters }) });
+}
+
+/** @param {(number | Ask.Method)[]} cast @param {boolean} [same] */
+function recast(cast, same = false) {
+  return send({ type: "recast", cast, same_episodes: same });
+}
+
+/** Adds a board with the method that a course would set beside the first. */
+export function addRival() {
+  const first = algorithm(methods.value[0].algorithm);
+  const taken = methods.value.map((method) => method.algorithm);
+  const akin = catalog.algorithms.filter(
+    (each) => each.family === first.family && each.predicts === first.predicts,
+  );
+  const rival =
+    [...akin.filter(({ name }) => ["sarsa", "q-learning"].includes(name)), ...akin].find(
+      ({ name }) => !taken.includes(name),
+    ) ?? first;
+  // Parameters that both have are matched, for a fair race.
+  const shared = rival.parameters.filter(
+    ({ name }) =>
+      ["alpha", "epsilon", "policy", "initial_value"].includes(name) &&
+      methods.value[0].parameters[name] != null,
+  );
+  const parameters = Object.fromEntries(
+    first.family === "Control" || first.predicts
+      ? shared.map(({ name }) => [name, methods.value[0].parameters[name]])
+      : [],
+  );
+  return recast([...taken.keys(), { algorithm: rival.name, parameters }]);
+}
+
+/** Keeps only the board in focus. */
+export function dropRivals() {
+  recast([focus.value]);
+  look({ board: 0 });
+}
+
+export function Method() {
+  const [unfolded, setUnfolded] = useState(false);
+  const { name, title, tag, summary, parameters: controls, unit } = described.value;
+  const values = {
+    ...Object.fromEntries(controls.map((control) => [control.name, control.default])),
+    ...methods.value[focus.value]?.parameters,
+  };
+  const relevant = controls.filter(({ when }) => !when || String(values[when[0]]) === when[1]);
+  const epsilon = board.value?.walker?.epsilon;
+  /** @param {Wire.Control} control */
+  const knob = (control) => (
+    <Knob
+      key={`${focus.value} ${name} ${control.name}`}
+      control={control}
+      value={values[control.name]}
+      change={(value, settled) =>
+        sendLatest(
+          `tune ${focus.value} ${control.name}`,
+          { type: "tune", board: focus.value, parameters: { [control.name]: value } },
+          settled,
+        )
+      }
+    />
+  );
+  return (
+    <section class="card method" aria-label="Method">
+      {methods.value.length > 1 && <Rivals />}
+      <header>
+        <span class="heading-choice" title={summary}>
+          <b aria-hidden="true">
+            {title} <ChevronDown size={16} />
+          </b>
+          <AlgorithmChoice value={name} choose={choose} />
+        </span>
+        <small class="grow">
+          {epsilon != null && epsilon !== values.epsilon ? `ε is now ${number(epsilon)}` : tag}
+        </small>
+        <button type="button" class="quiet" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+          Settings {unfolded ? <ChevronUp size={14} /> : <ChevronDown size={14} />}
+        </button>
+      </header>
+      <div class="knobs">
+        {relevant.filter(({ main }) => main).map(knob)}
+        <Knob
+          control={GAMMA}
+          value={world.value.fields.gamma}
+          grab={() => remember()}
+          change={(gamma, settled) => {
+            setFields({ gamma });
+            settled();
+          }}
+        />
+        {unfolded && relevant.filter(({ main }) => !main).map(knob)}
+        {unfolded && unit === "episode" && (
+          <Knob
+            control={SEED}
+            value={scene.value?.seed}
+            change={(seed, settled) => send({ type: "restart", seed }).then(settled)}
+          />
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Rivals() {
+  const all = [...methods.value.keys()];
+  const [leader, ...others] = methods.value.map((method) => algorithm(method.algorithm));
+  const canShare =
+    leader.unit === "episode" &&
+    others.every((other) => other.follows || (other.unit === "episode" && other.predicts && leader.predicts));
+  const same = scene.value?.same_episodes ?? false;
+  return (
+    <div class="rivals">
+      <div class="row wrap">
+        {all.map((index) => (
+          <button
+            key={index}
+            type="button"
+            class="chip"
+            aria-pressed={index === focus.value}
+            onClick={() => look({ board: index })}
+          >
+            <i style={{ background: theme.value.series[index] }} />
+            {titles.value[index]}
+          </button>
+        ))}
+        {all.length < MOST_BOARDS && <IconButton icon={Plus} label="Add a board" onClick={addRival} />}
+        <IconButton
+          icon={X}
+          label={`Remove ${titles.value[focus.value]}`}
+          onClick={() =>
+            recast(
+              all.filter((index) => index !== focus.value),
+              same && focus.value > 0 && all.length > 2,
+            )
+          }
+        />
+      </div>
+      {canShare || same ? (
+        <Check label="Feed them the very same episodes" checked={same} onChange={(on) => recast(all, on)} />
+      ) : (
+        leader.unit === "episode" && (
+          <small class="aside">
+            Matched seeds. Only off-policy and prediction methods can follow the first board's episodes.
+          </small>
+        )
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,190 @@
+import { ChevronLeft, ChevronRight, ChevronsRight, Flag, Pause, Play, RotateCcw } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { algorithm } from "../state/catalog.js";
+import { board, described, frame, methods, recipe, view } from "../state/run.js";
+import * as transport from "../state/transport.js";
+import { world } from "../state/world.js";
+import { Menu, NumberField } from "../ui/controls.jsx";
+import { capitalised, compact, count } from "../ui/format.js";
+
+const MARKS = {
+  world: "The world was edited",
+  parameters: "Parameters changed",
+  move: "Driven by hand",
+  layout: "The layout changes",
+};
+
+export function Transport() {
+  const { step = 0, playing = false, over = false } = frame.value ?? {};
+  const { unit } = described.value;
+  const { speed } = view.value;
+  const Toggle = playing ? Pause : Play;
+  return (
+    <footer class="transport">
+      <div class="buttons">
+        <button
+          type="button"
+          title="Forget what was learned, and keep the maze (R)"
+          onClick={transport.reset}
+        >
+          <RotateCcw size={16} />
+          <span>Reset</span>
+        </button>
+        <button type="button" title="One update back (←)" onClick={transport.back}>
+          <ChevronLeft size={17} />
+          <span>Back</span>
+        </button>
+        <button
+          type="button"
+          class="primary play"
+          title="Space"
+          disabled={over && !playing}
+          onClick={transport.togglePlay}
+        >
+          <Toggle size={16} fill="currentColor" />
+          {playing ? "Pause" : "Play"}
+        </button>
+        <button type="button" title="One update (→)" disabled={over} onClick={transport.step}>
+          <span>Step</span>
+          <ChevronRight size={17} />
+        </button>
+        <button
+          type="button"
+          title={`To the end of the ${unit} (E)`}
+          disabled={over}
+          onClick={transport.round}
+        >
+          <span>{capitalised(unit)}</span>
+          <ChevronsRight size={17} />
+        </button>
+        <Menu
+          name="Run until"
+          label={
+            <>
+              <Flag size={15} />
+              <span>Until</span>
+            </>
+          }
+        >
+          <Until />
+        </Menu>
+      </div>
+      <Timeline />
+      <p class="counter">
+        step <b>{count(step)}</b> · {unit}s <b>{count(board.value?.rounds ?? 0)}</b>
+      </p>
+      <label class="speed">
+        <span>Speed</span>
+        <input
+          type="range"
+          aria-label="Speed"
+          aria-valuetext={speed ? `${speed} steps a second` : "full speed"}
+          min={0}
+          max={transport.SPEEDS.length - 1}
+          value={transport.notch()}
+          onInput={(event) => transport.setNotch(event.currentTarget.valueAsNumber)}
+        />
+        <span>{speed ? `${compact(speed)} / s` : "full"}</span>
+      </label>
+    </footer>
+  );
+}
+
+function Timeline() {
+  const [dragged, setDragged] = useState(/** @type {number | null} */ (null));
+  const { step = 0, reached = 0 } = frame.value ?? {};
+  /** @type {{at_step: number}[]} */
+  const changes = described.value.unit === "episode" ? world.value.fields.changes : [];
+  /** @type {{step: number, kind: keyof typeof MARKS}[]} */
+  const marks = [
+    ...(recipe.value?.marks ?? []),
+    ...changes.map(({ at_step }) => ({ step: at_step, kind: /** @type {const} */ ("layout") })),
+  ];
+  // Marks that would fall on top of each other are drawn once.
+  const spread = new Map(
+    marks
+      .filter((mark) => mark.step <= reached)
+      .map((mark) => [Math.round((100 * mark.step) / (reached || 1)), mark]),
+  );
+  const shown = dragged ?? step;
+  return (
+    <div class="timeline" style={{ "--done": `${(100 * shown) / (reached || 1)}%` }}>
+      <input
+        type="range"
+        aria-label="Timeline"
+        aria-valuetext={`step ${count(shown)} of ${count(reached)}`}
+        min={0}
+        max={reached}
+        value={shown}
+        disabled={!reached}
+        onInput={({ currentTarget: { valueAsNumber: wanted } }) => {
+          setDragged(wanted);
+          transport.seek(wanted).then(() => setDragged((latest) => (latest === wanted ? null : latest)));
+        }}
+      />
+      <div class="marks">
+        {[...spread].map(([place, { step, kind }]) => (
+          <button
+            key={place}
+            type="button"
+            class={kind}
+            style={{ left: `${(100 * step) / (reached || 1)}%` }}
+            aria-label={`${MARKS[kind]} at ${count(step)}`}
+            title={`${MARKS[kind]} at step ${count(step)}`}
+            onClick={() => transport.seek(step)}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+const wishes = { error: 0.1, rounds: 500, steps: 10000 };
+
+function Until() {
+  const [values, setValues] = useState(wishes);
+  const seeks = methods.value.some((method) => !algorithm(method.algorithm).predicts);
+  /** @type {[keyof typeof wishes, string][]} */
+  const rows = [
+    ["error", "the RMS error is under"],
+    ["rounds", `more ${described.value.unit}s:`],
+    ["steps", "more steps:"],
+  ];
+  return (
+    <div class="until">
+      <h3>Run at full speed until…</h3>
+      {seeks && (
+        <div class="row">
+          <span class="grow">the greedy policy is optimal</span>
+          <button
+            type="button"
+            aria-label="Run until optimal"
+            onClick={() => transport.runUntil({ optimal: true })}
+          >
+            Run
+          </button>
+        </div>
+      )}
+      {rows.map(([key, label]) => (
+        <div key={key} class="row">
+          <span class="grow">{label}</span>
+          <NumberField
+            bare
+            label={label}
+            value={values[key]}
+            min={key === "error" ? 1e-12 : 1}
+            step={key === "error" ? undefined : 1}
+            onChange={(value) => setValues({ ...Object.assign(wishes, { [key]: value }) })}
+          />
+          <button
+            type="button"
+            aria-label={`Run until ${label} ${values[key]}`}
+            onClick={() => transport.runUntil({ [key]: wishes[key] })}
+          >
+            Run
+          </button>
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,170 @@
+import { ChevronLeft, ChevronRight, ChevronsRight } from "lucide-preact";
+import { termColour, theme } from "../board/colours.js";
+import { GLYPHS } from "../board/geometry.js";
+import { board, described, frame, look, view } from "../state/run.js";
+import { seek } from "../state/transport.js";
+import { world } from "../state/world.js";
+import { IconButton, Tabs } from "../ui/controls.jsx";
+import { count, number, percent } from "../ui/format.js";
+import { Backup } from "./Backup.jsx";
+import { Exhibit } from "./Exhibit.jsx";
+
+const HOW = {
+  explored: "Explored",
+  exploited: "Exploited",
+  policy: "Followed its policy",
+  given: "The move was given",
+};
+
+/** The last update, spelled out; its backup diagram; and whatever else the method has to show. */
+export function Update() {
+  const shown = board.value;
+  const explanation = shown?.explanation;
+  const exhibits = shown?.exhibits ?? [];
+  /** @type {[Wire.View["panel"], string][]} */
+  const tabs = [
+    ["equation", "Equation"],
+    ["backup", "Backup"],
+  ];
+  if (shown?.has_exhibits) tabs.push(["inside", "Inside"]);
+  const tab = tabs.find(([name]) => name === view.value.panel)?.[0] ?? "equation";
+  return (
+    <section class="card update" aria-label="The last update">
+      <header>
+        <h2 class="grow">{explanation?.heading ?? "No update yet"}</h2>
+        {Boolean(shown?.steps || shown?.has_exhibits) && (
+          <Tabs label="How to show it" tabs={tabs} current={tab} choose={(panel) => look({ panel })} />
+        )}
+      </header>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <div class="scroll" tabIndex={0}>
+        {(!shown || !explanation || !shown.steps) && tab !== "inside" && <Welcome />}
+        {tab === "equation" && explanation && shown.steps > 0 && <Equation explanation={explanation} />}
+        {tab !== "inside" && explanation?.backup && (
+          <div class={tab === "backup" ? "diagram" : "diagram if-room"}>
+            <Backup root={explanation.backup} />
+          </div>
+        )}
+        {tab === "backup" && shown && shown.steps > 0 && !explanation?.backup && (
+          <p class="aside">This step made no backup.</p>
+        )}
+        {tab === "inside" && exhibits.map((exhibit) => <Exhibit key={exhibit.title} exhibit={exhibit} />)}
+      </div>
+      {shown && (explanation?.choice || shown.updates > 1) && <Footer shown={shown} />}
+      <p class="unseen" aria-live="polite">
+        {!frame.value?.playing && shown?.steps ? explanation?.text : ""}
+      </p>
+    </section>
+  );
+}
+
+function Welcome() {
+  return (
+    <div class="welcome">
+      <p>{described.value.summary}</p>
+      <p class="aside">
+        Press <b>Play</b> to watch it work, or <b>Step</b> to see one update with its numbers.
+      </p>
+    </div>
+  );
+}
+
+/** @param {{shown: Wire.Board}} props */
+function Footer({
+  shown: {
+    explanation: { choice },
+    update,
+    updates,
+  },
+}) {
+  const step = frame.value?.step ?? 0;
+  return (
+    <footer>
+      <small class="grow">
+        {choice && (
+          <>
+            <b>{HOW[choice.how]}</b>
+            {choice.how !== "given" && `: this action had a ${percent(choice.chance)} chance`}
+          </>
+        )}
+      </small>
+      {updates > 1 && (
+        <span class="walk">
+          <IconButton
+            icon={ChevronLeft}
+            label="Previous update"
+            disabled={update === 0}
+            onClick={() => seek(step, update - 1)}
+          />
+          <small>
+            {count(update + 1)} of {count(updates)}
+          </small>
+          <IconButton
+            icon={ChevronRight}
+            label="Next update"
+            disabled={update === updates - 1}
+            onClick={() => seek(step, update + 1)}
+          />
+          <IconButton
+            icon={ChevronsRight}
+            label="Last update"
+            disabled={update === updates - 1}
+            onClick={() => seek(step)}
+          />
+        </span>
+      )}
+    </footer>
+  );
+}
+
+/** @param {{terms: Wire.Term[]}} props */
+export function Terms({ terms }) {
+  return terms.map(({ text, colour }, i) =>
+    colour ? (
+      <mark key={i} style={{ "--term": termColour(theme.value, colour) }}>
+        {text}
+      </mark>
+    ) : (
+      text
+    ),
+  );
+}
+
+/** @param {{explanation: Wire.Explanation}} props */
+function Equation({ explanation: { rule, numbers, sums, after, text } }) {
+  const spelled = numbers.map((term) => term.text).join("");
+  // The sentence need not say again the sum that stands above it.
+  const sentence = spelled ? text.replace(`: ${spelled} =`, ",").replace(`${spelled} = `, "") : text;
+  return (
+    <>
+      {rule.length > 0 && (
+        <p class="rule">
+          <Terms terms={rule} />
+        </p>
+      )}
+      {sums.length > 0 && (
+        <table class="sums">
+          <tbody>
+            {sums.map(({ label, terms, value, best }, i) => (
+              <tr key={i} class={best ? "best" : ""}>
+                <th scope="row" aria-label={label}>
+                  {(world.value.kind === "maze" && GLYPHS[label]) || label}
+                </th>
+                <td>
+                  <Terms terms={terms} />
+                </td>
+                <td>= {number(value)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {numbers.length > 0 && (
+        <p class={sums.length ? "numbers modest" : "numbers"}>
+          <Terms terms={numbers} /> <b>= {number(after)}</b>
+        </p>
+      )}
+      <p class="sentence">{sentence}</p>
+    </>
+  );
+}

@@ -1,0 +1,121 @@
+import { signal } from "@preact/signals";
+import { WHOLE } from "./board/geometry.js";
+import { KEY_MOVES } from "./board/keyboard.js";
+import { zoom } from "./board/Stage.jsx";
+import { redo, undo } from "./editor/history.js";
+import { abandon } from "./editor/strokes.js";
+import { COMMON, pick, tool } from "./editor/tools.js";
+import { dialog, openDialog } from "./state/dialogs.js";
+import { frame, look, view } from "./state/run.js";
+import * as transport from "./state/transport.js";
+import { world } from "./state/world.js";
+
+/** Keys that type a character can be switched off, for people whose speech input would trip them. */
+export const lettersOn = signal(localStorage.getItem("bellmaze.letters") !== "off");
+
+/** @param {boolean} on */
+export function setLetters(on) {
+  lettersOn.value = on;
+  localStorage.setItem("bellmaze.letters", on ? "on" : "off");
+}
+
+/** @param {number} share Of the whole timeline. */
+function leap(share) {
+  const { step = 0, reached = 0 } = frame.value ?? {};
+  transport.seek(
+    Math.max(0, Math.min(reached, step + Math.sign(share) * Math.ceil(Math.abs(share) * reached))),
+  );
+}
+
+/** @type {{keys: string[], shown: string, does: string, act: (key: string) => unknown}[]} */
+export const SHORTCUTS = [
+  { keys: [" "], shown: "Space", does: "Play or pause", act: transport.togglePlay },
+  { keys: ["ArrowRight", "."], shown: "→ or .", does: "One update on", act: transport.step },
+  { keys: ["ArrowLeft", ","], shown: "← or ,", does: "One update back", act: transport.back },
+  { keys: ["e"], shown: "E", does: "One episode or sweep", act: transport.round },
+  {
+    keys: ["[", "]"],
+    shown: "[ ]",
+    does: "Along the timeline",
+    act: (key) => leap(key === "[" ? -0.05 : 0.05),
+  },
+  {
+    keys: ["Home", "End"],
+    shown: "Home End",
+    does: "The timeline's ends",
+    act: (key) => leap(key === "Home" ? -1 : 1),
+  },
+  {
+    keys: ["ArrowUp", "ArrowDown"],
+    shown: "↑ ↓",
+    does: "Faster, slower",
+    act: (key) => transport.setNotch(transport.notch() + (key === "ArrowUp" ? 1 : -1)),
+  },
+  { keys: ["r"], shown: "R", does: "Reset", act: transport.reset },
+  {
+    keys: [..."12345"],
+    shown: "1 – 5",
+    does: "Wall, red, goal, start, erase",
+    act: (key) => world.value.kind === "maze" && pick(COMMON[Number(key) - 1]),
+  },
+  {
+    keys: [..."ipd"],
+    shown: "I P D",
+    does: "Inspect, policy, drive",
+    act: (key) => pick(key === "i" ? "inspect" : key === "p" ? "policy" : "drive"),
+  },
+  {
+    keys: [..."+=-0"],
+    shown: "+ − 0",
+    does: "Zoom in, out, to fit",
+    act: (key) => (key === "0" ? look({ camera: WHOLE }) : zoom(key === "-" ? 1 / 1.6 : 1.6)),
+  },
+  {
+    keys: ["Escape"],
+    shown: "Escape",
+    does: "Drop a shape or the selection",
+    act: () => [abandon(), look({ selected: null })],
+  },
+  { keys: ["?"], shown: "?", does: "This list", act: () => openDialog("help") },
+];
+
+/** The keys that a focused control needs for itself. @param {Element} target @param {string} key */
+function isTaken(target, key) {
+  if (target.closest("textarea, select, input[type=text], input[type=number]")) return true;
+  if (target.closest("input[type=range], .scroll:focus-visible, ol:focus-visible")) return key in KEY_MOVES;
+  // A button that was clicked keeps the focus, but only one reached by keyboard keeps the space bar.
+  return key === " " && Boolean(target.closest("button, input, a")) && !clicked;
+}
+
+let clicked = false;
+
+export function listenToKeys() {
+  addEventListener("pointerdown", () => {
+    clicked = true;
+  });
+  addEventListener("keydown", (event) => {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    clicked &&= key !== "Tab";
+    const away = dialog.value || view.value.page !== "board" || document.querySelector(":popover-open");
+    if (away || event.defaultPrevented || (event.target instanceof Element && isTaken(event.target, key)))
+      return;
+    const act = actionFor(event, key);
+    if (!act) return;
+    event.preventDefault();
+    act();
+  });
+}
+
+/** @param {KeyboardEvent} event @param {string} key @returns {(() => unknown) | undefined} */
+function actionFor({ ctrlKey, metaKey, altKey, shiftKey }, key) {
+  if ((ctrlKey || metaKey) && !altKey)
+    return key === "y" || (key === "z" && shiftKey) ? redo : key === "z" ? undo : undefined;
+  if ((altKey && key.length > 1) || (key.length === 1 && key !== " " && !lettersOn.value)) return undefined;
+  const legal = frame.value?.boards.find((board) => board.walker)?.walker?.actions;
+  if (tool.value === "drive" && legal && key in KEY_MOVES) {
+    const action = [KEY_MOVES[key], "exit"].find((candidate) => legal.includes(candidate));
+    return () => action && transport.drive(action);
+  }
+  const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
+  return shortcut && (() => shortcut.act(key));
+}

@@ -1,0 +1,141 @@
+// The run on the server, as the page knows it, and the way to command it.
+import { batch, computed, signal } from "@preact/signals";
+import { Dropped, Line } from "../connection/line.js";
+import { algorithm, catalog } from "./catalog.js";
+import { complain, tell } from "./toasts.js";
+
+/** @template T @typedef {import("@preact/signals").Signal<T>} Signal */
+
+/** @type {Signal<Wire.Frame | null>} */
+export const frame = signal(null);
+/** @type {Signal<Wire.Scene | null>} */
+export const scene = signal(null);
+/** @type {Signal<Wire.Recipe | null>} */
+export const recipe = signal(null);
+/** @type {Signal<Wire.Busy | null>} */
+export const busy = signal(null);
+export const offline = signal(false);
+/** How many commands the server has yet to answer. */
+export const unanswered = signal(0);
+/** @type {Signal<Wire.View>} */
+export const view = signal(catalog.view);
+
+export const methods = computed(() => scene.value?.methods ?? []);
+/** The board whose parameters and updates the panels show. */
+export const focus = computed(() => Math.max(0, Math.min(view.value.board, methods.value.length - 1)));
+export const board = computed(() => frame.value?.boards[focus.value]);
+export const described = computed(() => algorithm(methods.value[focus.value]?.algorithm));
+
+/** What the keeper of experiments needs to hear of. */
+export const hooks = {
+  /** Called before a frame is shown. @type {(next: Wire.Frame) => void} */
+  arriving: () => {},
+  /** The server knows nothing yet, and needs the experiment. @type {() => void} */
+  connected: () => {},
+};
+
+/** @type {Line} */
+let line;
+/** Commands that wait for an earlier one of their kind. @type {Map<string, (() => void) | null>} */
+const held = new Map();
+
+export function connect() {
+  line = new Line({
+    reply: receive,
+    closed() {
+      held.clear();
+      batch(() => {
+        offline.value = true;
+        busy.value = null;
+        if (frame.value) frame.value = { ...frame.value, playing: false };
+      });
+      setTimeout(connect, 700);
+    },
+  });
+  hooks.connected();
+}
+
+/** @param {Wire.Reply} reply */
+function receive(reply) {
+  batch(() => {
+    offline.value = false;
+    busy.value = reply.type === "busy" ? reply : null;
+    if (reply.type !== "frame") return;
+    hooks.arriving(reply);
+    frame.value = reply;
+    scene.value = reply.scene ?? scene.value;
+    recipe.value = reply.recipe ?? recipe.value;
+    for (const message of reply.messages) tell(message);
+  });
+  const from = line;
+  // While playing, the display sets the pace. Otherwise the next answer should not wait for it.
+  if (reply.type === "frame" && reply.playing) requestAnimationFrame(() => from.drawn());
+  else if (reply.type === "frame") from.drawn();
+}
+
+/**
+ * Sends a command, after any that were held back. Rejects if it is refused.
+ * @param {Ask.Command} command
+ */
+export function ask(command) {
+  for (const [kind, release] of held) {
+    held.set(kind, null);
+    release?.();
+  }
+  return counted(command);
+}
+
+/** @param {Ask.Command} command */
+function counted(command) {
+  unanswered.value = unanswered.peek() + 1;
+  // A timer lets whatever follows from the answer be asked first.
+  return line.ask(command).finally(() => setTimeout(() => unanswered.value--));
+}
+
+/** The number of the command sent last, which frames will carry once it is obeyed. */
+export function lastCommand() {
+  return line.lastId;
+}
+
+/** A lost connection has its own banner. @param {Error} error */
+export function report(error) {
+  if (!(error instanceof Dropped)) complain(error);
+}
+
+/** Like `ask`, and a refusal is shown to the user. @param {Ask.Command} command */
+export function send(command) {
+  return ask(command).catch(report);
+}
+
+/**
+ * For a stream of commands of which only the newest matters, as from a brush or a slider: one is under way at
+ * a time. `settled` is called once the newest has been obeyed or refused.
+ * @param {string} kind
+ * @param {Ask.Command} command
+ * @param {() => void} [settled]
+ */
+export function sendLatest(kind, command, settled = () => {}) {
+  const release = async () => {
+    const mine = counted(command);
+    underWay.set(kind, mine);
+    held.set(kind, null);
+    const outcome = await mine.catch((error) => error);
+    if (outcome instanceof Dropped) return;
+    if (outcome instanceof Error) complain(outcome);
+    if (underWay.get(kind) !== mine) return;
+    const next = held.get(kind);
+    held.delete(kind);
+    (next ?? settled)();
+  };
+  if (held.has(kind)) held.set(kind, release);
+  else if (!offline.value) release();
+}
+/** @type {Map<string, Promise<unknown>>} */
+const underWay = new Map();
+
+/** @param {Partial<Wire.View>} changes */
+export function look(changes) {
+  view.value = { ...view.value, ...changes };
+  if (Object.keys(changes).some((key) => key !== "camera"))
+    sendLatest("view", { type: "view", view: view.value });
+}

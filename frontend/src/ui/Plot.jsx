@@ -1,0 +1,188 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import uPlot from "uplot";
+import "uplot/dist/uPlot.min.css";
+import { theme } from "../board/colours.js";
+import { compact, number } from "./format.js";
+import { useSize } from "./hooks.js";
+
+/**
+ * @typedef {object} Series
+ * @property {string} name
+ * @property {ArrayLike<number>} x Rising.
+ * @property {ArrayLike<number>} y
+ * @property {[ArrayLike<number>, ArrayLike<number>]} [band] Its lower and upper edge.
+ *
+ * @typedef {object} PlotProps
+ * @property {Series[]} series
+ * @property {string} label What it shows, for a screen reader.
+ * @property {string} [xLabel]
+ * @property {boolean} [logX]
+ * @property {boolean} [logY]
+ * @property {{level: number, label: string} | null} [goal]
+ * @property {[number | null, number | null]} [yRange] Null leaves that end to the data.
+ */
+
+const DASHES = [[], [7, 4], [2, 4], [10, 3, 2, 3]];
+const FONT = "11.5px Inter, sans-serif";
+
+/** Curves that fill their box. Each has a dash pattern as well as a colour. @param {PlotProps} props */
+export function Plot(props) {
+  const { series, label, logX, logY, xLabel } = props;
+  const box = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const plot = useRef(/** @type {uPlot | null} */ (null));
+  const latest = useRef(props);
+  latest.current = props;
+  const { width, height } = useSize(box);
+  const colours = theme.value;
+
+  useLayoutEffect(() => {
+    if (!box.current || !width) return;
+    plot.current = new uPlot(
+      { width, height, ...optionsFor(() => latest.current, colours) },
+      dataOf(props),
+      box.current,
+    );
+    return () => plot.current?.destroy();
+  }, [
+    width,
+    height,
+    colours,
+    logX,
+    logY,
+    xLabel,
+    series.map(({ name, band }) => name + Boolean(band)).join(),
+  ]);
+  useLayoutEffect(() => plot.current?.setData(dataOf(props)), [series]);
+
+  return (
+    <figure class="plot">
+      <div ref={box} role="img" aria-label={label} />
+      {series.length > 1 && (
+        <figcaption>
+          {series.map(({ name }, i) => (
+            <span key={name}>
+              <svg width="22" height="6" aria-hidden="true">
+                <path
+                  d="M0 3h22"
+                  stroke={colours.series[i % 8]}
+                  stroke-width="2.5"
+                  stroke-dasharray={DASHES[i % 4].join(" ")}
+                />
+              </svg>
+              {name}
+            </span>
+          ))}
+        </figcaption>
+      )}
+    </figure>
+  );
+}
+
+/** @param {PlotProps} props @returns {uPlot.AlignedData} */
+function dataOf({ series, logX, logY }) {
+  const usable = (/** @type {number} */ y) => (Number.isFinite(y) && (!logY || y > 0) ? y : null);
+  const tables = series.map(({ x, y, band }) => {
+    const from = logX && x[0] === 0 ? 1 : 0;
+    return [
+      Array.from(x).slice(from),
+      ...[y, ...(band ?? [])].map((column) => Array.from(column, usable).slice(from)),
+    ];
+  });
+  return tables.length ? uPlot.join(/** @type {uPlot.AlignedData[]} */ (tables)) : [[]];
+}
+
+/** @param {() => PlotProps} current @param {import("../board/colours.js").Theme} colours @returns {Omit<uPlot.Options, "width" | "height">} */
+function optionsFor(current, colours) {
+  const { series, logX, logY, xLabel } = current();
+  /** @type {uPlot.Series[]} */
+  const lines = [{}];
+  /** @type {uPlot.Band[]} */
+  const bands = [];
+  series.forEach(({ band }, i) => {
+    const stroke = colours.series[i % 8];
+    lines.push({
+      stroke,
+      width: 2,
+      dash: DASHES[i % 4].map((part) => part * devicePixelRatio),
+      points: { show: (plot) => plot.data[0].length < 12, size: 5, fill: stroke },
+    });
+    if (!band) return;
+    lines.push(...band.map(() => ({ stroke: "transparent", points: { show: false } })));
+    bands.push({ series: [lines.length - 1, lines.length - 2], fill: `${stroke}30` });
+  });
+  /** @param {boolean | undefined} log @returns {uPlot.Axis} */
+  const axis = (log) => ({
+    stroke: colours.soft,
+    font: FONT,
+    labelFont: FONT,
+    ticks: { show: false },
+    grid: { stroke: colours.line, width: 1, show: !log },
+    values: (_, ticks) =>
+      ticks.map((tick) =>
+        tick == null || (log && Math.abs(Math.log10(tick) - Math.round(Math.log10(tick))) > 1e-6)
+          ? ""
+          : compact(tick),
+      ),
+  });
+  /** @type {uPlot.Range.Function} */
+  const range = (_, least, most) => {
+    const { goal, yRange = [null, null] } = current();
+    const levels = [least, most, goal?.level]
+      .filter((level) => level != null && Number.isFinite(level) && (!logY || level > 0))
+      .map(Number);
+    const [low, high] = levels.length ? [Math.min(...levels), Math.max(...levels)] : [logY ? 0.1 : 0, 1];
+    if (logY) return [low / 1.5, high * 1.5];
+    const pad = (high - low || Math.abs(high) || 1) * 0.06;
+    return [yRange[0] ?? low - pad, yRange[1] ?? high + pad * (goal ? 3 : 1)];
+  };
+  return {
+    series: lines,
+    bands,
+    legend: { show: false },
+    cursor: { show: false },
+    padding: [8, 14, 0, 0],
+    scales: {
+      x: {
+        time: false,
+        distr: logX ? 3 : 1,
+        range: (_, least, most) => [least ?? 1, most > least ? most : (least ?? 1) + 1],
+      },
+      y: { distr: logY ? 3 : 1, range },
+    },
+    axes: [
+      {
+        ...axis(logX),
+        grid: { show: false },
+        size: 22,
+        gap: 2,
+        label: xLabel,
+        labelSize: 15,
+        labelGap: 0,
+        incrs: series.every(({ x }) => Number.isInteger(x[0] ?? 0)) ? WHOLE_STEPS : undefined,
+      },
+      { ...axis(logY), size: 50, space: 26, gap: 2 },
+    ],
+    hooks: { draw: [(plot) => drawGoal(plot, current().goal, colours)] },
+  };
+}
+const WHOLE_STEPS = Array.from({ length: 45 }, (_, i) => [1, 2, 5][i % 3] * 10 ** Math.floor(i / 3));
+
+/** @param {uPlot} plot @param {PlotProps["goal"]} goal @param {import("../board/colours.js").Theme} colours */
+function drawGoal(plot, goal, colours) {
+  if (!goal || !Number.isFinite(goal.level)) return;
+  const { ctx: context, bbox } = plot;
+  const [y, ratio] = [plot.valToPos(goal.level, "y", true), devicePixelRatio];
+  context.save();
+  Object.assign(context, {
+    strokeStyle: colours.soft,
+    fillStyle: colours.soft,
+    lineWidth: ratio,
+    textAlign: "left",
+    textBaseline: "bottom",
+    font: FONT.replace("11.5", String(11.5 * ratio)),
+  });
+  context.setLineDash([4 * ratio, 4 * ratio]);
+  context.stroke(new Path2D(`M${bbox.left} ${y}h${bbox.width}`));
+  context.fillText(`${goal.label}: ${number(goal.level)}`, bbox.left + 2 * ratio, y - 2 * ratio);
+  context.restore();
+}

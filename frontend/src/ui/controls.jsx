@@ -1,0 +1,218 @@
+import { X } from "lucide-preact";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { closeDialog } from "../state/dialogs.js";
+import { dismiss, toast } from "../state/toasts.js";
+
+/** @typedef {import("preact").ComponentChildren} Children */
+
+/** @param {{icon: import("lucide-preact").LucideIcon, label: string, onClick: () => void, disabled?: boolean}} props */
+export function IconButton({ icon: Icon, label, ...rest }) {
+  return (
+    <button type="button" class="icon" aria-label={label} title={label} {...rest}>
+      <Icon size={18} />
+    </button>
+  );
+}
+
+/**
+ * A button that opens a small panel. A click on a button inside closes it, unless it `stays`.
+ * @param {{label: Children, name?: string, class?: string, stays?: boolean, beside?: boolean, children: Children}} props
+ */
+export function Menu({ label, name, stays, beside, children, class: kind }) {
+  const id = useId();
+  const button = useRef(/** @type {HTMLButtonElement | null} */ (null));
+  const panel = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const [open, setOpen] = useState(false);
+
+  useEffect(() => {
+    if (!open || !button.current || !panel.current) return;
+    const [anchor, { offsetWidth: width, offsetHeight: height, style }] = [
+      button.current.getBoundingClientRect(),
+      panel.current,
+    ];
+    const aside = beside && anchor.right + width + 16 < innerWidth && innerWidth > 860;
+    const above = !aside && anchor.bottom + height + 14 > innerHeight && anchor.top > height;
+    const [left, top] = aside
+      ? [anchor.right + 6, anchor.top]
+      : [anchor.left, above ? anchor.top - height - 6 : anchor.bottom + 6];
+    style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8))}px`;
+    style.top = `${Math.max(8, Math.min(top, innerHeight - height - 8))}px`;
+  }, [open]);
+
+  return (
+    <>
+      <button ref={button} type="button" class={kind} aria-label={name} popovertarget={id}>
+        {label}
+      </button>
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/noStaticElementInteractions: the clicks bubble up from buttons */}
+      <div
+        ref={panel}
+        id={id}
+        class="menu"
+        popover="auto"
+        style={open ? undefined : { left: "-100vw" }}
+        onToggle={(event) => setOpen(event.newState === "open")}
+        onClick={(event) =>
+          !stays &&
+          event.target instanceof Element &&
+          event.target.closest("button") &&
+          panel.current?.hidePopover()
+        }
+      >
+        {open && children}
+      </div>
+    </>
+  );
+}
+
+/** @param {{title: string, wide?: boolean, children: Children}} props */
+export function Dialog({ title, wide, children }) {
+  const element = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  const close = () => element.current?.close();
+  useEffect(() => element.current?.showModal(), []);
+  return (
+    <dialog
+      ref={element}
+      class={wide ? "wide" : ""}
+      aria-label={title}
+      onClose={closeDialog}
+      onPointerDown={(event) => event.target === element.current && close()}
+    >
+      <header>
+        <h2>{title}</h2>
+        <IconButton icon={X} label="Close" onClick={close} />
+      </header>
+      <div class="dialog-body">{children}</div>
+      <Toast />
+    </dialog>
+  );
+}
+
+/** Shown inside an open dialog too, as everything behind one is out of reach. */
+export function Toast() {
+  const shown = toast.value;
+  return (
+    <div role={shown?.bad ? "alert" : "status"}>
+      {shown && (
+        <p class={`toast ${shown.bad ? "bad" : ""}`}>
+          <span>{shown.text}</span>
+          <IconButton icon={X} label="Dismiss" onClick={dismiss} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+/**
+ * @template {string} T
+ * @param {{label: string, tabs: [T, string][], current: T, choose: (tab: T) => void}} props
+ */
+export function Tabs({ label, tabs, current, choose }) {
+  return (
+    <fieldset class="tabs" aria-label={label}>
+      {tabs.map(([tab, title]) => (
+        <button key={tab} type="button" aria-pressed={tab === current} onClick={() => choose(tab)}>
+          {title}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+/** @param {{label: string, help?: string, checked: boolean, disabled?: boolean, onChange: (checked: boolean) => void}} props */
+export function Check({ label, help, onChange, ...rest }) {
+  return (
+    <label class="check">
+      <input type="checkbox" {...rest} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <span>
+        {label}
+        {help && <small>{help}</small>}
+      </span>
+    </label>
+  );
+}
+
+/** @param {{label: string, value: string, options: (string | [string, string])[], bare?: boolean, onChange: (value: string) => void}} props */
+export function Select({ label, value, options, bare, onChange }) {
+  const select = (
+    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+      {options
+        .map((option) => (typeof option === "string" ? [option, option] : option))
+        .map(([key, text]) => (
+          <option key={key} value={key}>
+            {text}
+          </option>
+        ))}
+    </select>
+  );
+  return bare ? select : <Field label={label}>{select}</Field>;
+}
+
+/** @param {{label: string, children: Children}} props */
+export function Field({ label, children }) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is among the children
+    <label class="field">
+      <span>{label}</span>
+      {children}
+    </label>
+  );
+}
+
+/**
+ * Text that counts once it is entered or left. Until then, frames that arrive do not disturb the typing.
+ * @param {{label: string, value: string, bare?: boolean, placeholder?: string, onChange: (text: string) => void}} props
+ */
+export function TextField({ label, value, bare, onChange, ...rest }) {
+  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
+  const input = (
+    <input
+      type="text"
+      aria-label={label}
+      value={typed ?? value}
+      {...rest}
+      onInput={(event) => setTyped(event.currentTarget.value)}
+      onChange={(event) => {
+        setTyped(null);
+        onChange(event.currentTarget.value);
+      }}
+    />
+  );
+  return bare ? input : <Field label={label}>{input}</Field>;
+}
+
+/**
+ * An empty field calls `onClear`, where that is allowed.
+ * @param {{label: string, value: number | null | undefined, bare?: boolean, min?: number, max?: number, step?: number, placeholder?: string, onChange: (value: number) => void, onClear?: () => void}} props
+ */
+export function NumberField({
+  label,
+  value,
+  bare,
+  min = -Infinity,
+  max = Infinity,
+  step,
+  placeholder,
+  onChange,
+  onClear,
+}) {
+  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
+  const input = (
+    <input
+      type="number"
+      aria-label={label}
+      value={typed ?? value ?? ""}
+      min={Number.isFinite(min) ? min : undefined}
+      max={Number.isFinite(max) ? max : undefined}
+      step={step ?? "any"}
+      placeholder={placeholder}
+      onInput={(event) => setTyped(event.currentTarget.value)}
+      onChange={({ currentTarget: { valueAsNumber } }) => {
+        setTyped(null);
+        if (Number.isNaN(valueAsNumber)) onClear?.();
+        else onChange(Math.max(min, Math.min(step === 1 ? Math.round(valueAsNumber) : valueAsNumber, max)));
+      }}
+    />
+  );
+  return bare ? input : <Field label={label}>{input}</Field>;
+}

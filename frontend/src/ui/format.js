@@ -1,0 +1,39 @@
+/** @param {string} text */
+const typeset = (text) => text.replace("e+", "e").replaceAll("-", "−").replace("Infinity", "∞");
+
+/** A number in a table or a sentence. @param {number | null | undefined} x */
+export function number(x) {
+  if (x == null || Number.isNaN(x)) return "–";
+  const size = Math.abs(x);
+  if (size && size < Infinity && (size < 0.001 || size >= 1e7)) return typeset(x.toExponential(1));
+  return typeset(String(Number(size >= 1 ? x.toFixed(2) : x.toPrecision(3))));
+}
+
+/** @param {number} x */
+export const signed = (x) => (x > 0 ? "+" : "") + number(x);
+
+/** @param {number} n */
+export const count = (n) => n.toLocaleString("en-US");
+
+const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+/** 1.2K, 35M. @param {number} n */
+export const compact = (n) =>
+  Math.abs(n) < 1000 || Math.abs(n) >= 1e15 ? number(n) : typeset(COMPACT.format(n));
+
+/** @param {number} p */
+export const percent = (p) => `${Number((100 * p).toPrecision(3))}%`;
+
+/**
+ * A number in a cell: at most five characters, with the decimals that suit a board of values up to `scale`.
+ * @param {number} x
+ * @param {number} scale
+ */
+export function cellNumber(x, scale) {
+  const size = Math.abs(x);
+  if (size >= 999.5) return size < 1e15 ? compact(Number(x.toPrecision(2))) : typeset(x.toExponential(0));
+  const text = x.toFixed(size >= 99.95 ? 0 : scale > 2 || size >= 9.995 ? 1 : 2);
+  return typeset(Number(text) ? text : text.replace("-", ""));
+}
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,0 +1,2 @@
+def check() -> None:
+    """Grade a table against the exact answer."""

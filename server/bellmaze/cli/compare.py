@@ -1,0 +1,2 @@
+def compare() -> None:
+    """Study methods over many seeds."""

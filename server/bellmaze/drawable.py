@@ -1,0 +1,5 @@
+"""What worlds, solutions, runs and studies offer to notebooks."""
+
+
+class Drawable:
+    pass

@@ -1,0 +1,7 @@
+"""What the fog page shows."""
+
+from bellmaze.errors import Document
+
+
+class FogView(Document):
+    pass

@@ -1,0 +1,1 @@
+"""Many seeds of several methods, on all cores."""

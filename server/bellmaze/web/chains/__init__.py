@@ -1,0 +1,1 @@
+"""The chains page's part of a frame."""

@@ -1,0 +1,1 @@
+"""The fog page's part of a frame."""

@@ -1,0 +1,10 @@
+"""The HTTP API, and students' own agents watched live."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+router = APIRouter()
+
+
+class Wire(BaseModel):
+    """All that these routes send to the page."""

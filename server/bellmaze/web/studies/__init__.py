@@ -1,0 +1,10 @@
+"""Studies over a socket."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+router = APIRouter()
+
+
+class Wire(BaseModel):
+    """All that these routes send to the page."""
