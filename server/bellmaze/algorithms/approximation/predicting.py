@@ -1,0 +1,57 @@
+"""What the methods share that estimate a fixed policy's state values with weights."""
+
+import numpy as np
+
+from bellmaze.algorithms.approximation import displays
+from bellmaze.algorithms.approximation.approximating import Approximating
+from bellmaze.algorithms.approximation.parameters import Layered, Step
+from bellmaze.algorithms.approximation.surface import error_surface
+from bellmaze.algorithms.core.algorithm import Setting
+from bellmaze.algorithms.core.learner import StateValues
+from bellmaze.algorithms.core.parameters import InitialValue, Policy
+from bellmaze.algorithms.exhibits import Exhibit, Focus, Surface
+from bellmaze.exact import evaluate_model
+from bellmaze.world.model import Floats
+
+
+class Prediction(Layered):
+    policy: Policy = "random"
+    alpha: Step = 0.05
+    initial_value: InitialValue = 0
+
+
+class Predicting(Approximating, StateValues):
+    predicts = True
+    _exact: tuple[Setting, Floats] | None = None
+
+    @property
+    def followed(self) -> Floats:
+        """[S, A] The policy that it acts by."""
+        assert self.setting.policy is not None
+        return self.setting.policy
+
+    def values(self) -> Floats:
+        return self.outputs()[:, 0].copy()
+
+    def prospective_values(self) -> Floats:
+        return self.values()
+
+    def q(self) -> Floats:
+        return self.look_ahead()
+
+    def exhibits(self, focus: Focus) -> list[Exhibit]:
+        surface = [self._surface()] if self.models["w"].size == 2 and not self.models["w"].deep else []
+        return [*super().exhibits(focus), *surface, displays.loss_plot(self.ledger)]
+
+    def _surface(self) -> Surface:
+        setting = self.setting
+        if self._exact is None or self._exact[0] is not setting:
+            assert setting.policy is not None
+            self._exact = setting, evaluate_model(setting.model, setting.policy).values
+        slots = np.flatnonzero(setting.model.acting & np.isfinite(self._exact[1]))
+        states = setting.space.of_slot[slots]
+        # States that look alike share their visits. Before the first step, all count equally.
+        weights = (self.state.visits[states] + 1e-3) / np.bincount(states)[states]
+        log = self.tables.log[self.tables.log["count"] > 0]
+        path = np.vstack([self.fresh().now, np.column_stack([log["first"], log["last"]]), self.tables.w])
+        return error_surface(self.features, states, self._exact[1][slots], weights, path)

@@ -1,0 +1,46 @@
+"""Fitting one action's values to examples: by least squares, a decision tree or the nearest neighbours."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bellmaze.algorithms.approximation.features import Features
+from bellmaze.algorithms.approximation.least_squares import least_squares
+from bellmaze.world.model import Floats, Ints
+
+DENSE = 64  # up to so many features, scikit-learn is faster on a dense matrix
+
+
+class Examples(NamedTuple):
+    states: NDArray[Any]  # each once
+    targets: Floats  # the mean of each state's
+    counts: NDArray[Any]
+
+
+def design(x: Features) -> Any:
+    """[N, F] The features as scikit-learn takes them."""
+    matrix = x.matrix().astype(np.float32)
+    return matrix.toarray() if x.size <= DENSE else matrix
+
+
+def fit_linear(x: Features, examples: Examples, level: float) -> Floats:
+    return x.matrix() @ least_squares(x, *examples, level)
+
+
+def fit_tree(rows: Any, examples: Examples, leaves: int) -> tuple[Floats, Ints]:
+    """[N] Each state's value, and the number of its leaf."""
+    from sklearn.tree import DecisionTreeRegressor
+
+    tree = DecisionTreeRegressor(max_leaf_nodes=leaves, random_state=0)
+    tree.fit(rows[examples.states], examples.targets, sample_weight=examples.counts)
+    nodes = tree.apply(rows, check_input=False)
+    return tree.tree_.value[nodes, 0, 0], np.cumsum(tree.tree_.children_left < 0)[nodes]
+
+
+def fit_neighbours(rows: Any, examples: Examples, k: int) -> Any:
+    """Nearer examples count for more, so a state that is itself an example keeps its own target."""
+    from sklearn.neighbors import KNeighborsRegressor
+
+    regressor = KNeighborsRegressor(min(k, len(examples.states)), weights="distance")
+    return regressor.fit(rows[examples.states], examples.targets)

@@ -1,0 +1,68 @@
+"""One-step actor-critic (Sutton and Barto, 13.5): the critic's TD error tells the actor how an action went."""
+
+from bellmaze.algorithms.approximation.network import Net, estimate, nudge
+from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running, transition
+from bellmaze.algorithms.core.explanation import NEXT, OLD, REWARD, Explanation, coloured, terms
+from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.core.temporal import discounted, explain_one_step
+from bellmaze.algorithms.policy_gradient.actor import favour, pick, rate
+from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, Drive
+from bellmaze.jit import kernel
+
+
+class Parameters(Climbing):
+    alpha: ActorStep = 0.05
+
+
+@kernel
+def advance(env: Env, agent: Agent, actor: Net, critic: Net, p: Record) -> None:
+    now, gamma = agent.status[0], env.rules.gamma
+    while running(agent):
+        s, t = now.s, now.t
+        _, r, s_next, end = act(env, agent, pick(env, agent, actor))
+        ahead = 0.0 if end == TERMINAL else estimate(critic, s_next, 0)
+        target = r + gamma * ahead
+        before = nudge(critic, s, 0, target, p.beta)
+        delta = target - before
+        favour(env, actor, transition(agent, t), rate(env, t, p) * delta)
+        update = note(agent, s, -1, before, target, p.beta)
+        update.r, update.s_next, update.ahead = r, s_next, ahead
+        finish(env, agent, end, 1.0)
+
+
+class ActorCritic(Ascending):
+    name = "actor-critic"
+    title = "Actor-critic"
+    tag = "TD error"
+    summary = (
+        "A critic learns what each state is worth, and the actor favours actions that beat its forecast."
+    )
+    rank = 30
+    schema = Parameters
+
+    def run_kernel(self) -> None:
+        advance(self.env, self.state, self.net("theta"), self.net(), self.setting.packed)
+
+    def explain(self, update: int) -> Explanation:
+        made = self.state.journal[update]
+        drive = Drive(
+            terms(
+                "[",
+                coloured(REWARD, "r"),
+                " + γ ",
+                coloured(NEXT, "v̂(s′)"),
+                " − ",
+                coloured(OLD, "v̂(s)"),
+                "]",
+            ),
+            terms(
+                "[",
+                coloured(REWARD, made["r"]),
+                *discounted(self, made),
+                " − ",
+                coloured(OLD, made["before"]),
+                "]",
+            ),
+            made["target"] - made["before"],
+        )
+        return self.explain_ascent(update, explain_one_step(self, update, "v̂(s′)"), drive)

@@ -1,0 +1,28 @@
+"""Where a policy spends its time, and what it earns: the exact d(s) and J(θ)."""
+
+from bellmaze.exact.reach import matrix
+from bellmaze.exact.rules import Rules
+from bellmaze.world.model import Floats, Model
+
+FOREVER = 1 - 1e-9  # a discount so slight that occupancy is the long-run share of time
+
+
+def is_continuing(model: Model) -> bool:
+    """No move ends an episode."""
+    return bool(model.acting[model.dynamics.next].all())
+
+
+def distribution(model: Model, policy: Floats) -> Floats:
+    """[S] d(s): the discounted share of visits from the start; in a continuing world, the stationary one."""
+    from scipy.sparse import eye_array
+    from scipy.sparse.linalg import spsolve
+
+    gamma = FOREVER if is_continuing(model) else min(model.gamma, FOREVER)
+    system = eye_array(model.n_slots) - gamma * matrix(Rules.of(model).under(policy)).T
+    visits = spsolve(system.tocsc(), model.start).clip(0) * model.acting
+    return visits / visits.sum()  # type: ignore[no-any-return]
+
+
+def average_reward(model: Model, policy: Floats) -> float:
+    """Σ d(s) Σ π(a|s) R(s,a)."""
+    return float(distribution(model, policy) @ (policy * Rules.of(model).rewards()[0]).sum(axis=1))
