@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from timeit import timeit
 
 import numpy as np
 from quantecon.markov import DiscreteDP
@@ -11,8 +12,8 @@ import bellmaze
 from bellmaze.world.model import Model
 from bench.common import Row, best_times, random_maze
 
-METHODS = ("value_iteration", "policy_iteration", "modified_policy_iteration")
-PATIENCE = 300  # rounds of policy iteration, which can swap tied actions for ever
+# With each, its limit of rounds. Policy iteration can swap tied actions for ever, and has long lost by 50.
+METHODS = {"value_iteration": 100_000, "modified_policy_iteration": 100_000, "policy_iteration": 50}
 
 
 def peer_problem(model: Model) -> DiscreteDP:
@@ -30,13 +31,14 @@ def peer_problem(model: Model) -> DiscreteDP:
 def compare(side: int) -> Row:
     world = bellmaze.load(random_maze(side))
     peer, ours = peer_problem(world.model), bellmaze.solve(world).values[world.model.is_state]
-    jobs = {}
-    for method in METHODS:
-        limit = PATIENCE if method == "policy_iteration" else 100_000
+    jobs, seconds = {}, {}
+    for method, limit in METHODS.items():
+        peer.solve(method, max_iter=2)  # compiles
         jobs[method] = partial(peer.solve, method, epsilon=2e-6, max_iter=limit)
-        np.testing.assert_allclose(ours, jobs[method]().v, rtol=0, atol=1e-6)
-    fastest = list(jobs)[np.argmin(best_times(*jobs.values(), repeats=1))]
-    mine, theirs = best_times(partial(bellmaze.solve, world), jobs[fastest], repeats=2000 // side)
+        seconds[method] = timeit(jobs[method], number=1)
+    fastest = min(seconds, key=seconds.__getitem__)
+    np.testing.assert_allclose(ours, jobs[fastest]().v, rtol=0, atol=1e-6)
+    mine, theirs = best_times(partial(bellmaze.solve, world), jobs[fastest], repeats=1000 // side)
     return Row(f"solve {side}×{side}", mine * 1e3, "ms", theirs * 1e3, f"QuantEcon {fastest}", target=4)
 
 

@@ -118,3 +118,16 @@ def test_without_a_discount_the_policy_earns_the_values(tile, step_reward, slip)
     np.testing.assert_allclose(earned, solution.values, rtol=0, atol=1e-6, equal_nan=False)
     best = np.where(world.model.allowed, solution.q, -np.inf).max(axis=1)
     np.testing.assert_allclose(best[acting], solution.values[acting], rtol=0, atol=1e-8)
+
+
+def test_a_goal_upwind_is_solved_until_the_note_says_otherwise():
+    def gale(side):
+        rows = ["S" + "." * (side - 1), *["." * side] * (side - 2), "." * (side - 1) + "G"]
+        return bellmaze.solve(
+            bellmaze.load({"rows": rows, "wind": [1] * side, "gusts": True, "slip": 0.2, "gamma": 1})
+        )
+
+    near = gale(60)
+    assert near.start_value < -1e14
+    assert evaluate_model(near.model, near.policy).start_value == pytest.approx(near.start_value, rel=1e-12)
+    assert [note.kind for note in gale(100).notes] == ["too-long"]

@@ -17,6 +17,7 @@ class Answer(NamedTuple):
     q: Floats  # [S, A]
     best: Flags  # [S, A] the greedy actions
     faint: Flags | None = None  # [S] the arrows were told from numbers under FAINTEST
+    rough: bool = False  # episodes may be so long that one step is lost in the rounding of a value
 
     @property
     def values(self) -> Floats:

@@ -6,7 +6,7 @@ advantage r + γ·φ(s′) − φ(s), and leaves a problem of the same kind with
 1. The baseline is the value of earning a state's usual reward for ever. Far from the goal, the rest is
    tiny, and keeps its own sixteen digits only once the baseline is out of it.
 2. The bulk comes from sweeps, helped by exact evaluations of the greedy policy when they are slow.
-3. A correction follows where a long horizon could add up the rounding of the bulk to something visible.
+3. Corrections follow where a long horizon could add up the rounding of the bulk to something visible.
 """
 
 import numpy as np
@@ -22,7 +22,8 @@ from bellmaze.world.model import Floats, Ints
 ERROR = 2e-8  # allowed in a value
 TIE_LOSS = 2e-7  # allowed over a whole episode, from treating nearly equal actions as equal
 SWEEPS = 200  # cost about as much as one elimination
-LONGEST = 1e13  # steps; over a longer horizon, a correction would be all rounding
+CORRECTIONS = 16
+LONGEST = 1e20  # steps; over a longer horizon, a correction would be all rounding
 ROUNDING = 1e-15
 FLOOR = 1e-305  # smaller changes are lost to underflow
 ZOOM = 2.0**900  # moves the numbers to the top of the floating-point range, to leave room for far states
@@ -52,12 +53,14 @@ def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> A
     score, swing = _advantage(rules, gamma, reward, bulk)
 
     horizon = _horizon(rules, problem.leak, values)
-    slack = TIE_LOSS / horizon * zoom if horizon < LONGEST else np.inf
-    if horizon < LONGEST and PRECISION * np.abs(bulk).max() / zoom * horizon > ERROR:
-        correction = np.zeros(len(values))
-        problem.optimise(score, correction, depth, ERROR / horizon * zoom)
-        score = _advantage(rules, gamma, score, correction)[0]
-        values += correction / zoom
+    part = bulk
+    for _ in range(CORRECTIONS if horizon < LONGEST else 0):
+        if PRECISION * np.abs(part).max() / zoom * horizon <= max(ERROR, ROUNDING * np.abs(values).max()):
+            break
+        part = np.zeros(len(values))
+        problem.optimise(score, part, depth, ERROR / horizon * zoom)
+        score = _advantage(rules, gamma, score, part)[0]
+        values += part / zoom
 
     rounding = ROUNDING * (terms + gamma * swing + np.abs(score)) + 16 * FLOOR
     q, doomed = expected + gamma * rules.expect(values), rules.acting & ~problem.live
@@ -65,9 +68,11 @@ def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> A
     q[risky] = score[risky | ~allowed] = -np.inf
     choice = row_best(score)[1]
     size = problem.magnitude(terms, bulk, choice)
-    best = contenders(score, rounding + np.minimum(TIE * (terms + gamma * rules.expect(size)), slack))
+    behind = terms + gamma * rules.expect(size)
+    slack = TIE_LOSS / horizon * zoom if horizon < LONGEST else ROUNDING * behind
+    best = contenders(score, rounding + np.minimum(TIE * behind, slack))
     best[doomed] |= allowed[doomed] & ~best[doomed].any(axis=1, keepdims=True)
-    return Answer(np.where(doomed, -1.0, 0.0), values, q, best, size <= FAINTEST * zoom)
+    return Answer(np.where(doomed, -1.0, 0.0), values, q, best, size <= FAINTEST * zoom, horizon >= LONGEST)
 
 
 class _Problem:

@@ -34,6 +34,9 @@ def find_notes(model: Model, answer: Answer, policy: Floats, *, optimal: bool) -
     findings += _behaviour(model, rules.under(policy), answer.values, distance > 0, optimal)
     if optimal and answer.faint is not None and 0 < model.gamma < 1:
         findings.append(_too_far(model, answer.faint, distance))
+    if optimal and answer.rough:
+        text = "From {}, finishing takes so many steps that rounding may hide better moves than those shown."
+        findings.append(("too-long", np.isfinite(answer.values) & (distance > 0), text))
     for kind, marked, text in findings:
         if len(states := np.flatnonzero(marked).astype(np.int32)):
             notes.append(Note(kind, text.format(_named(model, states)), states))
