@@ -34,7 +34,7 @@ from bellmaze.world.model import Floats, Ints
 
 
 class Parameters(Exploring):
-    alpha: AlphaOrMean = 0.05
+    alpha: AlphaOrMean = 0.02
     epsilon: Epsilon = 0.2
     visit: Visit = "first"
     initial_value: InitialValue = 0

@@ -27,7 +27,7 @@ from bellmaze.world.model import Floats
 
 
 class Parameters(Exploring):
-    alpha: Alpha = 0.2
+    alpha: Alpha = 0.1
     n: Annotated[
         Count,
         Field(ge=1, le=1000),

@@ -13,7 +13,8 @@ Streams = NDArray[np.uint64]
 WORLD, AGENT, PLANNING = range(3)
 _STRIDE, _MIX_1, _MIX_2 = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # a whole multiple of the first is exact
-_SERIES = tuple(1 / math.factorial(k) for k in range(13, -1, -1))
+_SERIES = tuple((1 / math.factorial(k), 1 / math.factorial(k + 1)) for k in range(12, -1, -2))
+_HALVINGS = np.ldexp(1.0, -np.arange(1024))
 
 
 def seeded(seed: int) -> Streams:
@@ -47,11 +48,11 @@ def exp(x: float) -> float:
     """eˣ for x ≤ 0. The system's own differs in its last bit between machines, and so would a run."""
     if not x > -700:
         return 0.0
-    k = int(x / _LN2_HIGH - 0.5)
-    rest, total = x - k * _LN2_HIGH - k * _LN2_LOW, 0.0
-    for coefficient in _SERIES:
-        total = total * rest + coefficient
-    return math.ldexp(total, k)
+    k = natural(int(0.5 - x * (1 / _LN2_HIGH)))
+    rest, even, odd = x + k * _LN2_HIGH + k * _LN2_LOW, 0.0, 0.0
+    for i in range(len(_SERIES)):  # the Taylor series in two halves, which the processor sums side by side
+        even, odd = even * (rest * rest) + _SERIES[i][0], odd * (rest * rest) + _SERIES[i][1]
+    return float((even + odd * rest) * _HALVINGS[k])
 
 
 @inline

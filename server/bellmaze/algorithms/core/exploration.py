@@ -95,7 +95,7 @@ def _chance(value: float, odds: Odds, p: Record) -> float:
     """π(a|s) of an action with this value. Softmax measures from the highest, so it cannot overflow."""
     best, common, extra = odds
     if p.exploration == SOFTMAX:
-        return extra * exp((value - best) / p.temperature)
+        return extra if value == best else extra * exp((value - best) / p.temperature)
     return common + (extra if value == best else 0.0)
 
 

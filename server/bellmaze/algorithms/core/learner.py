@@ -217,7 +217,10 @@ class Learner(Algorithm):
 
     @contextmanager
     def at_update(self, update: int) -> Iterator[None]:
-        later = self.state.journal[update + 1 : self.n_updates][::-1]
+        later = self.state.journal[update + 1 : self.n_updates]
+        # A long episode writes the same few entries over and over, and only the first time matters.
+        entries = np.column_stack([later["s"], later["a"], later["kind"]])
+        later = later[np.sort(np.unique(entries, axis=0, return_index=True)[1])[::-1]]
         places = [self.written(record) for record in later]
         latest = [table[index] for table, index in places]
         for (table, index), before in zip(places, later["before"], strict=True):

@@ -62,9 +62,11 @@ def explain_move(
     values, place = learner.written(update)
     of_action = update["a"] >= 0
     entry = coloured(OLD, f"{table or 'Q'}(s,a)" if of_action else "V(s)")
-    old, rate = coloured(OLD, update["before"]), ("α", factor(update["alpha"]))
-    if trace is not None:
-        rate = "α z", f"{factor(round(update['alpha'] / trace, 15))} × {factor(trace)}"
+    old, alpha = coloured(OLD, update["before"]), update["alpha"] / (trace or 1)
+    is_mean = getattr(learner.then.parameters, "alpha", alpha) is None
+    rate = ("1/N", f"1/{round(1 / alpha)}") if is_mean else ("α", factor(round(alpha, 15)))
+    if trace:
+        rate = f"{rate[0]} z", f"{rate[1]} × {factor(trace)}"
     return Explanation(
         state=learner.then.space.name(update["s"]),
         action=learner.then.model.actions[update["a"]] if of_action else None,

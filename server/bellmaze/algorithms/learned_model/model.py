@@ -81,7 +81,7 @@ def remember(env: Env, agent: Agent, model: Experience) -> None:
     """Enters the step just made."""
     now = agent.status[0]
     step = transition(agent, now.last_t)
-    if _count(model, step.s, False) == 0:
+    if _count(model, step.s, False, model.Q.shape[1]) == 0:
         model.known[model.n_known[0]] = step.s
         model.n_known[0] += 1
     move = model.moves[step.s, step.a]
@@ -105,45 +105,68 @@ def _in_model(model: Experience, s: int, a: int, untried_too: bool) -> bool:
 
 
 @inline
-def _count(model: Experience, s: int, untried_too: bool) -> int:
+def _count(model: Experience, s: int, untried_too: bool, n_actions: int) -> int:
     count = 0
-    for a in range(model.Q.shape[1]):
-        count += _in_model(model, natural(s), a, untried_too)
+    for a in range(n_actions):
+        count += _in_model(model, s, a, untried_too)
     return count
 
 
 @inline
 def sample(agent: Agent, model: Experience, p: Record) -> tuple[int, int]:
     """A random known state, and a random action tried there. With κ above 0, the untried ones count too."""
-    s = natural(model.known[natural(below(agent.streams, PLANNING, model.n_known[0]))])
-    skip, a = below(agent.streams, PLANNING, _count(model, s, p.kappa > 0)), 0
-    for option in range(model.Q.shape[1]):
-        skip -= _in_model(model, s, option, p.kappa > 0)
-        a += skip >= 0
-    return s, natural(a)
+    s, n = natural(model.known[natural(below(agent.streams, PLANNING, model.n_known[0]))]), model.Q.shape[1]
+    # Here and below, the usual four moves are passed as a constant, which unrolls the loops.
+    return s, _pick(agent, model, s, p.kappa > 0, 4) if n == 4 else _pick(agent, model, s, p.kappa > 0, n)
 
 
 @inline
-def imagine(agent: Agent, model: Experience, s: int, a: int, p: Record) -> tuple[float, float, int, float]:
-    """r, its bonus, s′ and max Q(s′,·), as the model has them. An untried action stays put for no reward."""
-    move = model.moves[s, a]
-    s_next = natural(move.s_next if move.tried_at else s)
-    bonus = p.kappa * math.sqrt(agent.status[0].steps - move.tried_at) if p.kappa else 0.0
+def _pick(agent: Agent, model: Experience, s: int, untried_too: bool, n_actions: int) -> int:
+    skip, a = below(agent.streams, PLANNING, _count(model, s, untried_too, n_actions)), 0
+    for option in range(n_actions):
+        skip -= _in_model(model, s, option, untried_too)
+        a += skip >= 0
+    return natural(a)
+
+
+@inline
+def worth(model: Experience, s: int) -> float:
+    """max Q(s,·) over the actions that the agent saw there."""
+    n = model.Q.shape[1]
+    return _worth(model, s, 4) if n == 4 else _worth(model, s, n)
+
+
+@inline
+def _worth(model: Experience, s: int, n_actions: int) -> float:
     best = -np.inf
-    for a_next in range(model.Q.shape[1]):
-        value = model.Q[s_next, a_next] if model.offered[s_next, a_next] else -np.inf
-        best = value if value > best else best
-    return move.r, bonus, s_next, 0.0 if move.terminal or best == -np.inf else best
+    for a in range(n_actions):
+        value = model.Q[s, a]
+        best = value if (value > best) & model.offered[s, a] else best
+    return best if best > -np.inf else 0.0
+
+
+@inline
+def successor(model: Experience, s: int, a: int) -> int:
+    """An untried action is taken to stay put, for no reward."""
+    move = model.moves[s, a]
+    return natural(move.s_next if move.tried_at else s)
+
+
+@inline
+def imagined_target(env: Env, agent: Agent, move: Record, worth_next: float, p: Record) -> float:
+    """r + κ√τ + γ max Q(s′,·), as the model has them."""
+    bonus = p.kappa * math.sqrt(agent.status[0].steps - move.tried_at) if p.kappa else 0.0
+    return float(move.r + bonus + env.rules.gamma * (0.0 if move.terminal else worth_next))
 
 
 @inline
 def plan(env: Env, agent: Agent, model: Experience, s: int, a: int, p: Record) -> None:
     """A Q-learning update from an imagined move."""
-    Q = model.Q
-    r, bonus, s_next, ahead = imagine(agent, model, s, a, p)
-    target = r + bonus + env.rules.gamma * ahead
+    Q, move, s_next = model.Q, model.moves[s, a], successor(model, s, a)
+    ahead = 0.0 if move.terminal else worth(model, s_next)
+    target = imagined_target(env, agent, move, ahead, p)
     update = note(agent, s, a, Q[s, a], target, p.alpha)
-    update.r, update.s_next, update.ahead, update.kind = r, s_next, ahead, PLANNED
+    update.r, update.s_next, update.ahead, update.kind = move.r, s_next, ahead, PLANNED
     Q[s, a] += p.alpha * (target - Q[s, a])
     model.imagined[s] += 1
 

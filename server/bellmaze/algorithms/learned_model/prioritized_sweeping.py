@@ -19,6 +19,7 @@ from bellmaze.algorithms.core.agent import (
     running,
 )
 from bellmaze.algorithms.core.algorithm import Layer
+from bellmaze.algorithms.core.chance import natural
 from bellmaze.algorithms.core.explanation import (
     Explanation,
 )
@@ -34,10 +35,12 @@ from bellmaze.algorithms.learned_model.model import (
     ModelLearner,
     Planning,
     PlanningSteps,
-    imagine,
+    imagined_target,
     plan,
     remember,
     sample,
+    successor,
+    worth,
 )
 from bellmaze.algorithms.learned_model.queue import Queue, empty_queue, pop, push
 from bellmaze.jit import inline, kernel
@@ -80,27 +83,28 @@ def advance(env: Env, agent: Agent, tables: Tables, p: Record) -> None:
         a, _, s_next, end = act(env, agent, choose(env, agent, Q[s], p))
         _relink(tables, s, a, s_next)
         remember(env, agent, model)
-        _weigh(env, agent, model, queue, s, a, p)
+        _weigh(env, agent, model, queue, s * n_actions + a, worth(model, s_next), p)
         if p.kappa:
             s, a = sample(agent, model, p)
-            _weigh(env, agent, model, queue, s, a, p)
+            _weigh(env, agent, model, queue, s * n_actions + a, worth(model, successor(model, s, a)), p)
         while queue.size[0] and now.n_updates < p.planning_steps:
             s, a = divmod(pop(queue), n_actions)
-            plan(env, agent, model, s, a, p)
-            pair = tables.leads_here[s]
+            plan(env, agent, model, natural(s), natural(a), p)
+            pair, worth_now = tables.leads_here[s], worth(model, natural(s))
             while pair >= 0:
-                _weigh(env, agent, model, queue, pair // n_actions, pair % n_actions, p)
-                pair = tables.leads_there_too[pair]
+                _weigh(env, agent, model, queue, natural(pair), worth_now, p)
+                pair = tables.leads_there_too[natural(pair)]
         finish(env, agent, end, p.epsilon_decay)
 
 
 @inline
-def _weigh(env: Env, agent: Agent, model: Experience, queue: Queue, s: int, a: int, p: Record) -> None:
-    """Queues a pair if the model says that its value is off."""
-    r, bonus, _, ahead = imagine(agent, model, s, a, p)
-    priority = abs(r + bonus + env.rules.gamma * ahead - model.Q[s, a])
+def _weigh(
+    env: Env, agent: Agent, model: Experience, queue: Queue, pair: int, ahead: float, p: Record
+) -> None:
+    """Queues a pair if the model says that its value is off. `ahead` is the worth of where it leads."""
+    priority = abs(imagined_target(env, agent, model.moves.flat[pair], ahead, p) - model.Q.flat[pair])
     if priority > p.threshold:
-        push(queue, s * model.Q.shape[1] + a, priority)
+        push(queue, pair, priority)
 
 
 @inline

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmaze.algorithms.core.agent import Records, record
+from bellmaze.algorithms.core.chance import natural
 from bellmaze.jit import inline
 from bellmaze.world.model import Ints
 
@@ -44,8 +45,8 @@ def pop(queue: Queue) -> int:
     size = queue.size[0] = queue.size[0] - 1
     item, priority, place = heap[size].item, heap[size].priority, 0
     while 2 * place + 1 < size:
-        child = 2 * place + 1
-        child += child + 1 < size and heap[child + 1].priority > heap[child].priority
+        left = natural(2 * place + 1)
+        child = natural(left + ((left + 1 < size) & (heap[left + 1].priority > heap[left].priority)))
         if heap[child].priority <= priority:
             break
         _put(queue, place, heap[child].item, heap[child].priority)

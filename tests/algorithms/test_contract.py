@@ -1,0 +1,273 @@
+"""What every algorithm promises. A new one is tested here by being registered."""
+
+import json
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+import bellmaze
+from bellmaze import InputError, Run
+from bellmaze.algorithms import family_of, registry
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.runs.run import explain
+from bellmaze.world.presets import presets
+
+
+class Budget(NamedTuple):
+    steps: int = 600  # of a run that is replayed or compared
+    learning: int = 60_000  # steps in which the defaults learn the lecture maze; 0 if its own tests show that
+    parameters: dict = {}
+
+
+# By name or by family.
+BUDGETS = {
+    "Approximation": Budget(steps=120, learning=0),
+    "Policy gradient": Budget(learning=0),
+    "Hidden state": Budget(steps=30, learning=0),
+}
+TABULAR = ("Planning", "Prediction", "Control", "Learned model")
+
+# Each of these is tried on every algorithm that has all of its parameters.
+VARIANTS = [
+    {"lam": 0.8},
+    {"lam": 1, "traces": "replacing", "memory": 1},
+    {"exploration": "softmax"},
+    {"epsilon": 0.9, "epsilon_decay": 0.9},
+    {"visit": "every", "alpha": None},
+    {"kappa": 0.01},
+    {"order": "in-place"},
+    {"memory": 2},
+]
+RETUNING = {"alpha": 0.03, "epsilon": 0.4, "lam": 0.6, "n": 7, "planning_steps": 25, "kappa": 0.02}
+
+MAZE = {"rows": ["S..#", ".R..", "...G"], "slip": 0.2, "step_limit": 25}
+FOG = MAZE | {"sight": "walls", "sensor_noise": 0.1}
+EXITS = {"rows": ["S.+", "..-"], "tiles": {"+": {"exit_reward": 1}, "-": {"exit_reward": -1}}, "slip": 0.1}
+# The states offer different actions, and two of them can look alike.
+GRAPH = {
+    "states": {
+        "a": {"go": [[0.5, "b", 1], [0.5, "c", -1]], "wait": [[1, "a", -1]]},
+        "b": {"back": [[1, "a", 0]], "leave": [[1, "end", 2]]},
+        "c": {"go": [[1, "b", -2]]},
+        "end": {},
+    },
+    "start": "a",
+    "step_limit": 10,
+}
+SEEN = {"a": {"dim": 1}, "b": {"dim": 0.5, "lit": 0.5}, "c": {"dim": 1}, "end": {"lit": 1}}
+HIDDEN_GRAPH = GRAPH | {"observations": dict.fromkeys(["go", "wait", "back", "leave"], SEEN)}
+WORLDS = [bellmaze.load(world) for world in (MAZE, FOG, EXITS, GRAPH, HIDDEN_GRAPH)]
+
+
+def budget(name):
+    return BUDGETS.get(name) or BUDGETS.get(family_of(registry()[name])) or Budget()
+
+
+def is_tabular(name):
+    return family_of(registry()[name]) in TABULAR
+
+
+def accepted(name, parameters):
+    return {key: value for key, value in parameters.items() if key in registry()[name].schema.model_fields}
+
+
+def cases(keep=lambda name: True):
+    """Every algorithm on its defaults, and the tabular ones in all their variants too."""
+    return pytest.mark.parametrize(
+        ("name", "variant"),
+        [
+            pytest.param(name, budget(name).parameters | v, id="-".join([name, *map(str, v)]))
+            for name in filter(keep, registry())
+            for v in ([{}, *VARIANTS] if is_tabular(name) else [{}, {"memory": 2}])
+            if accepted(name, v) == v
+        ],
+    )
+
+
+def everything(run):
+    """All that a user can read from a run, as strict JSON."""
+    return json.dumps([run.to_dict(), run.explain()], allow_nan=False)
+
+
+def worked_out(terms):
+    """The value of a line of numbers as the page shows it."""
+    text = "".join(term["text"] for term in terms)
+    text = re.sub(r"√(\d+)", r"\1**0.5", text)
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"**\g<0>", text).translate(
+        str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹−×]", "0123456789-*)")
+    )
+    return eval(text.replace(" [", " * ("), {"max": lambda *values: max(values)})
+
+
+def assert_shown_soundly(run):
+    """What the page draws has the right shapes, and the policies are distributions over legal actions."""
+    board = run.timeline.boards[0]
+    space = board.setting.space
+    for policy in board.policy(), board.behaviour():
+        assert policy.sum(axis=1)[space.acting] == pytest.approx(1)
+        assert not policy[~space.allowed].any()
+    assert all(layer.compute().shape == (space.size,) for layer in board.layers().values())
+    assert ((space.of_slot >= 0) & (space.of_slot < space.size)).all()
+    assert all(0 <= mark["slot"] < board.then.model.n_slots for mark in run.explain()["marks"])
+    everything(run)
+
+
+@cases()
+def test_a_seed_gives_the_same_numbers_however_the_steps_are_grouped(name, variant):
+    steps = budget(name).steps
+    for world in WORLDS[:2]:
+        whole, pieces = (Run(world, name, seed=3, **variant) for _ in range(2))
+        whole.advance(steps=steps)
+        for size in np.diff([0, *sorted(np.random.default_rng(0).integers(steps, size=40)), steps]):
+            pieces.advance(steps=int(size))
+            pieces.explain()  # looking must not disturb it
+        assert everything(pieces) == everything(whole)
+
+
+@pytest.mark.parametrize("name", [name for name, kind in registry().items() if issubclass(kind, Learner)])
+def test_another_seed_gives_other_episodes(name):
+    runs = [Run(WORLDS[0], name, seed=seed).advance(steps=budget(name).steps) for seed in (1, 2)]
+    assert runs[0].to_dict()["returns"] != runs[1].to_dict()["returns"]
+
+
+@cases()
+def test_seek_restores_exactly(name, variant):
+    run, seen = Run(WORLDS[0], name, **variant), {}
+    for steps in 0, 1, 16, budget(name).steps:
+        run.advance(steps=steps)
+        seen[run.steps] = everything(run)
+    for step in *reversed(seen), *seen:
+        assert everything(run.seek(step)) == seen[step]
+
+
+@cases(lambda name: family_of(registry()[name]) != "Hidden state")
+def test_edits_are_survived_and_replayed_exactly(name, variant):
+    moves = {"moves": ["stay", "right", "down", "left"]}
+    worlds = [
+        MAZE | {"rows": ["S#.#", ".R..", ".#.G"]},
+        MAZE | {"rows": ["G..#S", ".R...", ".....", "..#.."]},
+        MAZE | {"rows": ["S.", ".G"]} | moves,
+        FOG | {"changes": [{"at_step": budget(name).steps // 2, "rows": ["S...", "##..", "G..."]}]},
+        EXITS,
+        HIDDEN_GRAPH,
+    ]
+    run, seen, stride = Run(WORLDS[0], name, **variant), {}, budget(name).steps // 9
+    retuned = accepted(name, RETUNING)
+    original = {key: run.to_dict()["parameters"][key] for key in retuned}
+    for world, parameters in zip([None, *worlds, None], [retuned, original] * 4, strict=True):
+        run.advance(steps=stride).edit(world, **parameters)
+        assert_shown_soundly(run)
+        if world is worlds[0] and isinstance(run.timeline.boards[0], Learner):
+            run.drive("right", "down")
+        seen[run.steps] = everything(run)
+    run.advance(steps=stride)
+    assert everything(bellmaze.restore(run.experiment())) == everything(run)
+    for step in reversed(seen):
+        assert everything(run.seek(step)) == seen[step]
+
+
+@cases(is_tabular)
+def test_a_resize_keeps_what_was_learned(name, variant):
+    run = Run(WORLDS[0], name, **variant).advance(steps=300)
+    before = run.to_dict()["values"]
+    after = run.edit(MAZE | {"rows": [f"{row}." for row in MAZE["rows"]]}).to_dict()["values"]
+    assert any(before.values())
+    assert {state: after[state] for state in before} == before
+
+
+@cases(is_tabular)
+def test_the_arithmetic_of_every_update_gives_the_stored_value(name, variant):
+    checked = 0
+    for world in WORLDS:
+        run = Run(world, name, **variant).advance(steps=20)
+        board = run.timeline.boards[0]
+        for _ in range(12):
+            run.advance()
+            for update in range(board.n_updates):
+                shown = explain(board, update).model_dump()
+                assert_arithmetic(shown)
+                with board.at_update(update):
+                    assert stored(board, update, shown) == shown["after"]
+                checked += 1
+    assert checked >= 5
+
+
+def assert_arithmetic(shown):
+    rounding = 0.02 * max(1, abs(shown["before"]), abs(shown["target"]))
+    if shown["numbers"]:
+        assert worked_out(shown["numbers"]) == pytest.approx(shown["after"], abs=rounding), shown["text"]
+    for line in shown["sums"]:
+        if not any("…" in term["text"] for term in line["terms"]):
+            assert worked_out(line["terms"]) == pytest.approx(line["value"], abs=rounding), line
+    assert shown["rule"] and shown["marks"] and shown["backup"]
+
+
+def stored(board, update, shown):
+    space = board.setting.space
+    s = list(space.names).index(shown["state"])
+    if not isinstance(board, Learner):
+        return board.values()[s]
+    record = board.state.journal[update]
+    moved = record["before"] + record["alpha"] * (record["target"] - record["before"])
+    assert moved == pytest.approx(shown["after"], rel=1e-12, abs=1e-12)
+    if board.name == "double-q-learning":  # it reports the mean of two tables
+        return board.written(record)[0][s, space.actions.index(shown["action"])]
+    return board.q()[s, space.actions.index(shown["action"])] if board.learns_q else board.values()[s]
+
+
+@cases()
+def test_every_kind_of_world_can_be_shown(name, variant):
+    for world in WORLDS:
+        run = Run(world, name, **variant)
+        assert_shown_soundly(run)
+        assert_shown_soundly(run.advance(steps=budget(name).steps // 3))
+
+
+@pytest.mark.parametrize("name", [name for name in registry() if budget(name).learning])
+def test_the_defaults_learn_the_lecture_maze(name):
+    world = bellmaze.load("lecture-maze")
+    scores = [Run(world, name, seed=seed).advance(steps=budget(name).learning).score() for seed in range(10)]
+    if registry()[name].predicts:
+        assert np.mean([score["rms_error"] for score in scores]) < 1.5  # the values span 15
+    else:
+        assert sum(score["optimal"] for score in scores) >= 8
+        assert min(score["greedy_value"] for score in scores) > scores[0]["optimal_value"] - 2
+
+
+@pytest.mark.parametrize("preset", [p.name for p in presets().values() if is_tabular(p.algorithm)])
+def test_a_preset_is_learned_by_the_algorithm_that_opens_it(preset):
+    run = Run(preset, presets()[preset].algorithm)
+    board, first = run.timeline.boards[0], run.score()
+    score = run.advance(steps=200_000).score()
+    if board.predicts:
+        assert score["rms_error"] < first["rms_error"] / 4
+    elif board.setting.space.observations is None and len(run.world.change_steps) == 1:
+        assert score["greedy_value"] == pytest.approx(score["optimal_value"], rel=0.15, abs=1e-4)
+    else:
+        assert any(run.to_dict()["values"].values())
+
+
+@pytest.mark.parametrize("name", registry())
+def test_every_preset_runs(name):
+    for preset in presets():
+        run = Run(preset, name, **budget(name).parameters).advance(steps=budget(name).steps // 6)
+        assert run.steps > 0
+        everything(run)
+
+
+@pytest.mark.parametrize("name", registry())
+def test_a_bad_parameter_is_named(name):
+    for parameter in registry()[name].schema.model_fields:
+        with pytest.raises(InputError, match=parameter):
+            Run(WORLDS[0], name, **{parameter: float("nan")})
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, kind in registry().items() if getattr(kind, "off_policy", 0)]
+)
+def test_a_follower_lives_the_episodes_of_its_leader(name):
+    run = Run(WORLDS[0], "sarsa", rivals=[{"algorithm": name}], same_episodes=True)
+    run.advance(steps=budget(name).steps)
+    assert run.to_dict(board=1)["returns"] == run.to_dict()["returns"] != []
