@@ -80,6 +80,17 @@ def test_rounding_does_not_split_a_tie(states):
     assert solved(graph(**states))["policy"]["a"] == {"one": 0.5, "two": 0.5}
 
 
+def test_rounding_brought_in_by_one_action_does_not_split_the_others():
+    risky = [[0.7, "b", 0], [0.2, "a", 0], [0.1, "end", 0]]
+    world = graph(
+        0.9,
+        a={"wait": [[1, "a", 0]], "risk": risky} | go("c", 0),
+        b={"wait": [[1, "b", -1]]} | go("end", 0),
+        c={"wait": [[1, "c", 0]]},
+    )
+    assert set(solved(world)["policy"]["a"]) == {"wait", "risk", "go"}
+
+
 @pytest.mark.parametrize("gamma", [0.99, 0.999, 0.999999])
 def test_values_that_rise_together_are_followed_to_the_end(gamma):
     values = solved(graph(gamma, a=go("b", 1), b=go("a", 1)))["values"]

@@ -66,7 +66,7 @@ def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> A
     q, doomed = expected + gamma * rules.expect(values), rules.acting & ~problem.live
     risky = rules.expect(doomed) > 0 if doomed.any() else np.zeros_like(allowed)
     q[risky] = score[risky | ~allowed] = -np.inf
-    choice = row_best(score)[1]
+    choice = row_best(score + rounding)[1]  # of near equals, the one that brings the most rounding
     size = problem.magnitude(terms, bulk, choice)
     behind = terms + gamma * rules.expect(size)
     slack = TIE_LOSS / horizon * zoom if horizon < LONGEST else ROUNDING * behind
