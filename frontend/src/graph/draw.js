@@ -1,205 +1,172 @@
-// A graph: states as discs, actions as dots between them, outcomes as arrows.
-import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
-import { termColour } from "../board/colours.js";
+// A graph: states as discs, actions as pills, outcomes as arrows. A small drawing drops its words.
+import { mix, termColour } from "../board/colours.js";
 import { drawAgent } from "../board/overlay.js";
-import { cellNumber, number, signed } from "../ui/format.js";
+import { cellNumber, compact } from "../ui/format.js";
+import { shortened, TYPE, widthOf } from "./layout.js";
+import { apart, RADIUS, toward } from "./routing.js";
 
-/** @typedef {import("../state/world.js").Graph} Graph */
-/** @typedef {{x: number, y: number}} Point */
-/** @typedef {Point & {slot: number, action?: string, outcomes?: [number, string, number][]}} Spot */
+export { Web } from "./web.js";
 
-const DRAWN_STATES = 150;
-/** @type {Map<string, Spot[]>} */
-const layouts = new Map();
+/** @typedef {import("../board/pens.js").Pen} Pen */
+/** @typedef {import("../board/picture.js").Picture} Picture */
+/** @typedef {import("./layout.js").Diagram["links"][number]} Link */
+/** @typedef {import("./placing.js").Point} Point */
 
-/** States first, by slot, then a spot for each action. @param {Graph} graph */
-function arrange({ names, states }) {
-  const shown = names.slice(0, DRAWN_STATES);
-  const key = JSON.stringify(shown.map((name) => [name, states[name]]));
-  const known = layouts.get(key);
-  if (known) return known;
-  const ring = (/** @type {number} */ turn, /** @type {number} */ radius) => ({
-    x: -radius * Math.cos(turn),
-    y: -radius * Math.sin(turn),
+const WORDED = 0.45; // the least scale at which words can be read
+
+/** @param {Pen} pen @param {Picture} picture @param {import("./web.js").Web} web */
+export function drawGraph(pen, picture, web) {
+  const { states, links, omitted } = web.diagram;
+  const own = inDiagram(pen, web);
+  const styled = links.map((link) => ({ link, style: styleOf(link, picture) }));
+  styled.sort((a, b) => a.style.width - b.style.width);
+  for (const { link, style } of styled) drawLine(own, link, style);
+  for (const { link, style } of styled)
+    if (link.named || web.scale >= WORDED) drawLabel(own, picture, link, style);
+  for (const [slot, point] of states.entries()) drawState(own, picture, web.graph, slot, point);
+  if (omitted) pen.text(omitted, 8, 12, { size: 13, fill: picture.theme.soft, align: "left" });
+}
+
+/** A pen that takes the diagram's units. @param {Pen} pen @param {import("./web.js").Web} web @returns {Pen} */
+function inDiagram(pen, web) {
+  const { scale } = web;
+  const origin = web.onScreen({ x: 0, y: 0 });
+  const [X, Y] = [origin.x, origin.y].map((at) => (/** @type {number} */ x) => at + x * scale);
+  const thinned = (/** @type {import("../board/pens.js").Paint} */ paint) => ({
+    ...paint,
+    width: Math.max(0.7, (paint.width ?? 1) * scale),
   });
-  /** @type {Spot[]} */
-  const spots = shown.map((_, slot) => ({
-    slot,
-    ...ring((2 * Math.PI * slot) / shown.length, 25 * shown.length),
-  }));
-  const links = [];
-  for (const [slot, name] of shown.entries()) {
-    for (const [action, outcomes] of Object.entries(states[name])) {
-      const offset = ring(spots.length, 20);
-      links.push({ source: slot, target: spots.length });
-      for (const target of new Set(outcomes.map(([, to]) => shown.indexOf(to)))) {
-        if (target >= 0 && target !== slot) links.push({ source: spots.length, target });
-      }
-      spots.push({ slot, action, outcomes, x: spots[slot].x + offset.x, y: spots[slot].y + offset.y });
-    }
-  }
-  forceSimulation(spots)
-    .force(
-      "links",
-      forceLink(links).distance((link) =>
-        "action" in /** @type {Spot} */ (/** @type {unknown} */ (link.source)) ? 90 : 60,
+  return {
+    ...pen,
+    box: (x, y, w, h, radius, paint) =>
+      pen.box(X(x), Y(y), w * scale, h * scale, radius * scale, thinned(paint)),
+    disc: (x, y, radius, paint) => pen.disc(X(x), Y(y), radius * scale, thinned(paint)),
+    shapes: (lines, paint) =>
+      pen.shapes(
+        lines.map((line) => line.map((part, i) => (i % 2 ? Y : X)(part))),
+        thinned(paint),
       ),
-    )
-    .force("apart", forceManyBody().strength(-500))
-    .force("room", forceCollide(30))
-    .force("x", forceX().strength(0.03))
-    .force("y", forceY().strength(0.09))
-    .stop()
-    .tick(spots.length > 300 ? 60 : 300);
-  if (layouts.size > 40) layouts.clear();
-  layouts.set(key, spots);
-  return spots;
+    text: (text, x, y, type) =>
+      scale >= WORDED && pen.text(text, X(x), Y(y), { ...type, size: type.size * scale }),
+  };
 }
 
-/** Where each state and action of a graph is on the screen. */
-export class Web {
-  /** @param {Graph} graph @param {number} width @param {number} height */
-  constructor(graph, width, height) {
-    const spots = arrange(graph);
-    const [xs, ys] = [spots.map(({ x }) => x), spots.map(({ y }) => y)];
-    const [left, right, top, bottom] = [
-      Math.min(...xs) - 42,
-      Math.max(...xs) + 42,
-      Math.min(...ys) - 42,
-      Math.max(...ys) + 42,
-    ];
-    const [sx, sy] = [width / (right - left), height / (bottom - top)];
-    const unit = Math.min(sx, sy, 2.4);
-    this.graph = graph;
-    this.radius = 21 * unit;
-    this.spots = spots.map((spot) => ({
-      ...spot,
-      x: width / 2 + (spot.x - (left + right) / 2) * Math.min(sx, 1.5 * unit),
-      y: height / 2 + (spot.y - (top + bottom) / 2) * Math.min(sy, 1.5 * unit),
-    }));
-  }
-
-  /** @param {number} x @param {number} y */
-  slotAt(x, y) {
-    return (
-      this.spots.find((spot) => !spot.action && Math.hypot(spot.x - x, spot.y - y) < this.radius + 6)?.slot ??
-      null
-    );
-  }
+/** The policy's actions are bold, and the moves of the last update wear its colours. @param {Link} link @param {Picture} picture */
+function styleOf({ from, to, action, choice, kind }, { tables, theme, arrows, board }) {
+  const column = tables?.actions.indexOf(action) ?? -1;
+  const index = tables && column >= 0 ? from * tables.actions.length + column : -1;
+  const chance = arrows && choice ? (tables?.policy[index] ?? 0) / 255 : 0;
+  const wrong = chance > 0 && Boolean(tables?.mistakes?.[index]);
+  const { marks = [], action: updated = null } = board?.explanation ?? {};
+  const leaves =
+    kind !== "start" &&
+    (updated ?? action) === action &&
+    marks.some((mark) => mark.colour === "old" && mark.slot === from);
+  const mark = leaves && marks.find(({ colour, slot }) => colour.startsWith("next") && to.includes(slot));
+  const plain = mix(theme.soft, theme.page, 0.2);
+  const stroke = mark
+    ? termColour(theme, mark.colour)
+    : wrong
+      ? theme.bad
+      : mix(plain, theme.ink, Math.sqrt(chance));
+  return { stroke, width: Math.max(mark ? 2.4 : 0, 1.3 + 1.9 * chance), chance, wrong, index };
 }
 
-/**
- * A gently bent line that stops short of its ends. Returns its middle.
- * @param {import("../board/pens.js").Pen} pen @param {Point} a @param {Point} b @param {[number, number]} short
- * @param {number} bend @param {number} head @param {import("../board/pens.js").Paint} paint
- */
-function link(pen, a, b, short, bend, head, paint) {
-  const control = { x: (a.x + b.x) / 2 + (b.y - a.y) * bend, y: (a.y + b.y) / 2 - (b.x - a.x) * bend };
-  const points = Array.from({ length: 61 }, (_, i) => {
-    const [t, u] = [i / 60, 1 - i / 60];
-    return {
-      x: u * u * a.x + 2 * t * u * control.x + t * t * b.x,
-      y: u * u * a.y + 2 * t * u * control.y + t * t * b.y,
-    };
-  }).filter(
-    ({ x, y }) => Math.hypot(x - a.x, y - a.y) >= short[0] && Math.hypot(x - b.x, y - b.y) >= short[1],
-  );
-  if (points.length < 2) return control;
-  pen.shapes([points.flatMap(({ x, y }) => [x, y])], paint);
-  const [before, tip] = points.slice(-2);
-  const angle = Math.atan2(tip.y - before.y, tip.x - before.x);
-  const barbs = [-0.42, 0.42].flatMap((turn) => [
-    tip.x - head * Math.cos(angle + turn),
-    tip.y - head * Math.sin(angle + turn),
-  ]);
-  if (head) pen.shapes([[tip.x, tip.y, ...barbs]], { ...paint, fill: paint.stroke });
-  return points[Math.floor(points.length / 2)];
+/** @param {Pen} pen @param {Link} link @param {ReturnType<typeof styleOf>} style */
+function drawLine(pen, { kind, line, box }, { stroke, width }) {
+  const flat = (/** @type {Point[]} */ points) => [points.flatMap(({ x, y }) => [x, y])];
+  const points = kind === "start" ? line.toReversed() : line;
+  const tip = points.at(-1);
+  if (!tip) return;
+  if (kind === "stem") return pen.shapes(flat([...points, box]), { stroke, width });
+  const size = 8 + 1.5 * width;
+  const shaft = points.filter((point, i) => i < points.length - 3 || apart(point, tip) >= size * 0.7);
+  const neck = shaft.at(-1) ?? tip;
+  const back = Math.atan2(neck.y - tip.y, neck.x - tip.x);
+  pen.shapes(flat([...shaft, toward(tip, back, size * 0.6)]), { stroke, width });
+  const head = [
+    tip,
+    toward(tip, back - 0.4, size),
+    toward(tip, back, size * 0.76),
+    toward(tip, back + 0.4, size),
+  ];
+  pen.shapes(flat(head), { fill: stroke, stroke });
 }
 
-/** @param {import("../board/pens.js").Pen} pen @param {import("../board/picture.js").Picture} picture @param {Web} web @param {number | null} [selected] */
-export function drawGraph(
-  pen,
-  { theme, tables, scale, board, numbers, arrows, notices },
-  { graph, spots, radius },
-  selected = null,
-) {
-  const type = Math.min(14, Math.max(9, radius * 0.34));
-  const worded = radius >= 15;
-  /** @type {[string, Point, string][]} */
-  const labels = [];
-  for (const spot of spots) {
-    if (!spot.action || !spot.outcomes) continue;
-    const index = tables ? spot.slot * tables.actions.length + tables.actions.indexOf(spot.action) : 0;
-    const choice = Object.keys(graph.states[graph.names[spot.slot]]).length > 1;
-    const taken = arrows && choice && tables ? tables.policy[index] / 255 : 0;
-    const stroke = taken ? (tables?.mistakes?.[index] ? theme.bad : theme.ink) : theme.soft;
-    const width = Math.min(1.2, radius / 12) * (1 + 2 * taken);
-    link(pen, spots[spot.slot], spot, [radius, 0], 0, 0, { stroke, width });
-    for (const [p, name, reward] of spot.outcomes) {
-      const slot = graph.names.indexOf(name);
-      if (!p || slot >= DRAWN_STATES) continue;
-      const middle = link(
-        pen,
-        spot,
-        spots[slot],
-        [0, radius + 3],
-        slot === spot.slot ? 0.7 : 0.1,
-        radius * 0.22,
-        { stroke, width },
-      );
-      const text = [p < 1 ? number(p) : "", reward ? `r ${signed(reward)}` : ""].filter(Boolean).join(" · ");
-      if (text) labels.push([text, middle, theme.soft]);
-    }
-    const q = tables?.q && numbers ? ` ${number(tables.q[index])}` : "";
-    pen.disc(spot.x, spot.y, radius * 0.13, { fill: stroke });
-    if (choice || q) labels.push([(choice ? spot.action : "") + q, spot, theme.ink]);
+/** @param {Pen} pen @param {Picture} picture @param {Link} link @param {ReturnType<typeof styleOf>} style */
+function drawLabel(pen, { theme, tables, scale, numbers }, { box, words, reward, named }, style) {
+  const { x, y, width } = box;
+  if (!width) return;
+  const q = named && scale ? (tables?.q?.[style.index] ?? Number.NaN) : Number.NaN;
+  const heated = scale && !Number.isNaN(q);
+  const valued = heated && numbers;
+  const height = valued ? box.height : named ? 27 : box.height;
+  const paint = named
+    ? {
+        fill: heated ? scale.shades[scale.shade(q)] : theme.card,
+        stroke: style.stroke,
+        width: style.width * 0.8,
+        dash: style.wrong ? [5, 5] : undefined,
+      }
+    : { fill: theme.page };
+  pen.box(x - width / 2, y - height / 2, width, height, 13.5, paint);
+  const [half, row] = [width / 2 - (named ? 12 : 6), valued ? y - 8 : y];
+  const both = words && reward;
+  const type = {
+    size: TYPE,
+    fill: named ? theme.ink : theme.soft,
+    weight: style.chance && named ? 650 : 520,
+  };
+  if (words) pen.text(words, both ? x - half : x, row, { ...type, align: both ? "left" : "center" });
+  const paid = { size: TYPE, fill: heated ? theme.ink : theme.terms.reward, weight: 650 };
+  if (reward) pen.text(reward, both ? x + half : x, row, { ...paid, align: both ? "right" : "center" });
+  if (valued) pen.text(`Q ${written(q, scale)}`, x, y + 9, { size: 12.5, fill: theme.ink, weight: 700 });
+}
+
+/** @param {number} value @param {import("../board/colours.js").Scale} scale */
+function written(value, { kind, low, high }) {
+  const whole = kind === "amount" && high > 1 && Number.isInteger(value);
+  return whole ? compact(value) : cellNumber(value, Math.max(-low, high));
+}
+
+/** @param {Pen} pen @param {Picture} picture @param {import("../state/world.js").Graph} graph @param {number} slot @param {Point} point */
+function drawState(pen, { theme, tables, scale, numbers, board, notices }, graph, slot, point) {
+  const { x, y } = point;
+  const name = shortened(graph.names[slot], 13);
+  const value = tables?.shown[slot] ?? Number.NaN;
+  const known = scale && !Number.isNaN(value);
+  const ends = !Object.keys(graph.states[graph.names[slot]] ?? {}).length;
+  const fill = known ? scale.shades[scale.shade(value)] : ends ? theme.pit : theme.floor;
+  const dash = tables?.guessed?.[slot] ? [2, 5] : undefined;
+  pen.disc(x, y, RADIUS, { fill, stroke: theme.soft, width: 1.3, dash });
+  if (ends) pen.disc(x, y, RADIUS - 4, { stroke: theme.soft, width: 1.3 });
+
+  const valued = known && numbers && scale.kind !== "category";
+  const size = Math.min(valued ? 14 : 17, (TYPE * RADIUS * (ends ? 1.5 : 1.66)) / widthOf(name));
+  pen.text(name, x, valued ? y - 10 : y, { size, fill: theme.ink, weight: valued ? 500 : 600 });
+  if (valued) pen.text(written(value, scale), x, y + 10, { size: 18, fill: theme.ink, weight: 680 });
+
+  const marks = board?.explanation.marks.filter((mark) => mark.slot === slot).slice(0, 2) ?? [];
+  for (const [i, { colour }] of marks.entries()) {
+    const dash = board?.explanation.imagined ? [7, 7] : undefined;
+    pen.disc(x, y, RADIUS - 3.5 * i, { stroke: termColour(theme, colour), width: 3.5, dash });
   }
-  for (const [text, { x, y }, fill] of worded ? labels : []) {
-    const width = type * (0.6 + 0.56 * text.length);
-    const action = fill === theme.ink;
-    pen.box(x - width / 2, y - type * 0.8, width, type * 1.6, type * 0.8, {
-      fill: action ? theme.card : theme.page,
-      stroke: action ? theme.soft : undefined,
-    });
-    pen.text(text, x, y, { size: type * (action ? 1 : 0.92), fill, weight: action ? 600 : 500 });
-  }
-  for (const { slot, x, y, action } of spots) {
-    if (action) break;
-    const name = graph.names[slot];
-    const value = tables?.shown[slot] ?? Number.NaN;
-    const known = scale && !Number.isNaN(value);
-    const ends = !Object.keys(graph.states[name]).length;
-    const mark = board?.explanation.marks.find((candidate) => candidate.slot === slot);
-    const troubled = notices?.some((notice) => notice.slots.includes(slot));
-    const edge = mark
-      ? { stroke: termColour(theme, mark.colour), width: 4 }
-      : { stroke: troubled ? theme.bad : theme.soft, width: 1.2, dash: troubled ? [4, 4] : undefined };
-    const fill = ends ? theme.goal : known ? scale.shades[scale.shade(value)] : theme.floor;
-    pen.box(x - radius, y - radius, 2 * radius, 2 * radius, ends ? radius * 0.3 : radius, { fill, ...edge });
-    if (slot === selected) pen.disc(x, y, radius + 6, { stroke: theme.ink, width: 2, dash: [5, 5] });
-    const valued = known && numbers;
-    const short = name.length > 14 ? `${name.slice(0, 13)}…` : name;
-    const ink = ends ? theme.onGoal : theme.ink;
-    if (worded)
-      pen.text(short, x, valued ? y - radius * 0.3 : y, {
-        size: Math.min(radius * 0.36, (radius * 3) / short.length),
-        fill: ink,
-        weight: 500,
-      });
-    if (worded && valued)
-      pen.text(cellNumber(value, Math.max(-scale.low, scale.high)), x, y + radius * 0.24, {
-        size: radius * 0.46,
-        fill: ink,
-        weight: 700,
-      });
-    if (board?.walker?.slot === slot)
-      drawAgent(pen, x + radius * 0.75, y - radius * 0.75, radius * 0.3, theme);
-  }
-  if (graph.names.length > DRAWN_STATES) {
-    pen.text(`The first ${DRAWN_STATES} of ${graph.names.length} states`, 8, 12, {
-      size: 13,
-      fill: theme.soft,
-      align: "left",
+  /** @param {number} eighths Of a turn. @param {string} text @param {string} fill @param {boolean} maths */
+  function badge(eighths, text, fill, maths) {
+    const at = toward(point, (eighths * Math.PI) / 4, RADIUS + 2);
+    pen.disc(at.x, at.y, 10, { fill, stroke: theme.page, width: 1.5 });
+    pen.text(text, at.x, at.y - (maths ? 1 : 0), {
+      size: text.length > 2 ? 10 : 15,
+      fill: theme.card,
+      maths,
     });
   }
+  for (const [i, { colour, label }] of marks.entries())
+    if (label) badge(3 - i, label, termColour(theme, colour), true);
+  if (notices?.some(({ slots }) => slots.includes(slot))) badge(1, "!", theme.bad, false);
+  const corner = toward(point, -Math.PI / 4, RADIUS + 2);
+  const walker = board?.walker;
+  if (walker?.slot === slot) drawAgent(pen, corner.x, corner.y, 11, theme);
+  else if (walker?.next_slot === slot)
+    pen.disc(corner.x, corner.y, 10, { stroke: theme.ink, width: 1.5, dash: [3, 4] });
 }

@@ -1,0 +1,71 @@
+// The graph as it is being edited. A sound edit goes to the server at once; any other waits here to be finished.
+import { batch, computed, effect, signal } from "@preact/signals";
+import { replaceWorld } from "../editor/history.js";
+import { opened } from "../keeping/experiment.js";
+import { world, worldText } from "../state/world.js";
+import { completeObservations, faultsOf } from "./changes.js";
+import { parseOrdered, writeOrdered } from "./ordered.js";
+
+/** @typedef {import("./changes.js").Sketch} Sketch */
+
+/** Whether the editor stands beside the board. */
+export const editing = signal(false);
+/** The next tap on the board says where the selected state goes. */
+export const moving = signal(false);
+/** @type {import("@preact/signals").Signal<Sketch | null>} */
+const unsent = signal(null);
+const refusal = signal("");
+let underWay = 0;
+
+/** @type {import("@preact/signals").ReadonlySignal<Map<string, any>>} */
+const document = computed(() => (world.value.kind === "graph" ? parseOrdered(worldText()) : new Map()));
+const inForce = computed(() =>
+  writeOrdered(
+    new Map(["states", "start", "observations"].map((field) => [field, document.value.get(field)])),
+  ),
+);
+
+/** @type {import("@preact/signals").ReadonlySignal<Sketch>} */
+export const sketch = computed(
+  () => unsent.value ?? { states: new Map(), ...Object.fromEntries(parseOrdered(inForce.value)) },
+);
+
+/** What keeps the sketch from taking effect. @type {import("@preact/signals").ReadonlySignal<import("./changes.js").Fault[]>} */
+export const faults = computed(() =>
+  refusal.value ? [{ text: refusal.value }] : unsent.value ? faultsOf(unsent.value) : [],
+);
+
+export function discard() {
+  batch(() => {
+    unsent.value = null;
+    refusal.value = "";
+  });
+}
+
+// An undo, or another experiment, leaves nothing for the sketch to build on.
+effect(() => {
+  if (inForce.value && opened.value && !underWay) discard();
+});
+
+/** @param {(sketch: Sketch) => void} change */
+export async function edit(change) {
+  const next = structuredClone(sketch.value);
+  change(next);
+  completeObservations(next);
+  batch(() => {
+    unsent.value = next;
+    refusal.value = "";
+  });
+  if (faults.value.length) return;
+  const text = writeOrdered(new Map([...document.value, ...Object.entries(next)]));
+  if (!underWay && text === writeOrdered(document.value)) return discard();
+  underWay++;
+  try {
+    await replaceWorld(text);
+    if (unsent.value === next) discard();
+  } catch (error) {
+    if (unsent.value === next) refusal.value = /** @type {Error} */ (error).message;
+  } finally {
+    underWay--;
+  }
+}
