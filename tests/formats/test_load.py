@@ -85,7 +85,6 @@ def test_bad_options(options, message):
         ('{"rows": ' + "[" * 100_000, "nested too deeply"),
         ('{"row": ["SG"]}', "Did you mean 'rows'"),
         ("[" * 100_000, "line 1"),
-        ("discount: 0.9\nvalues: reward\nstates: 2\nactions: 2\nobservations: 2\n# S..G\n1 0\n0 1", "pomdp"),
         (b"", "empty"),
         (" \n,,,\n", "empty"),
         ("\nDear class,\nsee you on Monday.", "line 2: found no maze"),

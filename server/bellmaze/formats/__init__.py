@@ -11,7 +11,7 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 
 from bellmaze.errors import InputError, unknown
-from bellmaze.formats import berkeley, document, drawing, edges, frozenlake, literal, matrix, movingai
+from bellmaze.formats import berkeley, document, drawing, edges, frozenlake, literal, matrix, movingai, pomdp
 from bellmaze.formats.lines import Line, fault
 from bellmaze.formats.recognise import recognise
 from bellmaze.world.limits import MAX_NAME
@@ -27,7 +27,7 @@ _READERS = {
     "movingai": movingai.read,
     "edges": edges.read,
 }
-FORMATS = ("json", "matrix", *_READERS)
+FORMATS = ("json", "matrix", *_READERS, "pomdp")
 
 # What chats and programs put round pasted text: code fences and triple quotes.
 _FENCES = ("```", '"""', "'''")
@@ -87,6 +87,8 @@ def read(
             world = document.read(text)
             lines = document.grid_of(world, text)
             return _named(world, name) if lines is None else _read_grid(lines, name, wall, format)
+    if format == "pomdp" or (format is None and pomdp.recognises(text)):
+        return _named(pomdp.read(text), name)
     return _read_grid(literal.split(text), name, wall, format)
 
 

@@ -12,15 +12,12 @@ _ALPHABETS = [
     ("berkeley", berkeley.ALPHABET),
     ("edges", edges.ALPHABET),
 ]
-_POMDP_FIELDS = {"discount", "states", "actions", "observations"}
 
 
 def recognise(lines: list[Line], suffix: str) -> str:
     """The format whose symbols make up most of the text. The file's suffix only breaks a tie."""
     if not any(line.tokens for line in lines):
         raise InputError("there is nothing to read: it is empty")
-    if {line.text.partition(":")[0].strip().lower() for line in lines} >= _POMDP_FIELDS:
-        raise InputError("this is a .pomdp file, which bellmaze does not read. Write it as a graph in JSON")
     if movingai.recognises(lines):
         return "movingai"
     scores = [(alphabet.score(lines), name) for name, alphabet in _ALPHABETS]
@@ -30,6 +27,7 @@ def recognise(lines: list[Line], suffix: str) -> str:
         raise fault(
             first.number,
             f"found no maze from {first.text.strip()!r:.40} on. bellmaze reads world documents in JSON, "
-            "FrozenLake maps, 0/1 matrices, ASCII and edge-wall mazes, .lay files and Moving AI maps",
+            "FrozenLake maps, 0/1 matrices, ASCII and edge-wall mazes, .lay files, Moving AI maps "
+            "and .pomdp files",
         )
     return name

@@ -1,10 +1,131 @@
-from bellmaze.web.fog.replies import Fog
+"""The fog page's view of a session."""
+
+import numpy as np
+
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.core.memory import MAX_ENTRIES, MAX_HISTORIES, Remembered
+from bellmaze.algorithms.exhibits import chances, float32s
+from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
+from bellmaze.algorithms.hidden_state.signals import signals_of
+from bellmaze.errors import InputError
+from bellmaze.fog.comparison import aliased_comparison
+from bellmaze.fog.frozen import Frozen
+from bellmaze.fog.walk import Walk
+from bellmaze.runs.view.fog import MAX_MOVES
+from bellmaze.web.fog.looks import Looks
+from bellmaze.web.fog.replies import Counsel, Fog, Mind, Plan, Story, Trial, Wandering
 from bellmaze.web.session import Session
+
+MAX_SLOTS = 50_000  # of a world that can be walked here: a link replays each move over them all
+TOLD = 40  # sightings of a story, which is more than any memory
 
 
 class FogLens:
     def __init__(self, session: Session) -> None:
         self.session = session
+        self._looks: Looks | None = None
+        self._walk: Walk | None = None
+        self._judged: tuple[object, list[Trial] | str] = None, []
 
     def look(self) -> Fog | None:
-        return None
+        session = self.session
+        if session.view.page != "fog":
+            return None
+        tab, board = session.view.fog.tab, session.timeline.boards[session.focus]
+        model = session.timeline.stage.world.model if tab == "walk" else board.setting.model
+        if self._looks is None or self._looks.model is not model:
+            self._looks = Looks(model)
+        looks = self._looks
+        fog = Fog(foggy=bool(looks.names), looks=looks.by_slot, marks=looks.marks)
+        if tab == "walk" and model.n_slots > MAX_SLOTS:
+            fog.obstacle = f"This world is too large to walk here. The limit is {MAX_SLOTS:,} cells."
+        elif tab == "walk":
+            fog.walk = self._wandering(looks)
+        elif tab == "state":
+            fog.mind = _mind(board, looks) if isinstance(board, Learner) else None
+        else:
+            fog.comparison = aliased_comparison().model_dump_json(exclude={"view"})
+            trials = self._trials()
+            fog.trials, fog.obstacle = (None, trials) if isinstance(trials, str) else (trials, None)
+        return fog
+
+    def _walked(self) -> Walk:
+        """The walk of the view. One more move costs one more update."""
+        view, world, walk = self.session.view.fog, self.session.timeline.stage.world, self._walk
+        made = [stride.action for stride in walk.strides[1:]] if walk else []
+        if not walk or (walk.model, walk.seed, made) != (world.model, view.seed, view.moves[: len(made)]):
+            walk = self._walk = Walk(world, view.seed)
+        for action in view.moves[walk.steps :]:
+            if action not in walk.actions:
+                break
+            walk.step(action)
+        return walk
+
+    def _wandering(self, looks: Looks) -> Wandering:
+        walk, board = self._walked(), self.session.timeline.boards[self.session.focus]
+        size, seen, strides = walk.model.n_slots, signals_of(walk.model).observation, walk.strides[-TOLD:]
+        actions, plan = walk.actions if walk.steps < MAX_MOVES else [], None
+        if isinstance(board, BeliefPlanner):
+            advice = walk.advice(board) if actions else None
+            counsel = Counsel(q=list(advice.q.items()), action=advice.action) if advice else None
+            plan = Plan(start_value=board.start_value, counsel=counsel)
+        story = Story(
+            begin=len(walk.strides) - len(strides),
+            sightings=[looks.sighting(a, r, None if z is None else seen[z]) for a, r, _, z in strides],
+            trail=[stride.slot for stride in strides],
+        )
+        belief = float32s(walk.held.spread(size) if walk.held else np.zeros(size))
+        return Wandering(
+            story=story, actions=actions, total=walk.total, belief=belief, update=walk.update(), plan=plan
+        )
+
+    def _trials(self) -> list[Trial] | str | None:
+        """The verdict on each board, or why there is none."""
+        timeline = self.session.timeline
+        learners = [board for board in timeline.boards if isinstance(board, Learner)]
+        if self.session.motion or not 1 < len(learners) == len(timeline.boards):
+            return None
+        moment = timeline.recipe, timeline.step
+        if self._judged[0] != moment:
+            try:
+                self._judged = moment, list(map(_trial, learners))
+            except InputError as error:
+                self._judged = moment, f"These policies cannot be evaluated: {error}."
+        return self._judged[1]
+
+
+def _trial(learner: Learner) -> Trial:
+    verdict = Frozen(learner).verdict()
+    moves = np.where(verdict.moves < 0.05, 0, verdict.moves)
+    return Trial(
+        start_value=verdict.start_value,
+        stuck=verdict.stuck,
+        values=float32s(verdict.values),
+        moves=chances(moves),
+    )
+
+
+def _mind(learner: Learner, looks: Looks) -> Mind:
+    space, now, memory = learner.setting.space, learner.status, learner.setting.parameters.memory
+    remembered = space if isinstance(space, Remembered) else None
+    steps = learner.episode()[1][1 - TOLD :][: now["t"]]
+    states = np.append(steps["s"], now["s"])
+    seen = learner.state.histories[states, -1] if remembered else states
+    actions = [None, *(space.actions[a] for a in steps["a"])]
+    story = Story(
+        begin=now["t"] - len(steps),
+        sightings=list(map(looks.sighting, actions, [0, *steps["r"]], seen.tolist())),
+        trail=[*steps["slot"].tolist(), now["slot"]],
+    )
+    sights = int((remembered.base if remembered else space).acting.sum())
+    limit = min(MAX_HISTORIES, MAX_ENTRIES // len(space.actions)) if remembered else None
+    return Mind(
+        story=story,
+        name=learner.state_name,
+        memory=memory,
+        states_met=learner.states_met,
+        entries=learner.states_met * (len(space.actions) if learner.learns_q else 1),
+        possible=sum(sights * float(sights * len(space.actions)) ** k for k in range(memory + 1)),
+        limit=limit,
+        full=remembered is not None and limit is not None and remembered.count > limit,
+    )

@@ -1,5 +1,75 @@
+"""The fog page's part of a frame. Only the open tab's part is filled in."""
+
 from pydantic import BaseModel
+
+from bellmaze.algorithms.exhibits import Bytes, Float32s
+from bellmaze.fog.bayes import BayesUpdate
+
+
+class Sighting(BaseModel):
+    """O, and the A and R that led to it."""
+
+    action: str | None
+    reward: float | None
+    observation: str | None  # None at the end of an episode
+    mark: str  # of the cells that look so
+
+
+class Story(BaseModel):
+    """The latest part of an episode's history."""
+
+    begin: int  # the step of the first sighting
+    sightings: list[Sighting]
+    trail: list[int]  # the slots of the same steps
+
+
+class Counsel(BaseModel):
+    q: list[tuple[str, float]]
+    action: str
+
+
+class Plan(BaseModel):
+    start_value: float
+    counsel: Counsel | None  # None once the walk is over
+
+
+class Wandering(BaseModel):
+    story: Story
+    actions: list[str]  # on offer; none once the walk is over
+    total: float
+    belief: Float32s  # [S]
+    update: BayesUpdate | None
+    plan: Plan | None  # if the run is one of a planner over beliefs
+
+
+class Mind(BaseModel):
+    """A learner's state, and the table that it indexes."""
+
+    story: Story
+    name: str
+    memory: int
+    states_met: int
+    entries: int
+    possible: float  # states that could be told apart
+    limit: int | None  # of a table of histories
+    full: bool
+
+
+class Trial(BaseModel):
+    """A frozen policy."""
+
+    start_value: float
+    stuck: float
+    values: Float32s  # [S]
+    moves: Bytes  # [S, A] in 255ths
 
 
 class Fog(BaseModel):
-    pass
+    foggy: bool  # the agent does not see its state
+    looks: Float32s  # [S] the number of the observation that is typical of each state, or NaN
+    marks: list[str]  # of the first of those numbers
+    obstacle: str | None = None  # why the open tab has nothing to show
+    walk: Wandering | None = None
+    mind: Mind | None = None
+    trials: list[Trial] | None = None  # by board; None while they are in training
+    comparison: str | None = None  # the experiment of the aliased gridworld, as JSON

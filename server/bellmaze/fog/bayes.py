@@ -1,0 +1,65 @@
+"""One update of a belief, spelled out."""
+
+import numpy as np
+from pydantic import BaseModel
+
+from bellmaze.algorithms.core.explanation import number
+from bellmaze.algorithms.hidden_state.beliefs import Belief, Forecast, likelihood
+from bellmaze.algorithms.hidden_state.signals import START, observation_name, signals_of
+from bellmaze.world.model import Model
+from bellmaze.world.sight import NOTHING
+
+LISTED = 8
+
+
+class Suspect(BaseModel):
+    """One state's line of the working: predicted × likelihood ÷ evidence = posterior."""
+
+    state: str
+    prior: float | None  # before the action; there is none at the start
+    predicted: float
+    likelihood: float
+    posterior: float
+
+
+class BayesUpdate(BaseModel):
+    action: str | None
+    observation: str
+    evidence: float  # the chance of that observation
+    suspects: list[Suspect]  # those that matter most, the likeliest first
+    unlisted: int
+    text: str
+
+
+def explain_update(
+    model: Model, prior: Belief | None, a: int, then: Forecast, z: int, belief: Belief
+) -> BayesUpdate:
+    signals, seen, evidence = signals_of(model), observation_name(model, z), float(then.evidence[z])
+    before, after = prior.spread(model.n_slots) if prior else None, belief.spread(model.n_slots)
+    reached = np.flatnonzero(then.predicted)
+    listed = reached[
+        np.argsort(-np.maximum(after, then.predicted)[reached].round(12), kind="stable")[:LISTED]
+    ]
+    suspects = [
+        Suspect(
+            state=model.name(s),
+            prior=None if before is None else before[s],
+            predicted=then.predicted[s],
+            likelihood=likelihood(signals, a, s, z),
+            posterior=after[s],
+        )
+        for s in sorted(listed.tolist(), key=lambda s: -after[s].round(12))
+    ]
+    best = suspects[0]
+    moment = "At the start" if a == START else f"After {model.actions[a]}"
+    sighting = "nothing" if seen == NOTHING else f"“{seen}”, which had a chance of {number(evidence)}"
+    working = f"{number(best.predicted)} × {number(best.likelihood)} ÷ {number(evidence)}"
+    return BayesUpdate(
+        action=None if a == START else model.actions[a],
+        observation=seen,
+        evidence=evidence,
+        suspects=suspects,
+        unlisted=len(reached) - len(listed),
+        text=f"{moment} it observed {sighting}. "
+        f"Its belief in {best.state} is now {working} = {number(best.posterior)}.",
+    )

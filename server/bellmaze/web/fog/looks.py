@@ -1,0 +1,33 @@
+"""Marks for observations, so that cells that look alike can be seen to."""
+
+from string import ascii_lowercase
+
+import numpy as np
+
+from bellmaze.algorithms.exhibits import float32s
+from bellmaze.web.fog.replies import Sighting
+from bellmaze.world.model import Model
+from bellmaze.world.sight import NOTHING
+
+MARKS = [*ascii_lowercase, *(a + b for a in ascii_lowercase for b in ascii_lowercase)]
+
+
+class Looks:
+    """Observations are numbered in reading order of their first cell. Those that only noise gives come last."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, (_, self.names, typical) = model, model.sight
+        seen = np.append(typical[model.acting], np.arange(len(self.names) or model.n_slots))
+        self.numbers = np.argsort(np.argsort(np.unique(seen, return_index=True)[1]))
+        self.by_slot = float32s(np.where(model.acting, self.numbers[typical], np.nan))
+        self.marks = MARKS[: len(self.names)] if model.shape else []
+
+    def sighting(self, action: str | None, reward: float, o: int | None) -> Sighting:
+        name = None if o is None else self.names[o] if self.names else self.model.name(o)
+        marked = o is not None and self.numbers[o] < len(self.marks)
+        return Sighting(
+            action=action,
+            reward=None if action is None else reward,
+            observation="nothing" if name == NOTHING else name,
+            mark=self.marks[self.numbers[o]] if marked else "",
+        )
