@@ -36,6 +36,7 @@ VARIANTS = [
     {"exploration": "softmax"},
     {"epsilon": 0.9, "epsilon_decay": 0.9},
     {"visit": "every", "alpha": None},
+    {"visit": "first", "epsilon": 0.5},
     {"kappa": 0.01},
     {"order": "in-place"},
     {"memory": 2},
@@ -238,15 +239,16 @@ def test_the_defaults_learn_the_lecture_maze(name):
 
 @pytest.mark.parametrize("preset", [p.name for p in presets().values() if is_tabular(p.algorithm)])
 def test_a_preset_is_learned_by_the_algorithm_that_opens_it(preset):
-    run = Run(preset, presets()[preset].algorithm)
-    board, first = run.timeline.boards[0], run.score()
-    score = run.advance(steps=200_000).score()
-    if board.predicts:
-        assert score["rms_error"] < first["rms_error"] / 4
-    elif board.setting.space.observations is None and len(run.world.change_steps) == 1:
-        assert score["greedy_value"] == pytest.approx(score["optimal_value"], rel=0.15, abs=1e-4)
+    opening = presets()[preset]
+    runs = [Run(preset, opening.algorithm, seed=seed, **opening.parameters) for seed in range(5)]
+    first, scores = runs[0].score(), [run.advance(steps=200_000).score() for run in runs]
+    if registry()[opening.algorithm].predicts:
+        assert np.median([score["rms_error"] for score in scores]) < first["rms_error"] / 4
+    elif runs[0].timeline.boards[0].setting.space.observations is None:
+        found, best = np.median([float(score["greedy_value"]) for score in scores]), first["optimal_value"]
+        assert found > best - 0.15 * abs(best) - 1e-4
     else:
-        assert any(run.to_dict()["values"].values())
+        assert any(runs[0].to_dict()["values"].values())
 
 
 @pytest.mark.parametrize("name", registry())

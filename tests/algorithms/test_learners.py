@@ -148,7 +148,9 @@ def test_lowering_n_catches_up_on_the_waiting_updates():
 
 
 def test_monte_carlo_is_walked_through_from_the_last_visit_that_counts():
-    run = Run({"rows": ["S.G"], "gamma": 0.5}, "mc-control", alpha=1).drive("right", "left", "right")
+    run = Run({"rows": ["S.G"], "gamma": 0.5}, "mc-control", alpha=1, visit="first").drive(
+        "right", "left", "right"
+    )
     idle = run.explain()
     assert (idle["updates"], idle["state"], idle["choice"]["how"]) == (0, "0,0", "given")
     run.drive("right")

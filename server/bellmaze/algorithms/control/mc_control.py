@@ -1,6 +1,7 @@
 """On-policy Monte Carlo control (Sutton and Barto, 5.4): move each action toward the return that followed it.
 
-The default is a constant α, where the book has the sample mean, which never forgets the first bad policies.
+The book has first visits and the sample mean. The defaults are every visit, which soon gets a greedy agent
+out of a loop, and a constant α, which forgets the first bad policies.
 """
 
 from typing import NamedTuple
@@ -35,8 +36,8 @@ from bellmaze.world.model import Floats, Ints
 
 class Parameters(Exploring):
     alpha: AlphaOrMean = 0.02
-    epsilon: Epsilon = 0.2
-    visit: Visit = "first"
+    epsilon: Epsilon = 0.3
+    visit: Visit = "every"
     initial_value: InitialValue = 0
 
 
