@@ -2,6 +2,8 @@ import { computed } from "@preact/signals";
 import { Stage } from "./board/Stage.jsx";
 import { Toolbar } from "./editor/Toolbar.jsx";
 import { WorldDialog } from "./editor/WorldDialog.jsx";
+import { GraphEditor } from "./graph/GraphEditor.jsx";
+import { editing } from "./graph/sketch.js";
 import { Header } from "./Header.jsx";
 import { HelpDialog } from "./HelpDialog.jsx";
 import { storageFull } from "./keeping/experiment.js";
@@ -17,6 +19,7 @@ import { Update } from "./panels/Update.jsx";
 import { dialog } from "./state/dialogs.js";
 import { busy, frame, offline, unanswered, view } from "./state/run.js";
 import { pause } from "./state/transport.js";
+import { world } from "./state/world.js";
 import { Toast } from "./ui/controls.jsx";
 
 /** @type {Record<string, import("preact").FunctionComponent>} */
@@ -50,7 +53,9 @@ export function App() {
   );
 }
 
-const waiting = computed(() => unanswered.value > 0 || !frame.value);
+const waiting = computed(() => unanswered.value > 0 || !frame.value || frame.value.hurrying);
+
+const onGraph = computed(() => world.value.kind === "graph");
 
 function Playground() {
   return (
@@ -59,9 +64,15 @@ function Playground() {
         <Toolbar />
         <Stage />
         <div class="side">
-          <Method />
-          <Update />
-          <ChartOrInspector />
+          {editing.value && onGraph.value ? (
+            <GraphEditor />
+          ) : (
+            <>
+              <Method />
+              <Update />
+              <ChartOrInspector />
+            </>
+          )}
         </div>
       </main>
       <Transport />

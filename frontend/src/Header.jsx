@@ -17,16 +17,13 @@ export function Header() {
     look({ page: /** @type {Wire.View["page"]} */ (name === "compare" ? "board" : name) });
   }
   const tabs = [
-    ["board", "Playground"],
+    ["board", "Board"],
     ["compare", "Compare"],
     ...Object.entries(PAGES).map(([name, { title }]) => [name, title]),
   ];
   return (
     <header class="top">
-      <h1>
-        <img src="icon.svg" alt="" width="22" height="22" />
-        <span>bellmaze</span>
-      </h1>
+      <Brand />
       <nav aria-label="Pages">
         {tabs.map(([name, title]) => (
           <button
@@ -62,15 +59,30 @@ export function Header() {
           <Share2 size={16} />
           <span class="word">Share</span>
         </button>
-        <IconButton
-          icon={dark.value ? Sun : Moon}
-          label={dark.value ? "Light theme" : "Dark theme"}
-          onClick={toggleTheme}
-        />
+        <ThemeButton />
         <span class="with-keys">
           <IconButton icon={Keyboard} label="Keyboard shortcuts" onClick={() => openDialog("help")} />
         </span>
       </div>
     </header>
+  );
+}
+
+export function Brand() {
+  return (
+    <h1>
+      <img src="icon.svg" alt="" width="22" height="22" />
+      <span>bellmaze</span>
+    </h1>
+  );
+}
+
+export function ThemeButton() {
+  return (
+    <IconButton
+      icon={dark.value ? Sun : Moon}
+      label={dark.value ? "Light theme" : "Dark theme"}
+      onClick={toggleTheme}
+    />
   );
 }

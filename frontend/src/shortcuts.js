@@ -96,7 +96,9 @@ export function listenToKeys() {
   addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     clicked &&= key !== "Tab";
-    const away = dialog.value || view.value.page !== "board" || document.querySelector(":popover-open");
+    // The other pages keep only undo, redo and Escape.
+    const foreign = view.value.page !== "board" && !event.ctrlKey && !event.metaKey && key !== "Escape";
+    const away = dialog.value || foreign || document.querySelector(":popover-open");
     if (away || event.defaultPrevented || (event.target instanceof Element && isTaken(event.target, key)))
       return;
     const act = actionFor(event, key);

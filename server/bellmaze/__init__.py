@@ -3,11 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bellmaze.homework.registration import register as _register
+
 if TYPE_CHECKING:
+    from bellmaze.chains import chain as chain
+    from bellmaze.chains import tree as tree
     from bellmaze.errors import InputError as InputError
     from bellmaze.exact import evaluate as evaluate
     from bellmaze.exact import solve as solve
     from bellmaze.formats import load as load
+    from bellmaze.homework.environment import make_env as make_env
+    from bellmaze.homework.grading import check as check
+    from bellmaze.homework.notebook import show as show
+    from bellmaze.homework.watching import watch as watch
     from bellmaze.runs.run import Run as Run
     from bellmaze.runs.run import restore as restore
     from bellmaze.studies import compare as compare
@@ -19,6 +27,7 @@ _HOMES = {
     "InputError": "errors",
     "Run": "runs.run",
     "World": "world.world",
+    "chain": "chains",
     "check": "homework.grading",
     "compare": "studies",
     "evaluate": "exact",
@@ -28,9 +37,11 @@ _HOMES = {
     "restore": "runs.run",
     "show": "homework.notebook",
     "solve": "exact",
+    "tree": "chains",
     "watch": "homework.watching",
 }
 __all__ = list(_HOMES)
+_register()
 
 
 def __getattr__(name: str) -> Any:

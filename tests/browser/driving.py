@@ -11,7 +11,7 @@ import zlib
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)  # the first use of an algorithm compiles it
+expect.set_options(timeout=30_000)  # the first use of an algorithm compiles it
 
 
 class Server:
@@ -52,7 +52,7 @@ class Playground:
     def __init__(self, page):
         self.page, self.errors = page, []
         self.board = page.locator("[data-step]").first
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(30_000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def open(self, url):

@@ -22,7 +22,7 @@ export function Layers({ picture, children }) {
             {layer?.title ?? "Values"} <ChevronDown size={14} />
           </>
         }
-        name="Heat map"
+        name={`Heat map: ${layer?.title ?? "Values"}`}
       >
         {[
           { name: "values", title: "Values", help: "What each state is thought to be worth." },

@@ -36,7 +36,10 @@ export const titles = computed(() => {
 export function zoom(factor) {
   const { camera } = view.value;
   const maze = world.value;
-  const most = maze.kind === "maze" ? Math.max(2, maze.width / 4, maze.height / 4) : 1;
+  const most =
+    maze.kind === "maze"
+      ? Math.max(2, maze.width / 4, maze.height / 4)
+      : Math.max(2, Math.sqrt(maze.names.length));
   look({ camera: { ...camera, zoom: Math.max(1, Math.min(camera.zoom * factor, most)) } });
 }
 
@@ -55,24 +58,7 @@ export function Stage() {
   return (
     <section class="stage" aria-label="Board" style={{ "--aspect": aspect }}>
       <Layers picture={shown[0]}>
-        {maze.kind === "maze" && (
-          <span class="zoom">
-            <IconButton
-              icon={ZoomOut}
-              label="Zoom out"
-              disabled={view.value.camera.zoom === 1}
-              onClick={() => zoom(1 / 1.6)}
-            />
-            <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoom(1.6)} />
-            {view.value.camera.zoom > 1 && (
-              <IconButton
-                icon={Maximize}
-                label="Show the whole maze"
-                onClick={() => look({ camera: WHOLE })}
-              />
-            )}
-          </span>
-        )}
+        <Zoom />
       </Layers>
       <div ref={area} class="boards" style={{ "--columns": columns }}>
         {shown.map((picture, index) => (
@@ -134,5 +120,22 @@ function BoardTitle({ index }) {
         {rounds === 1 ? "" : "s"}
       </small>
     </button>
+  );
+}
+
+export function Zoom() {
+  return (
+    <span class="zoom">
+      <IconButton
+        icon={ZoomOut}
+        label="Zoom out"
+        disabled={view.value.camera.zoom === 1}
+        onClick={() => zoom(1 / 1.6)}
+      />
+      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoom(1.6)} />
+      {view.value.camera.zoom > 1 && (
+        <IconButton icon={Maximize} label="Show the whole board" onClick={() => look({ camera: WHOLE })} />
+      )}
+    </span>
   );
 }

@@ -2,6 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 
 const LIGHT = {
+  bold: 1, // how heavy lines and type are drawn
   page: "#f4f5f8",
   card: "#ffffff",
   ink: "#1b2130",
@@ -35,6 +36,7 @@ const LIGHT = {
 
 /** @type {Theme} */
 const DARK = {
+  bold: 1,
   page: "#0f121a",
   card: "#181c27",
   ink: "#f1f3f8",
@@ -69,7 +71,32 @@ export const PRINT = LIGHT;
 const system = matchMedia("(prefers-color-scheme: dark)");
 const stored = localStorage.getItem("bellmaze.theme");
 export const dark = signal(stored ? stored === "dark" : system.matches);
-export const theme = computed(() => (dark.value ? DARK : LIGHT));
+/** A projector washes colours out, and the back row is far away. */
+export const projecting = signal(false);
+const PROJECTED = {
+  light: {
+    ...LIGHT,
+    bold: 1.6,
+    ink: "#000000",
+    soft: "#2c3345",
+    line: "#8f98ab",
+    wall: "#11151f",
+    low: "#f2953f",
+    high: "#4f9fe6",
+  },
+  dark: {
+    ...DARK,
+    bold: 1.6,
+    ink: "#ffffff",
+    soft: "#d5dae6",
+    line: "#5b657d",
+    wall: "#98a3bd",
+    page: "#000000",
+  },
+};
+export const theme = computed(() =>
+  projecting.value ? PROJECTED[dark.value ? "dark" : "light"] : dark.value ? DARK : LIGHT,
+);
 
 export function toggleTheme() {
   dark.value = !dark.value;

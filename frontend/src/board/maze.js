@@ -8,7 +8,7 @@ import { decorate, lookOf } from "./tiles.js";
 /** @typedef {import("./picture.js").Picture} Picture */
 /** @typedef {import("./geometry.js").Grid} Grid */
 
-const ROOM_FOR = { arrows: 9, boxes: 16, wedges: 16, numbers: 36, wedgeNumbers: 66 };
+const ROOM_FOR = { lines: 8, arrows: 9, boxes: 16, wedges: 16, numbers: 36, wedgeNumbers: 66 };
 
 /** The side of a cell's box, inside the gap. @param {Grid} grid */
 export const boxSize = ({ cell }) =>
@@ -42,11 +42,12 @@ export function drawMaze(pen, picture, grid) {
         const fill = fillOf(slot);
         pen.box(x - size / 2, y - size / 2, size, size, size * 0.09, {
           fill,
-          stroke: fill === theme.floor ? theme.line : undefined,
+          stroke: fill === theme.floor || theme.bold > 1 ? theme.line : undefined,
+          width: theme.bold,
         });
       }
       if (look.kind === "floor") drawContents(pen, picture, slot, x, y, size, isCrowded(picture, grid));
-      if (look.kind !== "wall") decorate(pen, look, x, y, size, theme);
+      if (look.kind !== "wall") decorate(pen, look, x, y, size, theme, !picture.arrows || !tables);
     });
   } else drawBeacons(pen, grid, looks, theme);
   if (grid.gutter) drawWind(pen, grid, theme);
@@ -69,6 +70,21 @@ function drawPixels(pen, { maze, left, top, cell }, fillOf, edge) {
   }
   pen.box(left, top, cell * maze.width, cell * maze.height, 0, { stroke: edge, width: 2 });
   pen.pixels(image, left, top, cell * maze.width, cell * maze.height);
+  if (cell < ROOM_FOR.lines) return;
+  const [right, bottom] = [left + cell * maze.width, top + cell * maze.height];
+  const across = Array.from({ length: maze.height }, (_, row) => [
+    left,
+    top + row * cell,
+    right,
+    top + row * cell,
+  ]);
+  const down = Array.from({ length: maze.width }, (_, column) => [
+    left + column * cell,
+    top,
+    left + column * cell,
+    bottom,
+  ]);
+  pen.shapes([...across, ...down], { stroke: edge, alpha: 0.5 });
 }
 
 /**
@@ -98,13 +114,26 @@ function drawContents(pen, picture, slot, x, y, size, crowded) {
     picture.world.kind === "maze" &&
     picture.world.palette[picture.world.cells[slot]]?.exit_reward != null;
   const wedged = tables.q !== null && size >= ROOM_FOR.wedges - 1 && !exits;
-  if (wedged) drawWedges(pen, picture, slot, x, y, size);
-  else if (crowded && !Number.isNaN(value) && scale.kind !== "category") {
+  if (wedged) {
+    drawWedges(pen, picture, slot, x, y, size);
+    // A rim in the page's colour rounds the wedges' corners off.
+    const rim = size * 1.02;
+    pen.box(x - rim / 2, y - rim / 2, rim, rim, size * 0.11, { stroke: theme.page, width: size * 0.045 });
+  } else if (crowded && !Number.isNaN(value) && scale.kind !== "category") {
     const whole = scale.kind === "amount" && scale.high >= 1 && Number.isInteger(value);
     const text = whole ? compact(value) : cellNumber(value, Math.max(-scale.low, scale.high));
-    const guessed = tables.guessed?.[slot];
-    const type = Math.min(Math.max(size * 0.215, 10), 30, (size * 0.98) / text.length);
-    pen.text(text, x, y, { size: type, fill: theme.ink, weight: guessed ? 400 : 600 });
+    const row = tables.policy.subarray(slot * tables.actions.length, (slot + 1) * tables.actions.length);
+    const unvisited = tables.guessed?.[slot] || (row.length > 0 && !row.some(Boolean));
+    const type = Math.min(
+      Math.max(size * (0.13 + 0.085 * theme.bold), 10),
+      30 * theme.bold,
+      (size * 0.98) / text.length,
+    );
+    pen.text(text, x, y, {
+      size: type,
+      fill: theme.ink,
+      weight: (unvisited ? 380 : 600) + (theme.bold - 1) * 250,
+    });
   }
   if (tables.guessed?.[slot] && size >= ROOM_FOR.boxes - 1) {
     const inner = size * 0.9;
@@ -119,7 +148,7 @@ function drawWedges(pen, { tables, scale, theme, numbers }, slot, x, y, size) {
   if (!tables?.q || !scale) return;
   const { actions, q } = tables;
   const diagonal = actions.some((action) => action.includes("-"));
-  const half = size / 2 - size * 0.02;
+  const half = size / 2;
   const flank = diagonal ? 0.4 : 1;
   const paint = { stroke: theme.page, width: Math.max(0.6, size / 80) };
   // Staying comes last, as its disc lies on top of the wedges.
@@ -136,8 +165,8 @@ function drawWedges(pen, { tables, scale, theme, numbers }, slot, x, y, size) {
     else pen.shapes([[x, y, ...rim.map((part, i) => (i % 2 ? y : x) + part * half)]], { fill, ...paint });
     if (numbers && size >= ROOM_FOR.wedgeNumbers * (diagonal ? 1.4 : 1) && action !== "stay") {
       const text = cellNumber(value, Math.max(-scale.low, scale.high));
-      const type = Math.min(size * (diagonal ? 0.105 : 0.135), (size * 0.56) / text.length, 18);
-      pen.text(text, x + dx * size * 0.32, y + dy * size * (dx ? 0.3 : 0.35), {
+      const type = Math.min(size * (diagonal ? 0.105 : 0.13), (size * 0.52) / text.length, 18);
+      pen.text(text, x + dx * size * 0.3, y + dy * size * (dx ? 0.3 : 0.35), {
         size: type,
         fill: theme.ink,
         weight: 550,
@@ -165,7 +194,9 @@ function drawArrows(pen, { tables, theme }, slot, x, y, size, place) {
       inner: [0.085, 0.042],
       free: alone ? [0, 0.19] : [0.27, 0.12],
     }[place];
-    const half = size * length * Math.max(0.3, Math.sqrt(chances[a] / most));
+    const half =
+      Math.min(size * length, (place === "edge" ? 9 : 22) * theme.bold) *
+      Math.max(0.3, Math.sqrt(chances[a] / most));
     const wrong = mistakes?.[slot * actions.length + a];
     const paint = wrong
       ? { fill: theme.card, stroke: theme.bad, width: Math.max(1.2, half / 2.6) }

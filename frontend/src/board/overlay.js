@@ -6,6 +6,10 @@ import { boxSize, isCrowded } from "./maze.js";
 /** @typedef {import("./pens.js").Pen} Pen */
 /** @typedef {import("./picture.js").Picture} Picture */
 /** @typedef {import("./geometry.js").Grid} Grid */
+/** @typedef {{x: number, y: number}} Point */
+
+/** @param {Point} a @param {Point} b @param {number} share */
+const between = (a, b, share) => ({ x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share });
 
 /**
  * @param {Pen} pen @param {Picture} picture @param {Grid} grid
@@ -31,21 +35,24 @@ export function drawOverlay(pen, picture, grid, arrived = 1) {
   if (!board) return;
 
   const crowded = isCrowded(picture, grid) || (picture.tables?.q && grid.cell >= 36);
-  const shift = crowded ? size * 0.31 : 0;
+  const shift = crowded ? size * 0.325 : 0;
   /** Where the agent stands in a cell: in a corner, when the middle holds a number. @param {number} slot */
   const spot = (slot) => ({ x: grid.centre(slot).x + shift, y: grid.centre(slot).y - shift });
   if (board.edges) drawEdges(pen, board.edges, grid, theme);
   const trail = board.walker?.trail.filter(real).map(spot) ?? [];
   const [from, to] = [trail.at(-2) ?? trail.at(-1), trail.at(-1)];
-  if (from && to)
-    trail[trail.length - 1] = {
-      x: from.x + (to.x - from.x) * arrived,
-      y: from.y + (to.y - from.y) * arrived,
-    };
+  if (from && to) trail[trail.length - 1] = between(from, to, arrived);
   for (let i = 1; i < trail.length; i++) {
-    const [a, b] = [trail[i - 1], trail[i]];
+    // Between wedges there is only room where one cell meets the next.
+    const shares =
+      picture.tables?.q && crowded
+        ? trail[i].x > trail[i - 1].x || trail[i].y < trail[i - 1].y
+          ? [0, 0.35]
+          : [0.65, 1]
+        : [0, 1];
+    const [a, b] = shares.map((share) => between(trail[i - 1], trail[i], share));
     const alpha = 0.4 * 0.86 ** (trail.length - 1 - i);
-    const width = Math.max(1.5, size * 0.04);
+    const width = Math.max(1.5, Math.min(size * 0.04, 4.5));
     if (alpha > 0.03)
       pen.shapes([[a.x, a.y, b.x, b.y]], {
         stroke: theme.trail,
@@ -91,7 +98,7 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
     const earlier = worn.get(slot) ?? 0;
     worn.set(slot, earlier + 1);
     if (earlier > 1) continue;
-    const width = Math.max(2, size / 24);
+    const width = Math.max(2, Math.min(size / 24, 5)) * theme.bold;
     const side = Math.max(5, size - 2 * earlier * width);
     pen.box(x - side / 2, y - side / 2, side, side, side * 0.09, {
       stroke,
@@ -99,11 +106,22 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
       dash: explanation.imagined ? [width * 2, width * 2] : undefined,
     });
     const type = { size: Math.min(size * 0.19, 24), fill: stroke, maths: true };
-    if (size >= 48) pen.text(label, x + size * (earlier * 0.14 - 0.33), y + size * 0.33, type);
+    // The reward's badge is on the edge between the two cells, so the right-hand one has its label on the far side.
+    const far =
+      walker &&
+      marks.some((other) => other.slot === slot - 1) &&
+      !marks.some((other) => other.slot === slot + 1);
+    if (size >= 48)
+      pen.text(
+        label,
+        x + size * (far ? 0.33 - earlier * 0.14 : earlier * 0.14 - 0.33),
+        y + size * 0.33,
+        type,
+      );
   }
   const reward = walker && explanation.numbers.find((term) => term.colour === "reward");
   const ends = ["old", "next"].flatMap((colour) => marks.find((mark) => mark.colour === colour) ?? []);
-  if (!reward || ends.length < 2 || size < 48) return;
+  if (!reward || ends.length < 2 || size < 64) return;
   // The reward sits on the edge that was crossed, clear of the arrow there.
   const [a, b] = ends.map(({ slot }) => grid.centre(slot));
   const near = Math.hypot(b.x - a.x, b.y - a.y) < 1.5 * grid.cell && ends[0].slot !== ends[1].slot;
@@ -111,7 +129,7 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
   const x = near ? (a.x + b.x) / 2 + (sideways ? 0 : size * 0.28) : a.x + size * 0.28;
   const y = near ? (a.y + b.y) / 2 + (sideways && a.y === b.y ? size * 0.24 : 0) : a.y + size * 0.36;
   const text = signed(Number(reward.text.replace(/[()]/g, "").replaceAll("−", "-")));
-  const type = Math.min(Math.max(11, size * 0.125), 17);
+  const type = Math.min(Math.max(11, size * 0.125), 17) * Math.sqrt(theme.bold);
   const [w, h] = [type * (0.9 + 0.62 * text.length), type * 1.55];
   pen.box(x - w / 2, y - h / 2, w, h, h / 2, {
     fill: mix(theme.card, theme.terms.reward, 0.14),

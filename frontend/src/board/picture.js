@@ -63,3 +63,19 @@ export function picturesOf(world, frame, view, theme) {
     notices: source.notices,
   }));
 }
+
+/**
+ * A plain heat map of `tables[index]`, on a scale that suits all of `tables`.
+ * @param {Picture} picture @param {Float32Array[]} tables @param {number} index
+ * @param {Partial<Tables>} [arrows] The actions and the policy, to draw those too.
+ * @returns {Picture}
+ */
+export function withValues(picture, tables, index, arrows) {
+  const bare = { actions: [], policy: new Uint8Array(), q: null, mistakes: null, guessed: null };
+  return {
+    ...picture,
+    tables: { ...bare, shown: tables[index], ...arrows },
+    scale: scaleFor(tables, "signed", picture.theme),
+    arrows: Boolean(arrows),
+  };
+}

@@ -103,7 +103,7 @@ export function listen(element, board, layout, hover) {
     if (stroke?.spans && slot === last && !anchored.value) anchored.value = stroke;
     else if (stroke) stroke.end();
     else if (!moved) select(slot, board);
-    else if (!pans && tool.value === "inspect" && grid.zoom === 1)
+    else if (!pans && tool.value === "inspect" && grid.zoom === 1 && grid.maze.kind === "maze")
       tell("To draw, pick Wall or another tile first.");
   }
 

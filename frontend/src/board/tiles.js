@@ -67,11 +67,12 @@ function star(x, y, radius) {
  * What is drawn on top of a cell's colour. `size` is the side of the cell's box.
  * @param {import("./pens.js").Pen} pen @param {Look} look @param {number} x @param {number} y @param {number} size
  * @param {import("./colours.js").Theme} theme
+ * @param {boolean} [bare] The cell holds no number and no arrow.
  */
-export function decorate(pen, look, x, y, size, theme) {
+export function decorate(pen, look, x, y, size, theme, bare = false) {
   const worded = size >= 38 && look.label !== "";
   const top = worded ? y - 0.12 * size : y;
-  const reach = size * (worded ? 0.24 : 0.34);
+  const reach = size * (worded ? 0.21 : size > 38 ? 0.27 : 0.34);
   const half = size / 2;
   if (look.kind === "goal")
     pen.shapes([star(x, top + 0.06 * reach, 1.12 * reach)], {
@@ -98,17 +99,19 @@ export function decorate(pen, look, x, y, size, theme) {
   }
   const border = look.border ?? (look.start && size < 56 ? theme.ink : undefined);
   if (border) {
-    const width = Math.max(1.5, size / 36);
+    const width = Math.max(1.5, Math.min(size / 36, 3.5)) * theme.bold;
     pen.box(x - half + width / 2, y - half + width / 2, size - width, size - width, size * 0.08, {
       stroke: border,
       width,
     });
   }
+  if (bare && look.start && size >= 11 && size < 38)
+    pen.text("S", x, y, { size: size * 0.6, fill: theme.ink, weight: 700 });
   if (size >= 38 && look.label) {
     // Only the left half of the top edge is free: the arrow for "up" has the middle.
     const label = look.label === "Start" && size < 76 ? "S" : look.label;
     const long = label.length > 5;
-    const type = long ? Math.min(size * 0.15, 15) : Math.max(9, Math.min(size * 0.125, 16));
+    const type = long ? Math.min(size * 0.15, 15) : Math.max(9, Math.min(size * 0.118, 15 * theme.bold));
     const at = long
       ? { x, y: y + 0.3 * size }
       : { x: x - half + size * 0.085, y: y - half + size * 0.06 + type * 0.62 };

@@ -6,7 +6,7 @@ export class Dropped extends Error {}
 
 /** One socket to one run on the server. Each command's promise settles with the frame that shows its effect. */
 export class Line {
-  #socket = new WebSocket(socketAddress("socket"));
+  #socket;
   #lastId = 0;
   /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Error) => void}>} */
   #awaited = new Map();
@@ -14,7 +14,8 @@ export class Line {
   #unsent = [];
 
   /** @param {{reply?: (reply: Wire.Reply) => void, closed?: () => void}} [handlers] */
-  constructor(handlers = {}) {
+  constructor(handlers = {}, path = "socket") {
+    this.#socket = new WebSocket(socketAddress(path));
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onopen = () => {
       for (const text of this.#unsent.splice(0)) this.#socket.send(text);

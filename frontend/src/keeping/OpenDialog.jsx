@@ -2,8 +2,10 @@ import { Dices, Trash2 } from "lucide-preact";
 import { Fragment } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { theme } from "../board/colours.js";
+import { withValues } from "../board/picture.js";
 import { Thumbnail } from "../board/Thumbnail.jsx";
 import { call } from "../connection/api.js";
+import { newGraph } from "../graph/starter.js";
 import { catalog } from "../state/catalog.js";
 import { closeDialog, dialog, openDialog } from "../state/dialogs.js";
 import { complain } from "../state/toasts.js";
@@ -39,6 +41,8 @@ export function OpenDialog() {
 }
 
 function Presets() {
+  const [values, setValues] = useState(/** @type {Record<string, (number | null)[]>} */ ({}));
+  useEffect(() => void call("previews").then(setValues, () => {}), []);
   return [...new Set(catalog.presets.map(({ group }) => group))].map((title, i) => (
     <Fragment key={title}>
       {i > 0 && <h3>{title}</h3>}
@@ -51,6 +55,7 @@ function Presets() {
               document={preset.world}
               about={preset.about}
               source={preset.source}
+              values={values[preset.name]}
               open={() => show(onPreset(preset))}
             />
           ))}
@@ -59,18 +64,21 @@ function Presets() {
   ));
 }
 
-/** @param {string} document A world, or an experiment that holds one. */
-function usePicture(document) {
+/** @param {string} document A world, or an experiment that holds one. @param {(number | null)[]} [values] */
+export function usePicture(document, values) {
   const colours = theme.value;
   return useMemo(() => {
     const fields = JSON.parse(document);
-    return { world: readWorld(fields.world ?? fields), theme: colours };
-  }, [document, colours]);
+    const picture = { world: readWorld(fields.world ?? fields), theme: colours };
+    return values
+      ? withValues(picture, [Float32Array.from(values, (value) => value ?? Number.NaN)], 0)
+      : picture;
+  }, [document, colours, values]);
 }
 
-/** @param {{document: string, title?: string, about: string, source?: string, open: () => void}} props */
-function Card({ document, title, about, source, open }) {
-  const picture = usePicture(document);
+/** @param {{document: string, title?: string, about: string, source?: string, values?: (number | null)[], open: () => void}} props */
+function Card({ document, title, about, source, values, open }) {
+  const picture = usePicture(document, values);
   return (
     <button type="button" class="gallery-card" title={source} onClick={open}>
       <Thumbnail picture={picture} />
@@ -165,6 +173,9 @@ function Generator() {
           }
         >
           Use this maze
+        </button>
+        <button type="button" class="span-4" onClick={() => [newGraph(), closeDialog()]}>
+          Or start a graph of states
         </button>
       </div>
       {made && <Preview document={made.world} />}

@@ -39,7 +39,7 @@ export function link() {
  */
 export function onWorld(text, fields) {
   const { numbers, arrows, wedges, speed, page } = view.value;
-  const seen = { numbers, arrows, wedges, speed, page: page === "chains" ? page : "board", ...fields.view };
+  const seen = { numbers, arrows, wedges, speed, page: page === "study" ? "board" : page, ...fields.view };
   return `{"world":${text},${JSON.stringify({ ...fields, view: seen }).slice(1)}`;
 }
 

@@ -16,10 +16,10 @@ import { experimentText } from "./experiment.js";
 const CAPTION = 34;
 const STILLS = 60;
 
-/** @param {BlobPart} content @param {string} ending Of the file's name, which begins with the world's. @param {string} [type] */
-export function download(content, ending, type = "text/plain") {
+/** @param {BlobPart} content @param {string} ending Of the file's name, which begins with the world's. @param {string} [type] @param {string} [name] */
+export function download(content, ending, type = "text/plain", name = world.value.fields.name) {
   const stem =
-    (world.value.fields.name ?? "")
+    (name ?? "")
       .toLowerCase()
       .replace(/[^\p{L}\p{N}]+/gu, "-")
       .replace(/^-|-$/g, "")

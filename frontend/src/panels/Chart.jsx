@@ -8,6 +8,28 @@ import { Plot } from "../ui/Plot.jsx";
 
 const LONG = 2000; // beyond this, a log axis keeps the early learning in view
 
+const ROUGH = 100; // episodes that are shown one by one
+
+/** A running mean whose window widens from one point to twenty. @param {Float32Array} y */
+function smoothed(y) {
+  return y.map((_, i) => {
+    const window = y.subarray(i - Math.min(i >> 2, 19), i + 1);
+    return window.reduce((sum, value) => sum + value) / window.length;
+  });
+}
+
+/**
+ * The first few episodes are often so bad that they would flatten all the rest, so they may run off the chart.
+ * @param {import("../ui/Plot.jsx").Series[]} series @param {boolean} lengths
+ * @returns {[number | null, number | null]}
+ */
+function withoutOutset(series, lengths) {
+  const later = series.flatMap(({ y }) => Array.from(y).slice(12));
+  const [least, most] = [Math.min(...later), Math.max(...later)];
+  if (!(least < most)) return [null, null];
+  return lengths ? [0, most * 1.2] : [least - (most - least) * 0.2, null];
+}
+
 export function Chart() {
   const { unit, predicts } = described.value;
   const planner = unit === "sweep";
@@ -17,8 +39,8 @@ export function Chart() {
   const title = {
     returns: planner ? "Largest change per sweep" : "Return per episode",
     lengths: "Episode length",
-    error: "RMS error",
-    value: "Its policy's exact value",
+    error: "RMS error by step",
+    value: "Exact value by step",
   }[chart];
   /** @type {[Wire.View["chart"], string][]} */
   const own = planner
@@ -27,9 +49,11 @@ export function Chart() {
         ["returns", "Return"],
         ["lengths", "Length"],
       ];
+  const noisy = !judged && !planner && (board.value?.rounds ?? 0) > ROUGH;
   // Episodes and sweeps do not share an axis, but steps do.
   const series = (frame.value?.boards ?? [])
     .map(({ curve }, index) => ({ name: titles.value[index], x: floats(curve.x), y: floats(curve.y) }))
+    .map((each) => (noisy ? { ...each, y: smoothed(each.y) } : each))
     .map((each, index) =>
       judged || algorithm(methods.value[index]?.algorithm).unit === unit ? each : { ...each, x: [], y: [] },
     );
@@ -39,10 +63,12 @@ export function Chart() {
   return (
     <section class="card chart" aria-label="Progress">
       <header>
-        <h2 class="grow">{title}</h2>
+        <h2 class="grow" title={noisy ? "A running mean" : undefined}>
+          {noisy ? `Mean ${chart === "returns" ? "return" : "length"}` : title}
+        </h2>
         <Tabs
           label="Chart"
-          tabs={[...own, ["error", "Error"], ["value", "Policy"]]}
+          tabs={[...own, ["error", "Error"], ["value", "Value"]]}
           current={chart}
           choose={(chart) => look({ chart })}
         />
@@ -51,10 +77,13 @@ export function Chart() {
         <Plot
           label={title}
           series={series}
-          xLabel={judged ? "step" : unit}
           logX={last > LONG}
           logY={!judged && planner}
-          yRange={[chart === "error" || chart === "lengths" ? 0 : null, null]}
+          yRange={
+            noisy
+              ? withoutOutset(series, chart === "lengths")
+              : [chart === "error" || chart === "lengths" ? 0 : null, null]
+          }
           goal={level == null ? null : { level, label: predicts && !judged ? "expected" : "optimal policy" }}
         />
       ) : (

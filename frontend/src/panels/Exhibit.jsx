@@ -1,8 +1,9 @@
 // What a method shows of its insides: figures, curves, small maps, and the surface that it descends.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { channels, scaleFor, theme } from "../board/colours.js";
+import { channels, theme } from "../board/colours.js";
 import { Legend } from "../board/Layers.jsx";
 import { canvasPen } from "../board/pens.js";
+import { withValues } from "../board/picture.js";
 import { Thumbnail } from "../board/Thumbnail.jsx";
 import { floats } from "../connection/line.js";
 import { board } from "../state/run.js";
@@ -49,21 +50,19 @@ function Maps({ exhibit: { maps, same_scale } }) {
   return (
     <div class="maps">
       {maps.map(({ label, policy }, i) => {
-        const scale = scaleFor(same_scale ? values : [values[i]], "signed", theme.value);
-        const tables = {
-          actions,
-          shown: values[i],
-          policy: policy ?? new Uint8Array(),
-          q: null,
-          mistakes: null,
-          guessed: null,
-        };
+        const base = { world: world.value, theme: theme.value };
+        const picture = withValues(
+          base,
+          same_scale ? values : [values[i]],
+          same_scale ? i : 0,
+          policy ? { actions, policy } : undefined,
+        );
         return (
           <figure key={label}>
-            <Thumbnail picture={{ world: world.value, theme: theme.value, tables, scale, arrows: true }} />
+            <Thumbnail picture={picture} />
             <figcaption>
               {label}
-              <Legend picture={{ scale, legend: label }} />
+              <Legend picture={{ scale: picture.scale, legend: label }} />
             </figcaption>
           </figure>
         );

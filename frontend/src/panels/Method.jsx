@@ -137,15 +137,7 @@ export function Method() {
       </header>
       <div class="knobs">
         {relevant.filter(({ main }) => main).map(knob)}
-        <Knob
-          control={GAMMA}
-          value={world.value.fields.gamma}
-          grab={() => remember()}
-          change={(gamma, settled) => {
-            setFields({ gamma });
-            settled();
-          }}
-        />
+        <GammaKnob />
         {unfolded && relevant.filter(({ main }) => !main).map(knob)}
         {unfolded && unit === "episode" && (
           <Knob
@@ -161,10 +153,12 @@ export function Method() {
 
 function Rivals() {
   const all = [...methods.value.keys()];
-  const [leader, ...others] = methods.value.map((method) => algorithm(method.algorithm));
-  const canShare =
-    leader.unit === "episode" &&
-    others.every((other) => other.follows || (other.unit === "episode" && other.predicts && leader.predicts));
+  const kinds = methods.value.map((method) => algorithm(method.algorithm));
+  const learners = kinds.every(({ unit }) => unit === "episode");
+  /** A board whose episodes all the others can learn from. It goes first. */
+  const leader = kinds.findIndex((own, i) =>
+    kinds.every((other, j) => i === j || other.follows || (other.predicts && own.predicts)),
+  );
   const same = scene.value?.same_episodes ?? false;
   return (
     <div class="rivals">
@@ -193,15 +187,28 @@ function Rivals() {
           }
         />
       </div>
-      {canShare || same ? (
-        <Check label="Feed them the very same episodes" checked={same} onChange={(on) => recast(all, on)} />
-      ) : (
-        leader.unit === "episode" && (
-          <small class="aside">
-            Matched seeds. Only off-policy and prediction methods can follow the first board's episodes.
-          </small>
-        )
+      {learners && (
+        <Check
+          label={leader < 0 ? "On-policy methods cannot share episodes" : "Feed them the very same episodes"}
+          checked={same}
+          disabled={leader < 0 && !same}
+          onChange={(on) => recast(on ? [leader, ...all.filter((index) => index !== leader)] : all, on)}
+        />
       )}
     </div>
+  );
+}
+
+export function GammaKnob() {
+  return (
+    <Knob
+      control={GAMMA}
+      value={world.value.fields.gamma}
+      grab={() => remember()}
+      change={(gamma, settled) => {
+        setFields({ gamma });
+        settled();
+      }}
+    />
   );
 }

@@ -17,7 +17,6 @@ const MARKS = {
 export function Transport() {
   const { step = 0, playing = false, over = false } = frame.value ?? {};
   const { unit } = described.value;
-  const { speed } = view.value;
   const Toggle = playing ? Pause : Play;
   return (
     <footer class="transport">
@@ -73,20 +72,27 @@ export function Transport() {
       <p class="counter">
         step <b>{count(step)}</b> · {unit}s <b>{count(board.value?.rounds ?? 0)}</b>
       </p>
-      <label class="speed">
-        <span>Speed</span>
-        <input
-          type="range"
-          aria-label="Speed"
-          aria-valuetext={speed ? `${speed} steps a second` : "full speed"}
-          min={0}
-          max={transport.SPEEDS.length - 1}
-          value={transport.notch()}
-          onInput={(event) => transport.setNotch(event.currentTarget.valueAsNumber)}
-        />
-        <span>{speed ? `${compact(speed)} / s` : "full"}</span>
-      </label>
+      <Speed />
     </footer>
+  );
+}
+
+export function Speed() {
+  const { speed } = view.value;
+  return (
+    <label class="speed">
+      <span>Speed</span>
+      <input
+        type="range"
+        aria-label="Speed"
+        aria-valuetext={speed ? `${speed} steps a second` : "full speed"}
+        min={0}
+        max={transport.SPEEDS.length - 1}
+        value={transport.notch()}
+        onInput={(event) => transport.setNotch(event.currentTarget.valueAsNumber)}
+      />
+      <span>{speed ? `${compact(speed)} / s` : "full"}</span>
+    </label>
   );
 }
 

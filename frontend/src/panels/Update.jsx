@@ -24,7 +24,7 @@ export function Update() {
   /** @type {[Wire.View["panel"], string][]} */
   const tabs = [
     ["equation", "Equation"],
-    ["backup", "Backup"],
+    ["backup", "Diagram"],
   ];
   if (shown?.has_exhibits) tabs.push(["inside", "Inside"]);
   const tab = tabs.find(([name]) => name === view.value.panel)?.[0] ?? "equation";
@@ -130,6 +130,12 @@ export function Terms({ terms }) {
   );
 }
 
+/** A sum may wrap before an outcome, but not inside one. @param {Wire.Term} term */
+const unbroken = (term) => ({
+  ...term,
+  text: term.text.replaceAll(" ", "\u00a0").replace(/^\u00a0(?=\+.*(\[|more)$)/, " "),
+});
+
 /** @param {{explanation: Wire.Explanation}} props */
 function Equation({ explanation: { rule, numbers, sums, after, text } }) {
   const spelled = numbers.map((term) => term.text).join("");
@@ -151,9 +157,8 @@ function Equation({ explanation: { rule, numbers, sums, after, text } }) {
                   {(world.value.kind === "maze" && GLYPHS[label]) || label}
                 </th>
                 <td>
-                  <Terms terms={terms} />
+                  <Terms terms={terms.map(unbroken)} /> <b>= {number(value)}</b>
                 </td>
-                <td>= {number(value)}</td>
               </tr>
             ))}
           </tbody>

@@ -39,19 +39,22 @@ let line;
 /** Commands that wait for an earlier one of their kind. @type {Map<string, (() => void) | null>} */
 const held = new Map();
 
-export function connect() {
-  line = new Line({
-    reply: receive,
-    closed() {
-      held.clear();
-      batch(() => {
-        offline.value = true;
-        busy.value = null;
-        if (frame.value) frame.value = { ...frame.value, playing: false };
-      });
-      setTimeout(connect, 700);
+export function connect(path = "socket") {
+  line = new Line(
+    {
+      reply: receive,
+      closed() {
+        held.clear();
+        batch(() => {
+          offline.value = true;
+          busy.value = null;
+          if (frame.value) frame.value = { ...frame.value, playing: false };
+        });
+        setTimeout(connect, 700, path);
+      },
     },
-  });
+    path,
+  );
   hooks.connected();
 }
 

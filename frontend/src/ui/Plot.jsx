@@ -20,10 +20,13 @@ import { useSize } from "./hooks.js";
  * @property {boolean} [logY]
  * @property {{level: number, label: string} | null} [goal]
  * @property {[number | null, number | null]} [yRange] Null leaves that end to the data.
+ * @property {{x: number, label: string}[]} [marks] Moments to point out.
+ * @property {boolean} [large]
  */
 
 const DASHES = [[], [7, 4], [2, 4], [10, 3, 2, 3]];
-const FONT = "11.5px Inter, sans-serif";
+/** @param {boolean | undefined} large @param {number} [ratio] */
+const fontOf = (large, ratio = 1) => `${(large ? 13 : 11.5) * ratio}px Inter, sans-serif`;
 
 /** Curves that fill their box. Each has a dash pattern as well as a colour. @param {PlotProps} props */
 export function Plot(props) {
@@ -94,6 +97,7 @@ function dataOf({ series, logX, logY }) {
 /** @param {() => PlotProps} current @param {import("../board/colours.js").Theme} colours @returns {Omit<uPlot.Options, "width" | "height">} */
 function optionsFor(current, colours) {
   const { series, logX, logY, xLabel } = current();
+  const large = current().large || colours.bold > 1;
   /** @type {uPlot.Series[]} */
   const lines = [{}];
   /** @type {uPlot.Band[]} */
@@ -102,7 +106,7 @@ function optionsFor(current, colours) {
     const stroke = colours.series[i % 8];
     lines.push({
       stroke,
-      width: 2,
+      width: 2 * colours.bold,
       dash: DASHES[i % 4].map((part) => part * devicePixelRatio),
       points: { show: (plot) => plot.data[0].length < 12, size: 5, fill: stroke },
     });
@@ -113,8 +117,8 @@ function optionsFor(current, colours) {
   /** @param {boolean | undefined} log @returns {uPlot.Axis} */
   const axis = (log) => ({
     stroke: colours.soft,
-    font: FONT,
-    labelFont: FONT,
+    font: fontOf(large),
+    labelFont: fontOf(large),
     ticks: { show: false },
     grid: { stroke: colours.line, width: 1, show: !log },
     values: (_, ticks) =>
@@ -131,7 +135,7 @@ function optionsFor(current, colours) {
       .filter((level) => level != null && Number.isFinite(level) && (!logY || level > 0))
       .map(Number);
     const [low, high] = levels.length ? [Math.min(...levels), Math.max(...levels)] : [logY ? 0.1 : 0, 1];
-    if (logY) return [low / 1.5, high * 1.5];
+    if (logY) return [10 ** Math.floor(Math.log10(low)), 10 ** Math.ceil(Math.log10(high) + 0.01)];
     const pad = (high - low || Math.abs(high) || 1) * 0.06;
     return [yRange[0] ?? low - pad, yRange[1] ?? high + pad * (goal ? 3 : 1)];
   };
@@ -153,36 +157,44 @@ function optionsFor(current, colours) {
       {
         ...axis(logX),
         grid: { show: false },
-        size: 22,
+        size: large ? 26 : 22,
+        space: large ? 90 : 50,
         gap: 2,
         label: xLabel,
-        labelSize: 15,
+        labelSize: large ? 18 : 15,
         labelGap: 0,
-        incrs: series.every(({ x }) => Number.isInteger(x[0] ?? 0)) ? WHOLE_STEPS : undefined,
+        incrs: series.every(({ x }) => Array.from(x).every(Number.isInteger)) ? WHOLE_STEPS : undefined,
       },
-      { ...axis(logY), size: 50, space: 26, gap: 2 },
+      { ...axis(logY), size: 50, space: large ? 50 : 26, gap: 2 },
     ],
-    hooks: { draw: [(plot) => drawGoal(plot, current().goal, colours)] },
+    hooks: { draw: [(plot) => drawGuides(plot, current(), colours)] },
   };
 }
 const WHOLE_STEPS = Array.from({ length: 45 }, (_, i) => [1, 2, 5][i % 3] * 10 ** Math.floor(i / 3));
 
-/** @param {uPlot} plot @param {PlotProps["goal"]} goal @param {import("../board/colours.js").Theme} colours */
-function drawGoal(plot, goal, colours) {
-  if (!goal || !Number.isFinite(goal.level)) return;
+/** The goal and the marks, as dashed lines. @param {uPlot} plot @param {PlotProps} props @param {import("../board/colours.js").Theme} colours */
+function drawGuides(plot, { goal, marks = [], large }, { soft }) {
   const { ctx: context, bbox } = plot;
-  const [y, ratio] = [plot.valToPos(goal.level, "y", true), devicePixelRatio];
+  const ratio = devicePixelRatio;
   context.save();
   Object.assign(context, {
-    strokeStyle: colours.soft,
-    fillStyle: colours.soft,
+    strokeStyle: soft,
+    fillStyle: soft,
     lineWidth: ratio,
     textAlign: "left",
     textBaseline: "bottom",
-    font: FONT.replace("11.5", String(11.5 * ratio)),
+    font: fontOf(large, ratio),
   });
   context.setLineDash([4 * ratio, 4 * ratio]);
-  context.stroke(new Path2D(`M${bbox.left} ${y}h${bbox.width}`));
-  context.fillText(`${goal.label}: ${number(goal.level)}`, bbox.left + 2 * ratio, y - 2 * ratio);
+  if (goal && Number.isFinite(goal.level)) {
+    const y = plot.valToPos(goal.level, "y", true);
+    context.stroke(new Path2D(`M${bbox.left} ${y}h${bbox.width}`));
+    context.fillText(`${goal.label}: ${number(goal.level)}`, bbox.left + 2 * ratio, y - 2 * ratio);
+  }
+  for (const mark of marks) {
+    const x = plot.valToPos(mark.x, "x", true);
+    context.stroke(new Path2D(`M${x} ${bbox.top}v${bbox.height}`));
+    context.fillText(mark.label, x + 6 * ratio, bbox.top + 18 * ratio);
+  }
   context.restore();
 }

@@ -30,6 +30,7 @@ export const percent = (p) => `${Number((100 * p).toPrecision(3))}%`;
  */
 export function cellNumber(x, scale) {
   const size = Math.abs(x);
+  if (size === 0) return "0";
   if (size >= 999.5) return size < 1e15 ? compact(Number(x.toPrecision(2))) : typeset(x.toExponential(0));
   const text = x.toFixed(size >= 99.95 ? 0 : scale > 2 || size >= 9.995 ? 1 : 2);
   return typeset(Number(text) ? text : text.replace("-", ""));

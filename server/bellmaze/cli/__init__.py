@@ -1,14 +1,14 @@
 """The command line. Each command imports the engine itself, so that `--help` is quick."""
 
-import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from bellmaze.cli.check import check
 from bellmaze.cli.compare import compare
+from bellmaze.cli.lessons import lessons
 from bellmaze.cli.options import AsJson, Format, Settings, Wall, WorldSource, print_json, read_settings
 from bellmaze.errors import InputError
 
@@ -129,6 +129,7 @@ def presets(as_json: AsJson = False) -> None:
 
 app.command()(compare)
 app.command()(check)
+app.command()(lessons)
 
 
 def main() -> None:

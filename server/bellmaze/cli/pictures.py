@@ -10,6 +10,7 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+from bellmaze.homework.looks import ARROWS
 from bellmaze.world.document import Maze, Tile
 
 if TYPE_CHECKING:
@@ -17,18 +18,6 @@ if TYPE_CHECKING:
     from bellmaze.world.world import World
 
 Result = dict[str, Any]
-ARROWS = {
-    "left": "←",
-    "up-left": "↖",
-    "up": "↑",
-    "up-right": "↗",
-    "stay": "•",
-    "down-left": "↙",
-    "down": "↓",
-    "down-right": "↘",
-    "right": "→",
-    "exit": "×",
-}
 CELL = 7  # columns, with values; a maze too wide for that shows one arrow a cell
 out = Console(markup=False, highlight=False, emoji=False)
 aside = Console(stderr=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from bellmaze.drawable import Tabulated
 from bellmaze.errors import InputError, unknown
 from bellmaze.exact.answer import Answer
 from bellmaze.exact.bounded import solve_bounded, step_cost
@@ -17,8 +18,10 @@ from bellmaze.world.tables import PolicyTable, by_action, by_state, plain, read_
 from bellmaze.world.world import World
 
 
-class Solution:
+class Solution(Tabulated):
     """Exact values: the optimal ones, or those of an evaluated policy."""
+
+    world: World | None = None  # unknown where only a model was solved
 
     def __init__(self, model: Model, answer: Answer, evaluated: Floats | None = None) -> None:
         self.model = model
@@ -58,19 +61,22 @@ class Solution:
 
 def solve(world: World) -> Solution:
     """v*, q* and every best action, within 1e-6."""
-    return solve_model(_model_of(world))
+    return evaluate(world, "optimal")
 
 
 def evaluate(world: World, policy: str | PolicyTable = "random") -> Solution:
     """The values of a policy: `"random"`, `"optimal"` or `{state: {action: probability}}`."""
     model = _model_of(world)
     if not isinstance(policy, str):
-        return evaluate_model(model, read_policy(model, policy))
-    if policy == "random":
-        return evaluate_model(model, uniform(model.allowed))
-    if policy == "optimal":
-        return solve_model(model)
-    raise unknown("policy", policy, ["random", "optimal"])
+        solution = evaluate_model(model, read_policy(model, policy))
+    elif policy == "random":
+        solution = evaluate_model(model, uniform(model.allowed))
+    elif policy == "optimal":
+        solution = solve_model(model)
+    else:
+        raise unknown("policy", policy, ["random", "optimal"])
+    solution.world = world
+    return solution
 
 
 def solve_model(model: Model) -> Solution:

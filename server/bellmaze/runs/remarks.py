@@ -6,6 +6,7 @@ from bellmaze.algorithms.core.algorithm import Algorithm
 from bellmaze.algorithms.core.explanation import factor, number
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.planner import Planner
+from bellmaze.algorithms.hidden_state.point_based import PointBased
 from bellmaze.exact import Note
 from bellmaze.runs.truth import Truth
 
@@ -14,7 +15,15 @@ def remarks(board: Algorithm, truth: Truth) -> list[Note]:
     if board.finished == "diverged":
         text = "The estimates grew without bound, so the run has stopped. Rewind, and lower α or λ."
         return [Note("diverged", text, np.zeros(0, np.int32))]
-    return _planner_remarks(board, truth) if isinstance(board, Planner) else []
+    return _planner_remarks(board, truth) if isinstance(board, Planner) and not _in_fog(board) else []
+
+
+def _in_fog(board: Algorithm) -> bool:
+    return (
+        board.in_fog
+        if isinstance(board, PointBased)
+        else board.unit == "episode" and not board.setting.model.sight.sensors.sees_state
+    )
 
 
 def _planner_remarks(planner: Planner, truth: Truth) -> list[Note]:
@@ -45,6 +54,8 @@ def yardstick(board: Algorithm) -> str:
     if board.predicts:
         return "Measured against the exact values of the policy that it predicts."
     text = f"Measured against the optimal {'q*' if board.learns_q else 'v*'}."
+    if _in_fog(board):
+        return f"{text} Fog has a price, so the error may stay above 0."
     if not isinstance(board, Learner) or board.off_policy:
         return text
     epsilon = board.epsilon

@@ -9,8 +9,8 @@ from typing import Any
 
 from bellmaze.algorithms.core.algorithm import Algorithm
 from bellmaze.algorithms.core.explanation import Explanation
-from bellmaze.drawable import Drawable
-from bellmaze.errors import Document, InputError
+from bellmaze.drawable import Tabulated
+from bellmaze.errors import Document, InputError, unknown
 from bellmaze.formats import load
 from bellmaze.runs.experiment import MAX_BYTES, Experiment, Json, parse_experiment, parse_link
 from bellmaze.runs.judge import Judge, Until
@@ -22,6 +22,9 @@ from bellmaze.world.world import World
 REPLAY_DIFFERS = "The replay does not give the numbers that this experiment was saved with."
 
 
+_LIMITS = ("steps", "episodes", "sweeps", "until_optimal", "until_error")
+
+
 class _Counts(Document):
     step: Count = 0
     steps: Count | None = None
@@ -29,7 +32,7 @@ class _Counts(Document):
     sweeps: Count | None = None
 
 
-class Run(Drawable):
+class Run(Tabulated):
     """The same world, algorithm, parameters and seed give the same numbers, however steps are grouped."""
 
     def __init__(
@@ -61,6 +64,8 @@ class Run(Drawable):
 
     def advance(self, steps: int | None = None, **limits: Any) -> "Run":
         """Goes on until the first of the limits of `advancing` is met; with none, for one step."""
+        for name in limits.keys() - _LIMITS:
+            raise unknown("limit", name, _LIMITS)
         complete(self.advancing(steps, **limits))
         return self
 

@@ -1,18 +1,21 @@
 """The routes that need the engine. They are imported after the page is already being served."""
 
 import json
+from functools import cache
 from importlib.metadata import version
 from typing import Annotated
 
+import numpy as np
 from fastapi import FastAPI, Query, Request, WebSocket
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from bellmaze.errors import InputError
-from bellmaze.formats import Ambiguous, read
+from bellmaze.exact import solve
+from bellmaze.formats import Ambiguous, load, read
 from bellmaze.runs.experiment import MAX_BYTES, parse_experiment
-from bellmaze.web import homework, replies, studies
+from bellmaze.web import homework, lessons, replies, rooms, studies
 from bellmaze.web.catalog import Catalog, catalog
 from bellmaze.web.channel import Channel
 from bellmaze.web.frames import Framer
@@ -22,7 +25,8 @@ from bellmaze.world.generators import generate
 from bellmaze.world.presets import presets
 
 api = FastAPI(title="bellmaze", version=version("bellmaze"), docs_url=None, redoc_url=None)
-api.include_router(studies.router)
+for feature in (lessons, rooms, studies):
+    api.include_router(feature.router, include_in_schema=False)
 api.include_router(homework.router)
 
 
@@ -50,17 +54,30 @@ def refuse_request(request: Request, error: RequestValidationError) -> JSONRespo
     return refuse(request, InputError(f"{fault['loc'][-1]}: {fault['msg']}"))
 
 
-@api.get("/catalog")
+@api.get("/catalog", include_in_schema=False)
 def get_catalog() -> Catalog:
     return catalog()
 
 
-@api.get("/generate")
+@api.get("/previews", include_in_schema=False)
+@cache
+def get_previews() -> dict[str, list[float | None]]:
+    """The optimal values of each preset, by slot, for its thumbnail."""
+    solutions = {name: solve(load(name)) for name in presets()}
+    return {
+        name: [
+            v if ok else None for v, ok in zip(s.values, s.model.acting & np.isfinite(s.values), strict=True)
+        ]
+        for name, s in solutions.items()
+    }
+
+
+@api.get("/generate", include_in_schema=False)
 def get_generated(kind: str, height: int, width: int, seed: int = 0, density: float = 0.2) -> Reading:
     return Reading(label=kind, world=world_text(generate(kind, height, width, seed, density)))
 
 
-@api.post("/read")
+@api.post("/read", include_in_schema=False)
 async def post_file(request: Request, name: Annotated[str, Query(max_length=1000)] = "") -> Import:
     content = bytearray()
     async for chunk in request.stream():

@@ -40,6 +40,7 @@ class Framer:
             reached=timeline.reached,
             checksum=timeline.checksum(),
             playing=session.motion is not None,
+            hurrying=session.motion is not None and not session.paced,
             over=timeline.finished,
             scene=self._new_scene(),
             recipe=self._new_recipe(),

@@ -153,6 +153,7 @@ class Frame(BaseModel):
     reached: int
     checksum: str
     playing: bool
+    hurrying: bool  # playing toward a goal, such as the end of an episode
     over: bool  # no further step can be made
     scene: Scene | None  # these two only when they have changed
     recipe: Recipe | None

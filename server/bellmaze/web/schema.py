@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
-from bellmaze.web import homework, studies
+from bellmaze.web import homework, lessons, rooms, studies
 from bellmaze.web.api import Import
 from bellmaze.web.catalog import Catalog
 from bellmaze.web.commands import Command
@@ -37,10 +37,15 @@ class _ForTypeScript(GenerateJsonSchema):
 
 
 if __name__ == "__main__":
-    schemas = {
-        "Wire": Wire.model_json_schema(mode="serialization", schema_generator=_ForTypeScript),
-        "Studies": studies.Wire.model_json_schema(mode="serialization", schema_generator=_ForTypeScript),
-        "Homework": homework.Wire.model_json_schema(mode="serialization", schema_generator=_ForTypeScript),
-        "Ask": Command.model_json_schema(schema_generator=_ForTypeScript),
+    sent = {
+        "Wire": Wire,
+        "Homework": homework.Wire,
+        "Lessons": lessons.Wire,
+        "Rooms": rooms.Wire,
+        "Studies": studies.Wire,
     }
-    print(json.dumps(schemas))
+    schemas = {
+        name: model.model_json_schema(mode="serialization", schema_generator=_ForTypeScript)
+        for name, model in sent.items()
+    }
+    print(json.dumps(schemas | {"Ask": Command.model_json_schema(schema_generator=_ForTypeScript)}))

@@ -29,7 +29,7 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
     board, truth = judge.timeline.boards[index], judge.truth(index)
     last = board.n_updates - 1
     update = last if update is None else min(update, last)
-    selected = _selected(truth.model, view)
+    selected = selected_slot(truth.model, view)
     focus = Focus(selected, view.index)
     layers = (
         board.layers()
@@ -65,23 +65,25 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
             curve=_curve(judge, index, view),
             yardstick=yardstick(board),
             inspection=None if selected is None else _inspect_board(board, truth, selected),
-            notices=_notices([*remarks(board, truth), *truth.outlook.notes] if truth.outlook else []),
+            notices=notices_view([*remarks(board, truth), *truth.outlook.notes] if truth.outlook else []),
         )
 
 
 def exact_view(solution: Solution, policy: Floats, optimum: Solution, view: View) -> replies.Exact:
-    model, s = solution.model, _selected(solution.model, view)
+    model, s = solution.model, selected_slot(solution.model, view)
     mistakes = (policy > 0) & (optimum.policy == 0) if view.mistakes else None
     inspection = None
     if s is not None:
         best = None if solution is optimum else optimum
-        inspection = _inspect(model, s, solution.values[s], solution.q[s], policy[s], None, best)
+        inspection = inspect_state(model, s, solution.values[s], solution.q[s], policy[s], None, best)
     return replies.Exact(
-        tables=_tables(model, solution.values, None, solution.q if view.wedges else None, policy, mistakes),
+        tables=tables_view(
+            model, solution.values, None, solution.q if view.wedges else None, policy, mistakes
+        ),
         start_value=solution.start_value,
         optimal_value=optimum.start_value,
         inspection=inspection,
-        notices=_notices(solution.notes),
+        notices=notices_view(solution.notes),
     )
 
 
@@ -96,12 +98,12 @@ def _edges(board: Algorithm) -> bytes | None:
     return edges[:MARKED, ::2].astype("<i4").tobytes()
 
 
-def _selected(model: Model, view: View) -> int | None:
+def selected_slot(model: Model, view: View) -> int | None:
     s = view.selected
     return s if s is not None and s < model.n_slots and model.is_state[s] else None
 
 
-def _notices(notes: list[Note]) -> list[replies.Notice]:
+def notices_view(notes: list[Note]) -> list[replies.Notice]:
     return [
         replies.Notice(kind=note.kind, text=note.text, slots=note.states[:MARKED].tolist()) for note in notes
     ]
@@ -120,12 +122,12 @@ def _board_tables(board: Algorithm, truth: Truth, view: View, layer: Layer | Non
     if layer:
         heat = layer.compute() if view.heat == "error" else truth.by_slot(layer.compute())
     mistakes = truth.mistakes(board) & touched if view.mistakes and not behaviour else None
-    tables = _tables(truth.model, truth.by_slot(board.values()), heat, q, policy, mistakes)
+    tables = tables_view(truth.model, truth.by_slot(board.values()), heat, q, policy, mistakes)
     tables.guessed = (truth.model.acting & ~visited).tobytes() if generalises else None
     return tables
 
 
-def _tables(
+def tables_view(
     model: Model,
     values: Floats,
     heat: NDArray[Any] | None,
@@ -216,13 +218,15 @@ def _inspect_board(board: Algorithm, truth: Truth, s: int) -> replies.Inspection
     behaviour = truth.behaviour_of(board)[s] if board.has_behaviour else None
     exact = truth.target if truth.outlook else None
     row = None if q is None else q[o]
-    inspection = _inspect(truth.model, s, board.values()[o], row, truth.policy_of(board)[s], behaviour, exact)
+    inspection = inspect_state(
+        truth.model, s, board.values()[o], row, truth.policy_of(board)[s], behaviour, exact
+    )
     inspection.seen_as = space.name(o) if space.observations else None
     inspection.visits = int(board.state.visits[o]) if isinstance(board, Learner) else None
     return inspection
 
 
-def _inspect(
+def inspect_state(
     model: Model,
     s: int,
     value: float,

@@ -1,0 +1,3 @@
+export function Poll() {
+  return null;
+}

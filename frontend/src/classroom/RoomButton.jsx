@@ -1,0 +1,3 @@
+export function RoomButton() {
+  return null;
+}

@@ -1,0 +1,2 @@
+def lessons() -> None:
+    """List the guided lessons."""

@@ -1,0 +1,10 @@
+"""Lessons for the page."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+router = APIRouter()
+
+
+class Wire(BaseModel):
+    """All that these routes send to the page."""

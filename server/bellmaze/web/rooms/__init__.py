@@ -1,0 +1,10 @@
+"""Live rooms: a presenter, and the students who follow."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+router = APIRouter()
+
+
+class Wire(BaseModel):
+    """All that these routes send to the page."""

@@ -1,0 +1,138 @@
+import json
+import time
+
+import msgpack
+import numpy as np
+import pytest
+from starlette.testclient import TestClient
+from starlette.websockets import WebSocketDisconnect
+
+import bellmaze
+from bellmaze.algorithms import registry
+from bellmaze.web.app import create_app
+from bellmaze.world.presets import presets
+
+WORLD = presets()["lecture-maze"].world
+
+
+@pytest.fixture(scope="module")
+def client():
+    with TestClient(create_app()) as running:
+        yield running
+
+
+class Line:
+    def __init__(self, socket):
+        self.socket, self.id = socket, 0
+
+    def tell(self, type, **fields):
+        self.id += 1
+        self.socket.send_json({"type": type, "id": self.id, **fields})
+
+    def receive(self):
+        reply = msgpack.unpackb(self.socket.receive_bytes())
+        if reply["type"] == "frame":
+            self.socket.send_json({"type": "drawn"})
+        return reply
+
+    def wait(self, wanted):
+        while not wanted(reply := self.receive()):
+            pass
+        return reply
+
+    def ask(self, type, **fields):
+        self.tell(type, **fields)
+        return self.wait(lambda reply: reply.get("id") == self.id)
+
+    def open(self, **experiment):
+        return self.ask("open", experiment=json.dumps({"world": WORLD} | experiment))
+
+
+@pytest.fixture
+def line(client):
+    with client.websocket_connect("/api/socket") as socket:
+        yield Line(socket)
+
+
+def test_health_turns_good_once_the_engine_can_run(client):
+    while (health := client.get("/healthz")).status_code == 503:
+        assert health.json() == {"status": "compiling"}
+        time.sleep(0.05)
+    assert health.status_code == 200
+    assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
+
+
+def test_a_frame_holds_the_engines_values(line):
+    tables = line.open(step=500)["boards"][0]["tables"]
+    expected = bellmaze.Run(WORLD, "q-learning").advance(steps=500).to_dict()["values"]
+    values = np.frombuffer(tables["values"], "<f4")
+    assert values[2 * 7 + 1] == np.float32(expected["2,1"])
+    assert np.isnan(values[1])
+
+
+@pytest.mark.parametrize("algorithm", registry())
+def test_every_layer_and_panel_of_every_algorithm_is_drawn(line, algorithm):
+    view = {"wedges": True, "mistakes": True, "selected": 14, "panel": "inside"}
+    layers = line.open(algorithm=algorithm, step=150, view=view)["boards"][0]["layers"]
+    for layer in layers:
+        board = line.ask("view", view=view | {"heat": layer["name"], "behaviour": True})["boards"][0]
+        assert len(board["tables"]["heat"]) == 4 * 36
+        assert board["inspection"]["state"] == "2,0"
+    for command, fields in [
+        ("edit", {"fields": {"rows": ["S..", "..G"]}}),
+        ("step", {}),
+        ("seek", {"step": 0}),
+    ]:
+        assert line.ask(command, **fields)["type"] == "frame"
+
+
+def test_a_long_replay_shows_progress_and_can_be_called_off(line):
+    line.tell("open", experiment=json.dumps({"world": WORLD, "step": 10**14}))
+    assert line.wait(lambda reply: reply.get("share"))["text"].startswith("Replaying to step 100,000")
+    assert 0 < line.ask("pause")["step"] < 10**14
+
+
+def test_a_page_that_stops_drawing_gets_no_more_frames_while_the_run_goes_on(line):
+    line.open(view={"speed": 0})
+    line.tell("play")
+    while (held := msgpack.unpackb(line.socket.receive_bytes()))["type"] != "frame":
+        pass
+    line.tell("export", what="python")
+    assert line.wait(lambda reply: reply["type"] != "busy")["type"] == "file"
+    line.socket.send_json({"type": "drawn"})
+    assert line.wait(lambda reply: reply.get("playing") and reply["step"] > held["step"] + 10**5)
+
+
+def test_bad_commands_are_refused_and_the_run_goes_on(line):
+    assert line.ask("step")["text"] == "no experiment is open"
+    line.open(step=5)
+    assert "gamma" in line.ask("edit", fields={"gamma": 2})["text"]
+    assert "alpha" in line.ask("tune", parameters={"alpha": "x"})["text"]
+    assert "needs either rows" in line.open(world={"name": "pyproject.toml"})["text"]
+    assert "world" in line.open(world="pyproject.toml")["text"]
+    line.socket.send_text("{")
+    assert "bad message" in line.wait(lambda reply: reply["type"] == "refusal")["text"]
+    assert line.ask("step")["step"] == 6
+
+
+def test_dropping_earlier_edits_is_announced_so_that_the_page_keeps_them(line):
+    line.open(step=50)
+    assert not line.ask("edit", fields={"slip": 0.1})["recipe"]["replaces_history"]
+    assert not line.ask("edit", fields={"slip": 0.2})["recipe"]["replaces_history"]
+    line.ask("seek", step=20)
+    assert line.ask("edit", fields={"slip": 0.3})["recipe"]["replaces_history"]
+    assert json.loads(line.ask("restart")["scene"]["world"])["slip"] == 0.3
+
+
+def test_another_sites_page_is_turned_away(client):
+    elsewhere = {"origin": "http://elsewhere.example"}
+    with pytest.raises(WebSocketDisconnect), client.websocket_connect("/api/socket", headers=elsewhere):
+        pass
+    assert client.post("/api/read", content="S.G", headers=elsewhere).status_code == 403
+    assert client.post("/api/read", content="S.G", headers={"origin": "http://testserver"}).status_code == 200
+
+
+def test_http_faults_are_worded(client):
+    assert "height" in client.get("/api/generate?kind=rooms&height=9999&width=5").json()["error"]
+    assert "width" in client.get("/api/generate?kind=rooms&height=5&width=nan").json()["error"]
+    assert "limit" in client.post("/api/read", content=b"." * 16_000_001).json()["error"]
