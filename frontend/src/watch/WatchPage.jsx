@@ -1,3 +1,155 @@
+// A student's own agent. The server speaks the playground's protocol here, so the board is the playground's.
+import { ChevronRight, ChevronsRight, Pause, Play } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { GLYPHS } from "../board/geometry.js";
+import { Layers } from "../board/Layers.jsx";
+import { AnyBoard, pictures, Zoom } from "../board/Stage.jsx";
+import { Brand, ThemeButton } from "../Header.jsx";
+import { Inspector, inspection } from "../panels/Inspector.jsx";
+import { Speed } from "../panels/Transport.jsx";
+import { board, busy, frame, offline, unanswered } from "../state/run.js";
+import * as transport from "../state/transport.js";
+import { world } from "../state/world.js";
+import { Toast } from "../ui/controls.jsx";
+import { count, number, signed } from "../ui/format.js";
+import { Curves, Standing } from "./cards.jsx";
+import { follow, progress } from "./state.js";
+import "./watch.css";
+
 export function WatchPage() {
-  return <main />;
+  useEffect(follow, []);
+  const name = frame.value ? (world.value.fields.name ?? "Untitled") : "";
+  const facts = inspection();
+  return (
+    <>
+      <header class="top">
+        <Brand />
+        <p class="watch-title">
+          <b>Your agent</b> {name}
+        </p>
+        <div class="actions">
+          <ScriptState />
+          <ThemeButton />
+        </div>
+      </header>
+      <main class="playground watch" aria-busy={!frame.value || unanswered.value > 0}>
+        {frame.value ? (
+          <>
+            <Stage />
+            <div class="side">
+              <Standing />
+              {facts ? <Inspector facts={facts} /> : <Curves />}
+            </div>
+          </>
+        ) : (
+          <Waiting />
+        )}
+      </main>
+      <Controls />
+      <Toast />
+    </>
+  );
+}
+
+function ScriptState() {
+  const { script } = progress.value ?? {};
+  const live = !offline.value && script === "running";
+  const words = {
+    running: frame.value?.playing ? "Live" : "Paused",
+    ended: "Script finished",
+    lost: "Script stopped",
+  };
+  return (
+    <p class={`script-state ${live ? "live" : ""}`} role="status">
+      {offline.value ? "Server out of reach" : script ? words[script] : "Waiting"}
+    </p>
+  );
+}
+
+function Waiting() {
+  return (
+    <div class="watch-waiting">
+      <p>
+        <span class="spinner" /> {busy.value?.text ?? "Connecting"}
+      </p>
+      <pre>{"import bellmaze\nenv = bellmaze.watch(env, q=Q)"}</pre>
+      <small>Each run of a script prints an address of its own.</small>
+    </div>
+  );
+}
+
+function Stage() {
+  const [picture] = pictures.value;
+  const maze = world.value;
+  const aspect = maze.kind === "maze" ? maze.width / maze.height : 1.5;
+  return (
+    <section class="stage" aria-label="Board" style={{ "--aspect": aspect }}>
+      <Layers picture={picture}>
+        <Zoom />
+      </Layers>
+      <div class="boards" style={{ "--columns": 1 }}>
+        <div class="board-place">
+          <AnyBoard picture={picture} index={0} label={frame.value?.exact ? "Exact values" : "Your agent"} />
+        </div>
+      </div>
+      <LastMove />
+    </section>
+  );
+}
+
+const ENDS = {
+  "going-on": "return so far",
+  terminal: "episode ended with return",
+  cut: "episode cut with return",
+};
+
+function LastMove() {
+  const exact = frame.value?.exact;
+  const strip = board.value?.walker?.strip;
+  const move = strip?.moments.at(-1);
+  if (exact)
+    return <p class="hint">These are the exact values. The start is worth {number(exact.start_value)}.</p>;
+  if (!strip || !move) return <p class="hint">Pick a state to compare it with the exact answer.</p>;
+  return (
+    <p class="hint">
+      <span>
+        <b>{move.state}</b> {world.value.kind === "maze" && GLYPHS[move.action]} {move.action} to{" "}
+        <b>{strip.reached}</b> paid <em>{signed(move.reward)}</em> · {ENDS[strip.end]}{" "}
+        <b>{number(strip.total)}</b>
+      </span>
+    </p>
+  );
+}
+
+function Controls() {
+  const { step = 0, playing = false, over = true } = frame.value ?? {};
+  const stopped = over || offline.value;
+  const Toggle = playing ? Pause : Play;
+  return (
+    <footer class="transport watch-controls">
+      <div class="buttons">
+        <button type="button" class="primary play" disabled={stopped} onClick={transport.togglePlay}>
+          <Toggle size={16} fill="currentColor" />
+          {playing ? "Pause" : "Play"}
+        </button>
+        <button type="button" title="One step of your script" disabled={stopped} onClick={transport.step}>
+          <span>Step</span>
+          <ChevronRight size={17} />
+        </button>
+        <button
+          type="button"
+          title="To the end of the episode"
+          disabled={stopped || !board.value?.walker}
+          onClick={transport.round}
+        >
+          <span>Episode</span>
+          <ChevronsRight size={17} />
+        </button>
+      </div>
+      <p class="counter">
+        step <b>{count(step)}</b> · episodes <b>{count(board.value?.rounds ?? 0)}</b>
+      </p>
+      {!stopped && <Speed />}
+    </footer>
+  );
 }

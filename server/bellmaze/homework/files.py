@@ -1,0 +1,179 @@
+"""Tables in files: JSON, CSV and .npy. Nothing is ever unpickled."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bellmaze.errors import InputError
+from bellmaze.homework.tables import KINDS, SIGNS, Kind
+from bellmaze.runs.spreadsheet import FORMULA_STARTS
+from bellmaze.world.model import Model
+
+MAX_BYTES = 100_000_000
+Rows = list[list[Any]]
+_PLACES = {"state": "state", "row": "row", "col": "column", "column": "column"}
+_NUMBERS = {"values": ("value", "values", "v"), "q": ("q", "value"), "policy": ("probability", "prob", "p")}
+_REMARK = re.compile(r"# ?(?=[A-Za-z]{2})")
+
+
+def read_tables(path: Path, kind: Kind, model: Model) -> Iterator[object]:
+    """What the file may mean, the plainest first: a spreadsheet's margins can be walls, or mere margins."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
+    content = path.read_bytes()
+    if content.startswith(np.lib.format.MAGIC_PREFIX):
+        yield _array(path)
+        return
+    try:
+        text = content.decode(json.detect_encoding(content)).strip("\ufeff\x1a")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError("this is neither UTF-8 text nor a .npy file. Save the table as JSON, CSV or .npy")
+    if text.lstrip().startswith(("{", "[")):
+        yield from _document(text, kind, model)
+    else:
+        yield from _sheets(_rows(text), kind, model)
+
+
+def _array(path: Path) -> object:
+    try:
+        return np.load(path, mmap_mode="r", allow_pickle=False)
+    except (ValueError, EOFError):
+        raise InputError(
+            "this .npy file is cut short or holds Python objects. Save an array of numbers, or JSON"
+        ) from None
+
+
+def _document(text: str, kind: Kind, model: Model) -> Iterator[object]:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid JSON: {error}") from None
+    held = [name for name in KINDS if name in data] if isinstance(data, dict) else []
+    if kind in held:
+        yield data[kind]
+    if set(held) <= model.index.keys():
+        yield data
+    elif kind not in held:
+        raise InputError(f"the file holds {' and '.join(held)}, not {kind}")
+
+
+def _rows(text: str) -> Rows:
+    lines = [line for line in text.splitlines() if line.strip(" ") and not line.startswith("sep=")]
+    lines = [line[remark.end() :] if (remark := _REMARK.match(line)) else line for line in lines]
+    bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
+    delimiter = next((d for d in "\t;|," if 2 * sum(d in line for line in bare) >= len(bare)), " ")
+    lines = [line.strip() for line in lines] if delimiter == " " else lines
+    try:
+        rows = [
+            [c.strip() for c in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        ]
+    except csv.Error as error:
+        raise InputError(f"this is not valid CSV: {error}") from None
+    width = max(map(len, rows), default=0)
+    if width * len(rows) > MAX_BYTES:
+        raise InputError("the rows of this file are of very different lengths")
+    return [[_unguarded(cell) for cell in row] + [""] * (width - len(row)) for row in rows]
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running a name as a formula."""
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
+
+
+def _entry(cell: str) -> object:
+    """A number where the cell is one, also with a decimal comma or a real minus sign."""
+    if re.fullmatch(r"[-−]?[1-9]\d{0,2},\d{3}", cell):
+        raise InputError(f"the comma in {cell!r} may mark decimals or thousands. Write a point, or nothing")
+    try:
+        return float(cell.replace("−", "-").replace(",", ".").replace("∞", "inf"))
+    except ValueError:
+        return cell
+
+
+def _sheets(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
+    actions = {action.casefold(): action for action in model.actions}
+    for i, row in enumerate(rows):
+        header = [cell.casefold() for cell in row]
+        places = {_PLACES[name]: c for c, name in enumerate(header) if name in _PLACES}
+        if "state" in places or {"row", "column"} <= places.keys():
+            yield _labelled(header, [r for r in rows[i + 1 :] if any(r) and r != row], places, kind, actions)
+            return
+
+    def is_data(row: list[str]) -> bool:
+        entries = [_entry(cell) for cell in row if cell not in model.index]
+        moves = [str(e).casefold() for e in entries if kind == "policy" and e]
+        return any(isinstance(e, float) for e in entries) or any(
+            move in actions or set(move) <= SIGNS.keys() for move in moves
+        )
+
+    titles = [row for row in rows if any(len(cell) > 1 for cell in row) and not is_data(row)]
+    body = [row for row in rows if row not in titles]
+    if not any(map(is_data, body)):
+        raise InputError("the file holds no table")
+    filled = [row for row in body if any(row)]
+    for header in (*titles, filled[0]):
+        names = [cell.casefold() for cell in header]
+        lines = [row for row in filled if row is not header]
+        named = [name for name in names if name in actions and not name.isdecimal()]
+        if len(named) > 1 and lines and isinstance(_entry(lines[0][names.index(named[0])]), float):
+            places = {"state": 0} if all(row[0] in model.index for row in lines) else {}
+            yield _labelled(names, lines, places, kind, actions)
+            return
+    trimmed = [list(row) for row in zip(*(c for c in zip(*filled, strict=True) if any(c)), strict=True)]
+    if all(row[0] in model.index and not row[0].isdecimal() for row in trimmed):
+        yield {row[0]: _entry(row[1]) if len(row) == 2 else list(map(_entry, row[1:])) for row in trimmed}
+        return
+    sheets = [body, filled, trimmed, *_unnumbered(trimmed)]
+    for i, sheet in enumerate(sheets):
+        if sheet not in sheets[:i]:
+            yield [list(map(_entry, row)) for row in sheet]
+
+
+def _unnumbered(rows: Rows) -> Iterator[Rows]:
+    """Without the numbers that pandas puts above the columns and before the rows."""
+
+    def counts(cells: list[str]) -> bool:
+        return cells == list(map(str, range(len(cells))))
+
+    if counts(rows[0]) or (not rows[0][0] and counts(rows[0][1:])):
+        yield (rows := rows[1:])
+    if counts([row[0] for row in rows]):
+        yield [row[1:] for row in rows]
+
+
+def _labelled(
+    header: list[str], rows: Rows, places: dict[str, int], kind: Kind, actions: dict[str, str]
+) -> dict[str, Any]:
+    """A table with named columns: a row for each state, or for each state and action."""
+    by_action = {actions[name]: c for c, name in enumerate(header) if name in actions}
+    action = next((c for c, name in enumerate(header) if name in ("action", "policy")), None)
+    number = next((header.index(name) for name in _NUMBERS[kind] if name in header), None)
+    needed = {"values": [number], "q": [action, number], "policy": [action]}[kind]
+    if None in needed and (kind == "values" or not by_action):
+        wanted = {"values": "value", "q": "action and q", "policy": "action"}[kind]
+        raise InputError(f"{kind} needs the columns state and {wanted}, not {', '.join(header)[:200]}")
+    table: dict[str, Any] = {}
+    for i, row in enumerate(rows):
+        if sum(map(bool, row)) == 1 and sum(map(bool, header)) > 1:
+            continue  # a note, or a state with nothing to say
+        state = ",".join(row[places[p]] for p in ("row", "column") if p in places) if places else str(i)
+        state = row[places["state"]] if "state" in places else state
+        into, key = table, state
+        if None in needed:
+            entry: object = {name: _entry(row[c]) for name, c in by_action.items()}
+        elif kind == "values" or action is None:
+            entry = _entry(row[number or 0])
+        elif number is None:
+            entry = row[action]
+        else:
+            into, key, entry = table.setdefault(state, {}), row[action], _entry(row[number])
+        if into.setdefault(key, entry) != entry and entry == entry:
+            raise InputError(f"state {state!r} is listed twice, with different entries")
+    return table

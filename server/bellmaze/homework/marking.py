@@ -1,0 +1,76 @@
+"""A student's tables beside the exact answer, for `check` and for the live page alike."""
+
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+
+from bellmaze.algorithms.core.algorithm import Algorithm, Setting, greedy
+from bellmaze.algorithms.core.space import states
+from bellmaze.exact import action_values
+from bellmaze.homework.tables import Kind
+from bellmaze.runs.truth import Truth
+from bellmaze.world.model import Flags, Floats, Model
+
+Tables = dict[Kind, Floats]  # by slot, NaN where the student says nothing
+
+
+def truth_of(model: Model, following: Floats | None) -> Truth:
+    """The optimal values, or those of the policy `following`."""
+    return Truth(Setting(model, states(model), None, None, following), following is not None)
+
+
+def gaps(estimate: Floats, exact: Floats) -> Floats:
+    """How far off each entry is: infinitely where it is missing, and not at all where infinities agree."""
+    with np.errstate(invalid="ignore"):
+        distance = np.nan_to_num(np.abs(estimate - exact), nan=np.inf, posinf=np.inf)
+    return np.where(estimate == exact, 0, distance)
+
+
+class Estimate:
+    """What follows from the tables that were handed over. `Truth` judges it as it does an algorithm."""
+
+    unit = "episode"
+
+    def __init__(self, model: Model, tables: Tables) -> None:
+        self.model, self.tables, self.learns_q = model, tables, "q" in tables
+
+    @property
+    def board(self) -> Algorithm:
+        return cast(Algorithm, self)
+
+    def values(self) -> Floats:
+        if self.learns_q and "values" not in self.tables:
+            best = np.fmax.reduce(np.where(self.model.allowed, self.tables["q"], np.nan), axis=1)
+            return np.where(self.model.acting, best, 0)
+        return self.tables.get("values", np.full(self.model.n_slots, np.nan))
+
+    def q(self) -> Floats | None:
+        return self._q
+
+    def policy(self) -> Floats:
+        """The one given, or else the greedy one. It acts at random where nothing is known."""
+        fallback = greedy(self._known_q, self.model.allowed)
+        given = self.tables.get("policy", fallback)
+        return np.where(np.isnan(given), fallback, given)
+
+    def touched(self) -> Flags:
+        """[S] Where it has an opinion on what to do."""
+        if "policy" in self.tables:
+            return np.asarray(~np.isnan(self.tables["policy"]).any(axis=1))
+        if self.learns_q:
+            return np.asarray(np.nan_to_num(self.tables["q"]).any(axis=1))
+        return ~np.isnan(self.values())
+
+    @cached_property
+    def _q(self) -> Floats | None:
+        if self.learns_q or "values" not in self.tables:
+            return self.tables.get("q")
+        values = self.values()
+        return action_values(self.model, np.where(np.isnan(values), 0, values))
+
+    @cached_property
+    def _known_q(self) -> Floats:
+        """Finite, and lowest where it is missing."""
+        q = np.zeros(self.model.allowed.shape) if self._q is None else self._q
+        return np.nan_to_num(q, nan=-1e300, posinf=1e300, neginf=-1e300)

@@ -1,0 +1,49 @@
+"""HTML for a notebook's cell. Users' names stay text."""
+
+import base64
+from html import escape
+from itertools import compress
+from typing import TYPE_CHECKING
+
+from bellmaze.algorithms.core.explanation import number
+from bellmaze.drawable import Tabulated
+from bellmaze.homework.looks import ARROWS
+from bellmaze.homework.sketch import sketch
+from bellmaze.world.world import World
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_CELLS, MOST_STATES = 900, 40
+CELL = "text-align:center;min-width:2.6em;height:2.6em;padding:2px 4px;border:1px solid #dde1e9;color:#1b2130"
+
+
+def image(figure: "Figure", description: str) -> str:
+    from bellmaze.homework.figures import png
+
+    data = base64.b64encode(png(figure)).decode()
+    return f'<img src="data:image/png;base64,{data}" alt="{escape(description)}">'
+
+
+def plain(subject: object) -> str:
+    """A table of coloured cells, for where there is no matplotlib."""
+    words = f"<pre>{escape(repr(subject))}</pre>"
+    if not isinstance(subject, World | Tabulated):
+        return words
+    drawn = sketch(subject)
+    model, colours, letters, arrows = drawn.model, drawn.colours(), drawn.letters(), drawn.arrows()
+    if model.n_slots > (MOST_CELLS + 1 if model.shape else MOST_STATES):
+        return words
+
+    def cell(s: int) -> str:
+        lines = [letters[s]]
+        if drawn.tables and model.acting[s]:
+            lines.append(number(drawn.tables["values"][s]))
+        actions = compress(model.actions, arrows[s] if drawn.tables or model.shape else model.allowed[s])
+        lines.append("".join(ARROWS[action] for action in actions) if model.shape else ", ".join(actions))
+        text = "<br>".join(escape(line) for line in lines if line)
+        return f'<td style="{CELL};background:#{colours[s].tobytes().hex()}">{text}</td>'
+
+    cells, width = list(map(cell, range(model.n_slots - bool(model.shape)))), (model.shape or (0, 8))[1]
+    rows = "".join(f"<tr>{''.join(cells[i : i + width])}</tr>" for i in range(0, len(cells), width))
+    return f'<table style="border-collapse:collapse"><caption>{escape(drawn.title)}</caption>{rows}</table>'

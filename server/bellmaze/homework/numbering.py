@@ -1,0 +1,111 @@
+"""The ways in which a student's program may number the states and actions of a world."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bellmaze.errors import InputError, unknown
+from bellmaze.formats.environment import MOVE_ORDERS
+from bellmaze.world.document import Maze
+from bellmaze.world.model import Flags, Model
+from bellmaze.world.world import World
+
+Indices = NDArray[np.intp]
+Turn = Literal["swapped", "upside-down"]
+
+
+@dataclass(frozen=True, eq=False)
+class Numbering:
+    """What the rows of a table stand for."""
+
+    names: Sequence[str]
+    row: Indices  # [S] of each slot of the model, or −1
+    grid: tuple[int, ...] | None = None  # the shape that the rows may have, besides a flat one
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names)}
+
+
+def layouts(world: World) -> Iterator[Model]:
+    return map(world.layout, range(len(world.change_steps)))
+
+
+def occupied(model: Model) -> Flags:
+    """[S] The states, and the end that exits lead to."""
+    flags = model.is_state.copy()
+    flags[-1] |= "exit" in model.actions
+    return flags
+
+
+def state_slots(world: World) -> Indices:
+    """The slot of each state of the environment: those of any layout, in reading order."""
+    return np.flatnonzero(np.any([occupied(model) for model in layouts(world)], axis=0))
+
+
+def observation_names(world: World) -> list[str]:
+    """Those that can be made in any layout. None where the agent sees the state."""
+    names: dict[str, None] = {}
+    for model in layouts(world):
+        sensors, known, _ = model.sight
+        if sensors.sees_state:
+            return []
+        used = np.isin(np.arange(len(sensors.first) - 1), sensors.source[:, occupied(model)])
+        made = np.unique(sensors.observation[np.repeat(used, np.diff(sensors.first))])
+        names |= dict.fromkeys(known[o] for o in made)
+    return list(names)
+
+
+def action_names(model: Model, order: str | Sequence[str] | None = None) -> list[str]:
+    """The environment's actions, or the same in a given order. A maze's `exit` is not among them."""
+    names = [action for action in model.actions if action != "exit" or not model.shape]
+    if order is None:
+        return sorted(names, key=int) if all(map(str.isdecimal, names)) else names
+    if isinstance(order, str):
+        order = MOVE_ORDERS.get(order.lower()) or [name.strip() for name in order.split(",")]
+    for name in order:
+        if name not in names:
+            raise InputError(f"actions: {unknown('action', name, [*names, *MOVE_ORDERS])}")
+    if sorted(order) != sorted(names):
+        raise InputError(f"actions: name each of {', '.join(names)} once, in the order of your table")
+    return list(order)
+
+
+def performed(model: Model) -> Indices:
+    """[S, A] What each action does: where a state lacks it, the same as that state's first."""
+    return np.where(model.allowed, np.arange(len(model.actions)), model.dynamics.legal[:, :1])
+
+
+def numberings(
+    world: World, model: Model, *, by_cell: bool = False, turn: Turn | None = None
+) -> list[Numbering]:
+    """Every numbering that makes sense, those of `make_env` first unless `by_cell`."""
+    names, slots = model.names, state_slots(world)
+
+    def listing(order: NDArray[Any], grid: tuple[int, ...] | None = None) -> Numbering:
+        row = np.full(model.n_slots, -1)
+        row[order] = np.arange(len(order))
+        return Numbering([names[s] for s in order.tolist()], row, grid)
+
+    of_cells = []
+    if isinstance(world.document, Maze):
+        cells = np.arange(model.n_slots - 1).reshape(world.document.shape)
+        cells = cells.T if turn == "swapped" else cells[::-1] if turn else cells
+        order = np.append(cells, model.n_slots - 1)
+        if turn:
+            places = [*np.ndindex(cells.shape)]
+            names = [*("{},{}".format(*places[i]) for i in np.argsort(order[:-1]).tolist()), "end"]
+        slots = order[np.isin(order, slots)]
+        of_cells = [listing(order[:-1], cells.shape), listing(order)]
+    of_states = [listing(slots)]
+    if names[slots[-1]] == "end" and not model.acting[slots[-1]]:
+        of_states.append(listing(slots[:-1]))
+    if not turn and (seen := observation_names(world)):
+        index = {name: row for row, name in enumerate(seen)}
+        rows = np.array([index.get(name, -1) for name in model.sight.names])
+        of_states.insert(0, Numbering(seen, rows[model.sight.typical]))
+    return of_cells + of_states if by_cell else of_states + of_cells

@@ -1,0 +1,208 @@
+"""A watched script's snapshots as the playground's own frames, which the page draws as it does a run's."""
+
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.exhibits import float32s
+from bellmaze.errors import InputError
+from bellmaze.formats import read
+from bellmaze.homework.grading import Grader
+from bellmaze.homework.marking import Estimate, truth_of
+from bellmaze.homework.messages import Hello, Orders, Snapshot
+from bellmaze.runs.truth import Truth
+from bellmaze.runs.view import View
+from bellmaze.web import replies, views
+from bellmaze.web.session import world_text
+from bellmaze.world.model import Flags, Floats, Model
+from bellmaze.world.tables import uniform
+
+ERROR = replies.LayerName(
+    name="error", title="Error", help="Yours minus the exact value.", kind="signed", indices=1
+)
+
+
+class Progress(BaseModel):
+    """How the script and its tables stand."""
+
+    script: Literal["running", "ended", "lost"]
+    speed: float
+    tables: list[str]
+    gamma: float
+    predicts: bool
+    states: int
+    rms_error: float | None
+    wrong_arrows: int | None
+    optimal: bool | None
+    verdict: str | None  # the report of `check`, once the script has ended
+    trouble: str
+
+
+class Frame(replies.Frame):
+    progress: Progress
+
+
+class Subject:
+    """One script's world and its exact answers."""
+
+    def __init__(self, hello: Hello) -> None:
+        self.world = read(hello.world, format="json")
+        shape = self.world.model.allowed.shape
+        self._following = None if hello.following is None else _table("following", hello.following, shape)
+        self._truth: tuple[int, Truth] | None = None
+        self._verdict: tuple[Snapshot, str | None] | None = None
+
+    def scene(self, layout: int) -> replies.Scene:
+        names = self.world.model.graph_names
+        return replies.Scene(
+            world=world_text(self.world), layout=layout, states=names, methods=[], seed=0, same_episodes=False
+        )
+
+    def frame(self, snapshot: Snapshot, orders: Orders, view: View, *, connected: bool) -> Frame:
+        truth = self._truth_of(snapshot.layout)
+        model = truth.model
+        shapes = {"values": (model.n_slots,), "q": model.allowed.shape, "policy": model.allowed.shape}
+        tables = {kind: _table(kind, data, shapes[kind]) for kind, data in snapshot.tables.items()}
+        estimate, exact = Estimate(model, tables), truth.target
+        judged = bool(tables) and not truth.predicts
+        mistakes = truth.mistakes(estimate.board) & estimate.touched()[:, None] & judged
+        progress = Progress(
+            script="ended" if snapshot.ended else "running" if connected else "lost",
+            speed=orders.speed,
+            tables=list(tables),
+            gamma=model.gamma,
+            predicts=truth.predicts,
+            states=int(model.acting.sum()),
+            rms_error=truth.rms_error(estimate.board) if tables.keys() - {"policy"} else None,
+            wrong_arrows=int(mistakes.any(axis=1).sum()) if judged else None,
+            optimal=truth.is_optimal(estimate.board) if judged else None,
+            verdict=self._judge(snapshot, truth, estimate) if snapshot.ended else None,
+            trouble=snapshot.trouble,
+        )
+        return Frame(
+            id=0,
+            step=snapshot.steps,
+            update=None,
+            reached=snapshot.steps,
+            checksum="",
+            playing=progress.script == "running" and not orders.paused,
+            hurrying=False,
+            over=progress.script != "running",
+            scene=None,
+            recipe=None,
+            boards=[_board(snapshot, truth, estimate, view, mistakes if view.mistakes else None)],
+            exact=None if view.source == "run" else views.exact_view(exact, exact.policy, exact, view),
+            chains=None,
+            fog=None,
+            messages=[],
+            progress=progress,
+        )
+
+    def _truth_of(self, layout: int) -> Truth:
+        known = self._truth
+        if known is None or known[0] != layout:
+            if layout >= len(self.world.change_steps):
+                raise InputError(f"layout: the world has no layout {layout}")
+            model = self.world.layout(layout)
+            known = layout, truth_of(model, self._policy_in(model))
+            known[1].survey()
+            self._truth = known
+        return known[1]
+
+    def _policy_in(self, model: Model) -> Floats | None:
+        """In a later layout, cells that have opened act at random."""
+        if self._following is None or model is self.world.model:
+            return self._following
+        same = (model.allowed == self.world.model.allowed).all(axis=1, keepdims=True)
+        return np.where(same, self._following, uniform(model.allowed))
+
+    def _judge(self, snapshot: Snapshot, truth: Truth, estimate: Estimate) -> str | None:
+        if self._verdict is None or self._verdict[0] is not snapshot:
+            kinds = [kind for kind in estimate.tables if kind != "policy" or not truth.predicts]
+            text = None
+            if kinds:
+                grader, table = Grader(self.world, truth, kinds[0]), estimate.tables[kinds[0]]
+                text = repr(grader.report(table, None if snapshot.layout else grader.diagnose(table)))
+            self._verdict = snapshot, text
+        return self._verdict[1]
+
+
+def _table(name: str, data: bytes, shape: tuple[int, ...]) -> Floats:
+    if len(data) != 8 * np.prod(shape):
+        raise InputError(f"{name}: it should hold {np.prod(shape)} doubles, not {len(data)} bytes")
+    return np.frombuffer(data, "<f8").reshape(shape)
+
+
+def _board(
+    snapshot: Snapshot, truth: Truth, estimate: Estimate, view: View, mistakes: Flags | None
+) -> replies.Board:
+    model, exact = truth.model, truth.target
+    values, q = estimate.values(), estimate.q()
+    policy = estimate.policy() * estimate.touched()[:, None]
+    erring = view.heat == "error"
+    wedges = q - erring * np.nan_to_num(exact.q) if q is not None and view.wedges else None
+    heat = truth.errors(estimate.board) if erring else None
+    inspection = None
+    if (s := views.selected_slot(model, view)) is not None:
+        inspection = views.inspect_state(
+            model, s, values[s], q if q is None else q[s], policy[s], None, exact
+        )
+    episodes, returns = np.array(snapshot.curve).reshape(-1, 2).T
+    assert truth.outlook
+    return replies.Board(
+        steps=snapshot.steps,
+        rounds=snapshot.episodes,
+        finished=None,
+        update=0,
+        updates=0,
+        tables=views.tables_view(model, values, heat, wedges, policy, mistakes),
+        layers=[] if q is None else [ERROR],
+        has_behaviour=False,
+        has_q=q is not None,
+        edges=None,
+        has_exhibits=False,
+        exhibits=[],
+        explanation=Explanation(heading="", text=""),
+        walker=_walker(snapshot, model),
+        curve=replies.Curve(x=float32s(episodes), y=float32s(returns), goal=truth.outlook.episode_return),
+        yardstick="",
+        inspection=inspection,
+        notices=views.notices_view(truth.outlook.notes),
+    )
+
+
+def _walker(snapshot: Snapshot, model: Model) -> replies.Walker | None:
+    """An episode that has just ended stays on the board until the next has made a step."""
+    trail = snapshot.trail
+    if not trail:
+        return None
+    if any(s >= model.n_slots or (a or 0) >= len(model.actions) for a, _, s in trail):
+        raise InputError("trail: it holds a slot or an action that the world does not have")
+    last = max((i for i, (a, _, _) in enumerate(trail) if a is not None), default=len(trail) - 1)
+    first = max((i for i in range(last + 1) if trail[i][0] is None), default=0)
+    walk = trail[first : last + 1]
+    moments = [
+        replies.Moment(state=model.name(s), action=model.actions[a or 0], reward=r, weight=None, counted=True)
+        for (_, _, s), (a, r, _) in pairwise(walk)
+    ]
+    strip = replies.Strip(
+        begin=snapshot.length - len(moments),
+        origin=0,
+        length=snapshot.length,
+        moments=moments,
+        reached=model.name(walk[-1][2]),
+        end=snapshot.ending,
+        total=snapshot.total,
+    )
+    return replies.Walker(
+        slot=walk[-1][2],
+        trail=[s for _, _, s in walk],
+        next_slot=trail[-1][2],
+        actions=[],
+        epsilon=None,
+        cuts=0,
+        strip=strip if moments else None,
+    )

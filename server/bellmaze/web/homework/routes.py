@@ -1,0 +1,179 @@
+"""Solve, train and convert over HTTP. No request can name a file on the server. See docs/api.md."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
+from typing import Annotated, Any, TypeVar
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import RedirectResponse
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from bellmaze.errors import Document, InputError, unknown
+from bellmaze.exact import evaluate
+from bellmaze.formats import FORMATS, MAX_BYTES, load, read
+from bellmaze.runs.experiment import Json
+from bellmaze.runs.run import Run
+from bellmaze.runs.stages import read_parameters
+from bellmaze.web.workers import CORES, in_turn, promptly, work_for
+from bellmaze.world.document import Count
+from bellmaze.world.presets import presets
+from bellmaze.world.world import World
+
+MAX_STEPS, MAX_ROUNDS, MAX_SECONDS = 100_000_000, 1_000_000, 30
+TURN = 0.02  # seconds of training before others have the core
+router = APIRouter(tags=["engine"])
+_room = asyncio.Semaphore(2 * CORES)  # further requests wait before they take up any memory
+
+
+class _Task(Document):
+    world: Annotated[Any, Field(description="A world document, or a preset's name.")]
+
+    def load(self) -> World:
+        if isinstance(self.world, str) and self.world not in presets():
+            raise InputError(f"world: {unknown('preset', self.world, presets())}")
+        if not isinstance(self.world, str | dict):
+            raise InputError(f"world: should be a world document or a preset's name, not {self.world!r:.60}")
+        return load(self.world)
+
+
+class Solve(_Task):
+    model_config = ConfigDict(
+        json_schema_extra={"example": {"world": {"rows": ["S.#", "..G"], "gamma": 0.9}}}
+    )
+
+    policy: Annotated[Any, Field(description="optimal, random, or {state: {action: probability}}.")] = (
+        "optimal"
+    )
+
+
+class Train(_Task):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "example": {"world": "cliff", "algorithm": "sarsa", "parameters": {"alpha": 0.5}, "episodes": 100}
+        }
+    )
+
+    algorithm: Annotated[str, Field(description="`bellmaze algorithms` lists them.")] = "q-learning"
+    parameters: Json = {}
+    seed: Count = 0
+    steps: Annotated[Count, Field(le=MAX_STEPS)] | None = None
+    episodes: Annotated[Count, Field(le=MAX_ROUNDS, description="For a learner.")] | None = None
+    sweeps: Annotated[Count, Field(le=MAX_ROUNDS, description="For a planner.")] | None = None
+
+    @model_validator(mode="after")
+    def _bounded(self) -> "Train":
+        if self.steps is None and self.episodes is None and self.sweeps is None:
+            raise InputError("say how long to train: steps, episodes or sweeps")
+        return self
+
+    def begin(self) -> Run:
+        parameters = read_parameters(self.algorithm, self.parameters)
+        return Run(self.load(), self.algorithm, self.seed, **dict(parameters))
+
+
+Value = Annotated[float | str | None, Field(description='An unbounded value is "inf" or "-inf".')]
+
+
+class Tables(BaseModel):
+    values: dict[str, Value]
+    q: dict[str, dict[str, Value]] = {}
+    policy: dict[str, dict[str, float]]
+
+
+class Solved(Tables):
+    start_value: Value
+    notes: list[Json]
+
+
+class Trained(Tables):
+    steps: int
+    episodes: int
+    sweeps: int
+    converged: bool
+    returns: list[float]
+    lengths: list[int]
+
+
+class Refused(BaseModel):
+    error: Annotated[str, Field(description="The cause and the place.")]
+
+
+def _described(media_type: str, schema: Json, reply: object) -> Json:
+    """The routes read their own bodies, to bound their size and to word errors as the library does."""
+    return {
+        "openapi_extra": {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}},
+        "response_model": reply,
+        "responses": {"4XX": {"model": Refused, "description": "Bad input, or past a limit"}},
+    }
+
+
+@router.post("/solve", **_described("application/json", Solve.model_json_schema(), Solved))
+async def solve(request: Request) -> Response:
+    """The exact values and best actions of a world, or the values of a policy."""
+    task = await _task(Solve, request)
+    async with _room:
+        return await _reply(lambda: evaluate(task.load(), task.policy).to_dict())
+
+
+@router.post("/train", **_described("application/json", Train.model_json_schema(), Trained))
+async def train(request: Request) -> Response:
+    """One run, until the first of `steps`, `episodes` and `sweeps` is reached. It may take 30 seconds."""
+    task = await _task(Train, request)
+    async with _room:
+        run = await promptly(task.begin)
+        work = run.advancing(task.steps, episodes=task.episodes, sweeps=task.sweeps)
+        await promptly(partial(work_for, work, 0))  # the first slice may compile, which is not counted
+        deadline = perf_counter() + MAX_SECONDS
+        while not await in_turn(partial(work_for, work, TURN)):
+            if perf_counter() > deadline or await request.is_disconnected():
+                raise InputError(
+                    f"training reached the limit of {MAX_SECONDS} seconds at step {run.steps:,}. "
+                    "Ask for less, or use `bellmaze train`"
+                )
+        return await _reply(run.to_dict)
+
+
+@router.post("/convert", **_described("text/plain", {"type": "string", "example": "SFF\nFHF\nFFG"}, Json))
+async def convert(
+    request: Request,
+    name: Annotated[str, Query(max_length=1000, description="The file's name, for the world's title.")] = "",
+    wall: Annotated[int | None, Query(description="In a 0/1 matrix: the number that is a wall.")] = None,
+    format: Annotated[str | None, Query(description=f"One of {', '.join(FORMATS)}.")] = None,
+) -> Response:
+    """The contents of any supported maze file, as a world document."""
+    content = await read_body(request)
+    async with _room:
+        return await _reply(lambda: read(content, name, wall=wall, format=format).to_dict())
+
+
+@router.get("/docs", include_in_schema=False)
+def docs() -> RedirectResponse:
+    return RedirectResponse("../docs/")
+
+
+async def read_body(request: Request) -> bytes:
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        if len(content) > MAX_BYTES:
+            raise InputError(f"this is larger than the limit of {MAX_BYTES // 10**6} MB")
+    return bytes(content)
+
+
+TaskT = TypeVar("TaskT", bound=_Task)
+
+
+async def _task(schema: type[TaskT], request: Request) -> TaskT:
+    content = await read_body(request)
+    try:
+        data = await promptly(partial(json.loads, content))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the request is not valid JSON: {error}") from None
+    return schema.read(data)
+
+
+async def _reply(job: Callable[[], Json]) -> Response:
+    return Response(await promptly(lambda: json.dumps(job(), allow_nan=False)), media_type="application/json")
