@@ -1,10 +1,39 @@
 """Studies over a socket."""
 
-from fastapi import APIRouter
+from functools import cache
+
+from fastapi import APIRouter, WebSocket
 from pydantic import BaseModel
+
+from bellmaze.studies.figures import FIGURES
+from bellmaze.studies.measures import MEASURES
+from bellmaze.web.studies.attending import attend
+from bellmaze.web.studies.messages import Accepted, FigureCard, MeasureCard, Progress, Refused, Shelf
 
 router = APIRouter()
 
 
 class Wire(BaseModel):
     """All that these routes send to the page."""
+
+    shelf: Shelf
+    news: Accepted | Progress | Refused
+
+
+@router.get("/studies")
+@cache
+def get_shelf() -> Shelf:
+    """The book's figures, and what a study can measure."""
+    return Shelf(
+        figures=[
+            FigureCard.model_validate(figure._asdict() | {"name": name, "design": figure.design()})
+            for name, figure in FIGURES.items()
+        ],
+        measures=[MeasureCard(name=name, title=m.title, units=list(m.units)) for name, m in MEASURES.items()],
+    )
+
+
+@router.websocket("/studies/socket")
+async def study_socket(socket: WebSocket) -> None:
+    await socket.accept()
+    await attend(socket)

@@ -1,0 +1,31 @@
+"""What a study can measure."""
+
+from typing import Literal, NamedTuple
+
+from bellmaze.runs.view.study import Unit
+
+LEARNING: tuple[Unit, ...] = ("episode", "step")
+
+
+class Measure(NamedTuple):
+    title: str
+    # "episodes" are averaged between the points of a curve. The others are read at those points.
+    source: Literal["episodes", "counters", "truth"]
+    units: tuple[Unit, ...] = LEARNING
+
+    @property
+    def points(self) -> int:
+        """The usual number on a curve. Stopping a run costs time, and consulting the truth costs more."""
+        return {"episodes": 1000, "counters": 100, "truth": 50}[self.source]
+
+
+MEASURES = {
+    "return": Measure("Return per episode", "episodes"),
+    "length": Measure("Steps per episode", "episodes"),
+    "first-action": Measure("Share of episodes that begin with", "episodes"),
+    "reward": Measure("Cumulative reward", "counters"),
+    "episodes": Measure("Episodes finished", "counters", ("step",)),
+    "error": Measure("RMS error", "truth", (*LEARNING, "sweep")),
+    "value": Measure("Exact value of the greedy policy", "truth", (*LEARNING, "sweep")),
+    "optimal": Measure("Share of seeds with an optimal policy", "truth", (*LEARNING, "sweep")),
+}

@@ -1,0 +1,182 @@
+"""A study's results as plain data, for programs, the terminal, plots and the page alike."""
+
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+
+from bellmaze.runs.spreadsheet import to_csv
+from bellmaze.runs.view.study import Unit
+from bellmaze.studies.plan import Plan
+from bellmaze.studies.tally import FINAL, OVERALL, Tally, final_points
+from bellmaze.studies.variants import Variant, symbol_of
+from bellmaze.world.model import Floats
+from bellmaze.world.tables import plain
+
+Figures = list[float | None]
+
+
+class Estimate(BaseModel):
+    mean: float | None
+    margin: float | None  # half the width of the 95% confidence interval
+
+
+class Line(BaseModel):
+    """Means over the seeds and the edges of their 95% confidence band. Null is where there is none."""
+
+    label: str
+    mean: Figures
+    low: Figures
+    high: Figures
+
+
+class Curve(Line):
+    method: str  # the label without the varied parameter
+    algorithm: str
+    parameters: dict[str, Any]
+    varied: dict[str, Any]
+    counts: list[int]  # the seeds that each point is the mean of
+    overall: Estimate
+    final: Estimate
+    seeds: int  # finished so far
+    diverged: int
+    cuts: int
+
+
+class Response(BaseModel):
+    """Each method's overall and final figure against the varied parameter."""
+
+    parameter: str
+    symbol: str
+    values: list[Any]
+    numeric: bool  # the values are rising numbers, which can be an axis
+    logarithmic: bool
+    overall: list[Line]
+    final: list[Line]
+
+
+class Report(BaseModel):
+    world: str
+    measure: str
+    title: str
+    unit: Unit
+    length: int
+    seeds: int  # of each curve
+    complete: bool
+    x: list[int]
+    curves: list[Curve]
+    final_span: str  # what `final` is taken over
+    response: Response | None
+    changes: list[int]  # the steps at which the layout changes, if steps are the unit
+    floor: float | None  # where to cut a chart whose first returns would flatten the rest
+    notes: list[str]
+
+    def to_csv(self) -> str:
+        """A row for each point of each curve."""
+        varied = [self.response.parameter] if self.response else []
+        rows: list[list[object]] = [["method", *varied, self.unit, self.measure, "low", "high", "seeds"]]
+        for curve in self.curves:
+            head = [curve.method, *(curve.varied.get(name) for name in varied)]
+            points = zip(self.x, curve.mean, curve.low, curve.high, curve.counts, strict=True)
+            rows += [[*head, *point] for point in points]
+        return to_csv(rows)
+
+
+def report(plan: Plan, tallies: list[Tally]) -> Report:
+    curves = [_curve(variant, tally) for variant, tally in zip(plan.variants, tallies, strict=True)]
+    edges = [0, *plan.x.tolist()]
+    span = plan.length - edges[-1 - final_points(plan)] if plan.measure.source == "episodes" else 0
+    changes = plan.world.change_steps[1:] if plan.unit == "step" else []
+    return Report(
+        world=plan.world.name,
+        measure=plan.measured,
+        title=plan.title,
+        unit=plan.unit,
+        length=plan.length,
+        seeds=plan.seeds,
+        complete=all(curve.seeds == plan.seeds for curve in curves),
+        x=edges[1:],
+        curves=curves,
+        final_span=f"last {span:,} {plan.unit}s" if span > 1 else "at the end",
+        response=_response(plan, curves),
+        changes=sorted(step for step in changes if step < plan.length),
+        floor=_floor(curves) if plan.measured == "return" else None,
+        notes=[note for curve in curves for note in _notes(plan, curve)],
+    )
+
+
+def _line(means: Floats, margins: Floats) -> dict[str, Figures]:
+    return {"mean": plain(means), "low": plain(means - margins), "high": plain(means + margins)}
+
+
+def _curve(variant: Variant, tally: Tally) -> Curve:
+    counts, means, margins = tally.estimates()
+    overall, final = (plain(np.array([means[column], margins[column]])) for column in (OVERALL, FINAL))
+    return Curve.model_validate(
+        variant.entry._asdict()
+        | _line(means[:OVERALL], margins[:OVERALL])
+        | {
+            "parameters": variant.parameters.model_dump(),
+            "counts": counts[:OVERALL].astype(int).tolist(),
+            "overall": Estimate(mean=overall[0], margin=overall[1]),
+            "final": Estimate(mean=final[0], margin=final[1]),
+            "seeds": tally.seeds,
+            "diverged": tally.diverged,
+            "cuts": tally.cuts,
+        }
+    )
+
+
+def _response(plan: Plan, curves: list[Curve]) -> Response | None:
+    name, values = plan.design.vary, plan.design.values
+    if name is None:
+        return None
+    numeric = all(type(value) in (int, float) for value in values)
+    order = sorted(range(len(values)), key=values.__getitem__) if numeric else list(range(len(values)))
+    by_method: dict[str, list[Curve]] = {}
+    for curve in curves:
+        by_method.setdefault(curve.method, []).append(curve)
+
+    def lines(figure: str) -> list[Line]:
+        found = []
+        for method, own in by_method.items():
+            estimates = [getattr(own[index if own[0].varied else 0], figure) for index in order]
+            means, margins = np.array([[each.mean, each.margin] for each in estimates], np.float64).T
+            found.append(Line(label=method, **_line(means, margins)))
+        return found
+
+    return Response(
+        parameter=name,
+        symbol=symbol_of(next(curve.algorithm for curve in curves if curve.varied), name),
+        values=[values[index] for index in order],
+        numeric=numeric,
+        logarithmic=numeric and 0 < 50 * min(values) <= max(values),
+        overall=lines("overall"),
+        final=lines("final"),
+    )
+
+
+def _floor(curves: list[Curve]) -> float | None:
+    means = np.array([curve.mean for curve in curves], np.float64)
+    settled = means[:, means.shape[1] // 20 :]
+    if np.isnan(settled).all():
+        return None
+    low, high = np.nanmin(settled), np.nanmax(means)
+    return float(low) if low < high and high - np.nanmin(means) > 3 * (high - low) else None
+
+
+def _notes(plan: Plan, curve: Curve) -> list[str]:
+    notes = []
+    sound = curve.seeds - curve.diverged
+    if curve.diverged:
+        notes.append(f"{curve.diverged:,} of {curve.seeds:,} seeds diverged, and are left out")
+    if curve.cuts:
+        notes.append(f"{curve.cuts:,} episode{'s were' if curve.cuts > 1 else ' was'} cut at the step limit")
+    if min(curve.counts) < sound:
+        why = "has finished no episode" if plan.measure.source == "episodes" else "has no finite figure"
+        why = "has a greedy policy of unbounded value" if plan.measured == "value" else why
+        notes.append(
+            f"a seed is left out while it {why}: up to {sound - min(curve.counts):,} of {sound:,}, "
+            f"and {sound - curve.counts[-1]:,} at the end"
+        )
+    return [f"{curve.label}: {note}." for note in notes]

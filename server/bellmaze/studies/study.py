@@ -1,0 +1,142 @@
+"""`Study`: all seeds of all curves, shared out among threads and tallied in one fixed order."""
+
+import os
+import threading
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bellmaze.drawable import Drawable
+from bellmaze.errors import InputError
+from bellmaze.runs.timeline import SLICE, Work
+from bellmaze.runs.view.study import Design
+from bellmaze.studies.plan import Plan
+from bellmaze.studies.plotting import draw
+from bellmaze.studies.report import Report, report
+from bellmaze.studies.summary import summary_text
+from bellmaze.studies.tally import Tally
+from bellmaze.studies.trial import Trial
+from bellmaze.world.model import Floats
+from bellmaze.world.world import World
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+MAX_CORES = 1024
+LEAD = 2048  # how many finished runs may wait for an earlier one
+GLANCE = 0.1  # seconds between reports of progress
+
+
+class Study(Drawable):
+    """Its results can be read at any time, and do not depend on the number of threads."""
+
+    def __init__(self, world: World, design: Design) -> None:
+        """Checks the design and runs nothing yet."""
+        self.plan = Plan(world, design)
+        self._tallies = [Tally(self.plan) for _ in self.plan.variants]
+        self._turn = threading.Condition()
+        self._cancelled = False
+        # Runs are numbered seed by seed, so that all curves fill in together.
+        self._begun = self._tallied = 0
+        self._under_way: dict[int, Trial] = {}
+        self._waiting: dict[int, tuple[Floats | None, int]] = {}
+
+    @property
+    def share(self) -> float:
+        """How much of the work is done, from 0 to 1."""
+        with self._turn:
+            left = sum(1 - trial.position / self.plan.length for trial in self._under_way.values())
+            return (self._begun - left) / self.plan.runs
+
+    def cancel(self) -> None:
+        """Stops for good, from any thread. The seeds that are finished remain."""
+        self._cancelled = True
+
+    def run(self, cores: int | None = None, progress: Callable[["Study"], object] | None = None) -> "Study":
+        with closing(self.running(cores)) as shares:
+            for _ in shares:
+                if progress:
+                    progress(self)
+        return self
+
+    def running(self, cores: int | None = None) -> Generator[float, None, None]:
+        """Works on threads of its own, and yields `share` ten times a second. Closing it cancels."""
+        cores = CORES if cores is None else cores
+        if not isinstance(cores, int) or not 1 <= cores <= MAX_CORES:
+            raise InputError(f"cores: should be a whole number from 1 to {MAX_CORES:,}, not {cores!r:.60}")
+        with ThreadPoolExecutor(cores, "bellmaze-study") as pool:
+            try:
+                lanes = {pool.submit(any, self.lane()) for _ in range(min(cores, self.plan.runs))}
+                while lanes:
+                    ended, lanes = wait(lanes, GLANCE, FIRST_EXCEPTION)
+                    for lane in ended:
+                        lane.result()
+                    yield self.share
+            finally:
+                self.cancel()
+
+    def lane(self) -> Work:
+        """Takes up run after run until none is left, yielding every few milliseconds. One for each thread."""
+        while not self._cancelled:
+            with self._turn:
+                number = self._begun
+                if number == self.plan.runs:
+                    return
+                crowded = number - self._tallied >= LEAD
+                if crowded:
+                    self._turn.wait(SLICE)
+                else:
+                    self._begun += 1
+            if not crowded:
+                yield from self._run_one(number)
+            yield
+
+    def _run_one(self, number: int) -> Work:
+        plan = self.plan
+        seed, index = divmod(number, len(plan.variants))
+        trial = Trial(plan, plan.variants[index], plan.design.seed + seed)
+        with self._turn:
+            self._under_way[number] = trial
+        for _ in trial.running():
+            if self._cancelled:
+                return
+            yield
+        with self._turn:
+            del self._under_way[number]
+            self._waiting[number] = None if trial.board.finished == "diverged" else trial.curve, trial.cuts
+            while self._tallied in self._waiting:
+                self._tallies[self._tallied % len(plan.variants)].add(*self._waiting.pop(self._tallied))
+                self._tallied += 1
+
+    def report(self) -> Report:
+        with self._turn:
+            return report(self.plan, self._tallies)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.report().model_dump()
+
+    def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
+        """A row for each point of each curve. With a path, it is written there too."""
+        text = self.report().to_csv()
+        if path is not None:
+            Path(path).write_text(text, encoding="utf-8", newline="")
+        return text
+
+    def summary(self) -> str:
+        """A table of each curve's overall and final figure."""
+        return summary_text(self.report())
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """A matplotlib figure. With a path, it is saved there too."""
+        return draw(self.report(), path)
+
+    def __str__(self) -> str:
+        return self.summary()
+
+    def __repr__(self) -> str:
+        plan = self.plan
+        size = f"{len(plan.variants)} curves × {plan.seeds:,} seeds × {plan.length:,} {plan.unit}s"
+        return f"<Study of {plan.measured} on {plan.world.name!r}: {size}>"

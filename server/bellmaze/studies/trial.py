@@ -1,0 +1,84 @@
+"""One seed of one curve. It makes the steps of a `Run`, without the means to rewind them."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+import numpy as np
+
+from bellmaze.algorithms.core.algorithm import NEVER
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.runs.timeline import SLICE, TAPE
+from bellmaze.runs.truth import Truth
+from bellmaze.studies.logs import EpisodeLog, RewardLog
+from bellmaze.studies.plan import Plan
+from bellmaze.studies.variants import Variant
+from bellmaze.world.model import Floats
+
+JUDGEMENTS = {"error": Truth.rms_error, "value": Truth.greedy_value, "optimal": Truth.is_optimal}
+
+
+class Trial:
+    def __init__(self, plan: Plan, variant: Variant, seed: int) -> None:
+        self.plan, self.variant = plan, variant
+        self.truth = variant.truth(0)
+        self.board = variant.kind(self.truth.setting, seed)
+        self.curve: Floats = np.full(len(plan.x), np.nan)
+        self.log: EpisodeLog | RewardLog | None = None
+        self._changes = [NEVER]  # of layout, the next one last. Planners keep to the first layout
+        if isinstance(self.board, Learner):
+            self._changes += sorted(variant.world.change_steps[1:], reverse=True)
+            if plan.measure.source == "episodes":
+                self.log = EpisodeLog(self.board, plan)
+            elif plan.measured == "reward":
+                self.log = RewardLog(self.board)
+
+    @property
+    def position(self) -> int:
+        return self.board.steps if self.plan.unit == "step" else self.board.rounds
+
+    @property
+    def cuts(self) -> int:
+        return int(self.board.status["cuts"]) if isinstance(self.board, Learner) else 0
+
+    def running(self) -> Iterator[None]:
+        """Fills in `curve`, yielding every few milliseconds. A converged run keeps its last reading."""
+        if isinstance(self.log, EpisodeLog):
+            yield from self._advancing(self.plan.length)
+            self.curve = self.log.means()
+            return
+        for index, mark in enumerate(self.plan.x.tolist()):
+            yield from self._advancing(mark)
+            if self.board.finished == "diverged":
+                return
+            self.curve[index:] = self._reading()
+            if self.board.finished:
+                return
+
+    def _advancing(self, mark: int) -> Iterator[None]:
+        board, variant = self.board, self.variant
+        stop, rounds = (mark, NEVER) if self.plan.unit == "step" else (NEVER, mark)
+        while self.position < mark and not board.finished:
+            step, stride, began = board.steps, variant.stride, perf_counter()
+            made = board.advance(min(stride, stop - step, self._changes[-1] - step), rounds)
+            if perf_counter() > began + 4 * SLICE:
+                variant.stride = max(1, made // 2)
+            elif made == stride:
+                variant.stride = min(2 * stride, TAPE)
+            if self.log:
+                self.log.read()
+            if step + made == self._changes[-1]:
+                self.truth = variant.truth(variant.world.layout_at(self._changes.pop()))
+                board.adapt(self.truth.setting)
+                if isinstance(self.log, RewardLog):
+                    self.log.mend()
+            yield
+
+    def _reading(self) -> float:
+        board = self.board
+        if isinstance(self.log, RewardLog):
+            return self.log.total
+        if self.plan.measured == "episodes":
+            return board.rounds
+        if self.truth.setting is not board.setting:  # an agent with memory has a setting of its own
+            self.truth = Truth(board.setting, board.predicts, [self.truth])
+        return JUDGEMENTS[self.plan.measured](self.truth, board)
