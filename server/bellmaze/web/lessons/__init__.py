@@ -3,8 +3,12 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from bellmaze.lessons.card import Card
+
 router = APIRouter()
 
 
 class Wire(BaseModel):
     """All that these routes send to the page."""
+
+    card: Card

@@ -1,0 +1,37 @@
+import { Check, X } from "lucide-preact";
+import { isRight } from "./card.js";
+import "./card.css";
+
+/**
+ * A scene's words. `children` stand under its question.
+ * @param {{card: Lessons.Card, guess?: import("./card.js").Guess | null, children?: import("preact").ComponentChildren}} props
+ */
+export function SceneCard({ card: { title, text, question, truth }, guess = null, children }) {
+  const right = question && truth && guess !== null ? isRight(question, truth, guess) : null;
+  return (
+    <div class="scene-card">
+      <div class="scene-words" aria-live="polite">
+        <h2>{title}</h2>
+        <p>{text}</p>
+      </div>
+      {question && (
+        <div class="scene-question" data-revealed={Boolean(truth)}>
+          <p class="asked">{question.text}</p>
+          <div aria-live="polite">
+            {truth && (
+              <p class="truth">
+                {right !== null && (
+                  <span class={right ? "verdict right" : "verdict wrong"}>
+                    {right ? <Check size="1em" /> : <X size="1em" />} {right ? "Right." : "Not quite."}
+                  </span>
+                )}{" "}
+                <b>{truth.answer}.</b> {truth.text}
+              </p>
+            )}
+          </div>
+          {children}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+"""A scene as an audience sees it: its words, with every number filled in."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bellmaze.errors import Document
+from bellmaze.world.document import Count
+from bellmaze.world.limits import MAX_NAME
+
+Kind = Literal["number", "action", "cell"]
+Name = Annotated[str, Field(max_length=MAX_NAME)]
+Words = Annotated[str, Field(max_length=20_000)]
+
+
+class Question(Document):
+    kind: Kind
+    text: Words
+    actions: list[Name] = []  # to choose from
+
+
+class Truth(Document):
+    """Every right answer. Only the fields of the question's kind are set."""
+
+    answer: Words  # in words: "8", "down or right"
+    text: Words = ""  # why
+    number: float | None = None
+    tolerance: float = 0
+    actions: list[Name] = []
+    slots: list[Count] = []
+
+
+class Card(Document):
+    key: Name  # differs between scenes, and stays the same through the reveal
+    lesson: Name
+    number: Count  # from 1
+    count: Count
+    title: Name
+    text: Words
+    question: Question | None = None
+    truth: Truth | None = None  # only once it is revealed
