@@ -5,7 +5,7 @@ import { AlgorithmChoice } from "../panels/Method.jsx";
 import { algorithm, catalog } from "../state/catalog.js";
 import { IconButton, NumberField, Select, TextField } from "../ui/controls.jsx";
 import { capitalised } from "../ui/format.js";
-import { boardMethods, controlsOf, design, measuresFor, redesign, unitsFor } from "./design.js";
+import { boardMethods, controlsOf, design, lean, measuresFor, redesign, unitsFor } from "./design.js";
 
 const MOST_METHODS = 8; // as many as there are colours
 const MOST = 2 ** 53;
@@ -55,9 +55,9 @@ export function Methods() {
         entrant={methods[index]}
         change={(changed) => redesign({ methods: methods.with(index, { ...changed, label: null }) })}
       />
-      {JSON.stringify(onBoard) !== JSON.stringify(methods) && (
+      {JSON.stringify(onBoard) !== JSON.stringify(lean(methods)) && (
         <button type="button" class="quiet" onClick={() => redesign({ methods: onBoard })}>
-          Use the playground's methods
+          Use the methods on the board
         </button>
       )}
     </section>
@@ -208,7 +208,7 @@ function valuesToTry(control) {
     step
       ? Math.max(low, Number((grain * Math.round((low + share * (high - low)) / grain)).toPrecision(10)))
       : Number((low * (high / low) ** share).toPrecision(1));
-  return [...new Set([0, 0.2, 0.4, 0.6, 0.8, 1].map(at))];
+  return [...new Set([0, 0.1, 0.2, 0.4, 0.6, 0.8, 1].map(at))];
 }
 
 /** @param {unknown} value */

@@ -5,8 +5,8 @@ import { methods } from "../state/run.js";
 import { worldText } from "../state/world.js";
 import { boardMethods, design, redesign, turnTo, worldOf } from "./design.js";
 
-/** @param {{figures: Studies.FigureCard[], previews: Record<string, (number | null)[]>}} props */
-export function Gallery({ figures, previews }) {
+/** @param {{figures: Studies.FigureCard[], valuesOf: (figure: Studies.FigureCard) => (number | null)[] | undefined}} props */
+export function Gallery({ figures, valuesOf }) {
   const entrants = design.value.methods.length ? design.value.methods : methods.value;
   const titles = [...new Set(entrants.map((entrant) => algorithm(entrant.algorithm).title))];
   return (
@@ -20,7 +20,7 @@ export function Gallery({ figures, previews }) {
           <StudyCard
             key={figure.name}
             document={worldOf(figure)}
-            values={previews[figure.name]}
+            values={valuesOf(figure)}
             title={figure.question}
             about={figure.source}
             open={() => turnTo({ shown: "figure", figure: figure.name })}

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { theme } from "../board/colours.js";
 import { Select, Tabs } from "../ui/controls.jsx";
-import { capitalised, count, number } from "../ui/format.js";
+import { capitalised, count } from "../ui/format.js";
 import { Plot } from "../ui/Plot.jsx";
 
 const COLOURS = 8;
@@ -35,7 +35,7 @@ export function Results({ study, goal }) {
   const split = tab === "curves" && report.curves.length > COLOURS && names.length > 1 && report.response;
   const chosen = split ? (names.includes(method) ? method : names[0]) : null;
   const curves = report.curves.filter((curve) => chosen === null || curve.method === chosen);
-  const zoomable = tab === "curves" && report.floor !== null;
+  const zoomable = tab === "curves" && report.window !== null;
   return (
     <section class={`card results ${study.stale ? "stale" : ""}`} aria-label="Results">
       <header>
@@ -78,7 +78,7 @@ export function Results({ study, goal }) {
           x={report.x}
           lines={curves}
           xLabel={report.unit}
-          yRange={[NEVER_NEGATIVE.includes(report.measure) ? 0 : whole ? null : report.floor, null]}
+          yRange={rangeOf(report, whole, goal?.[1])}
           goal={goal && { label: goal[0], level: goal[1] }}
           marks={report.changes.map((x) => ({ x, label: "the maze changes" }))}
         />
@@ -143,11 +143,19 @@ function Summary({ report, curves, colourOf }) {
 }
 
 /** @param {Studies.Estimate} props */
-function Estimate({ mean, margin }) {
+function Estimate({ text }) {
+  const [mean, margin] = text.replaceAll("-", "−").split(" ± ");
   return (
     <td>
-      <b>{number(mean)}</b>
-      {margin ? <small> ± {number(Number(margin.toPrecision(2)))}</small> : null}
+      <b>{mean}</b>
+      {margin && <small> ± {margin}</small>}
     </td>
   );
+}
+
+/** @param {Studies.Report} report @param {boolean} whole @param {number} [goal] @returns {[number | null, number | null]} */
+function rangeOf({ window, measure }, whole, goal = -Infinity) {
+  if (whole || !window) return [NEVER_NEGATIVE.includes(measure) ? 0 : null, null];
+  const [low, high] = window;
+  return [low, Math.max(high, goal + (high - low) / 10)];
 }

@@ -34,10 +34,13 @@ export function StudyPage() {
 
   const { shown, figure: name } = view.value.study;
   const figure = shelf.value?.figures.find((each) => each.name === name);
+  /** The optimal values colour a thumbnail, unless the figure is about other ones. @param {Studies.FigureCard} of */
+  const valuesOf = (of) =>
+    algorithm(of.design.methods[0].algorithm).predicts ? undefined : previews[of.name];
   if (!shelf.value || !opened.value) return <main aria-busy="true" />;
-  if (shown === "figure" && figure) return <BookStudy key={name} figure={figure} values={previews[name]} />;
+  if (shown === "figure" && figure) return <BookStudy key={name} figure={figure} values={valuesOf(figure)} />;
   if (shown === "own" && design.value.methods.length) return <OwnStudy />;
-  return <Gallery figures={shelf.value.figures} previews={previews} />;
+  return <Gallery figures={shelf.value.figures} valuesOf={valuesOf} />;
 }
 
 /** @param {{figure: Studies.FigureCard, values?: (number | null)[]}} props */
@@ -69,12 +72,8 @@ function BookStudy({ figure, values }) {
               <b>{picture.world.fields.name}</b>: {count(seeds ?? 0)} seeds of {count(length ?? 0)} {unit}s,
               with {facts.map((fact) => fact.replaceAll(" ", "\u00a0")).join(", ")}.
             </small>
-            <button
-              type="button"
-              class="primary"
-              onClick={() => openBoards(world, figure.design, { study: view.value.study })}
-            >
-              <Columns2 size={16} /> Watch it in the playground
+            <button type="button" class="primary" onClick={() => openBoards(world, figure.design)}>
+              <Columns2 size={16} /> Watch it on the board
             </button>
             <button
               type="button"
@@ -102,11 +101,8 @@ function OwnStudy() {
           <Protocol study={study} />
           <section class="card setting" aria-label="World">
             <Thumbnail picture={usePicture(world)} />
-            <button
-              type="button"
-              onClick={() => openBoards(world, design.value, { study: view.value.study })}
-            >
-              <Columns2 size={16} /> Watch it in the playground
+            <button type="button" onClick={() => openBoards(world, design.value)}>
+              <Columns2 size={16} /> Watch it on the board
             </button>
           </section>
         </div>

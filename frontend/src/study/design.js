@@ -57,17 +57,23 @@ export function controlsOf(entrants) {
   return [...distinct, { name: "gamma", symbol: "γ", label: "discount", help: "", slider: [0.5, 1, 0.01] }];
 }
 
-/** Without the parameters that are at their defaults. @returns {Studies.Entrant[]} */
-export function boardMethods() {
-  return methods.value.map((method) => {
-    const changed = algorithm(method.algorithm).parameters.filter(
+/** Without the parameters that are at their defaults. @param {Wire.Method[]} given @returns {Studies.Entrant[]} */
+export function lean(given) {
+  return given.map(({ algorithm: name, parameters }) => {
+    const changed = algorithm(name).parameters.filter(
       (control) =>
-        JSON.stringify(method.parameters[control.name] ?? null) !== JSON.stringify(control.default),
+        control.name in parameters &&
+        JSON.stringify(parameters[control.name]) !== JSON.stringify(control.default),
     );
-    const parameters = Object.fromEntries(changed.map(({ name }) => [name, method.parameters[name]]));
-    return { algorithm: method.algorithm, parameters, label: null };
+    return {
+      algorithm: name,
+      parameters: Object.fromEntries(changed.map(({ name }) => [name, parameters[name]])),
+      label: null,
+    };
   });
 }
+
+export const boardMethods = () => lean(methods.value);
 
 /** @param {Studies.FigureCard} figure */
 export function worldOf(figure) {
@@ -76,11 +82,16 @@ export function worldOf(figure) {
 
 /**
  * Opens the world with a board for each method, or for the first two and the last two.
- * @param {string} world @param {Studies.Design} opened @param {Partial<Wire.View>} seen
+ * @param {string} world @param {Studies.Design} opened @param {Partial<Wire.View>} [seen]
  */
 export function openBoards(world, opened, seen) {
   const all = opened.methods.map(({ algorithm, parameters }) => ({ algorithm, parameters }));
   const [first, ...rivals] = all.toSpliced(MOST_BOARDS / 2, Math.max(0, all.length - MOST_BOARDS));
-  const fields = { ...first, rivals, seed: opened.seed, view: seen };
+  const fields = {
+    ...first,
+    rivals,
+    seed: opened.seed,
+    view: { page: "board", study: view.value.study, ...seen },
+  };
   return show(onWorld(world, fields));
 }

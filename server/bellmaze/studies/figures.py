@@ -66,7 +66,7 @@ FIGURES = {
         ("best possible with ε = 0.1", 0.05),
     ),
     "dyna-maze": BookFigure(
-        "How much experience does planning save?",
+        "How much does planning help?",
         "Figure 8.2",
         "Without planning, it takes about 25 episodes to find a short way. With 5 imagined steps after each "
         "real one it takes about 5, and with 50 only 3.",

@@ -38,9 +38,8 @@ def draw(report: Report, path: str | os.PathLike[str] | None) -> "Figure":
     _draw_lines(axes, report.x, report.curves, report.unit, report.title)
     for step in report.changes:
         axes.axvline(step, color="0.5", linestyle="--", linewidth=0.8)
-    if report.floor is not None:
-        top = max(mean for curve in report.curves for mean in curve.mean if mean is not None)
-        axes.set_ylim(report.floor, top + 0.08 * (top - report.floor))
+    if report.window:
+        axes.set_ylim(report.window)
     if response:
         figure.set_figwidth(12)
         axes = figure.add_subplot(1, 2, 2, xscale="log" if response.logarithmic else "linear")

@@ -1,9 +1,11 @@
 """A study's results as plain data, for programs, the terminal, plots and the page alike."""
 
+import math
+from statistics import median
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from bellmaze.runs.spreadsheet import to_csv
 from bellmaze.runs.view.study import Unit
@@ -19,6 +21,18 @@ Figures = list[float | None]
 class Estimate(BaseModel):
     mean: float | None
     margin: float | None  # half the width of the 95% confidence interval
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def text(self) -> str:
+        """With as many decimals as show two digits of the margin."""
+        mean, margin = self.mean, self.margin
+        if mean is None:
+            return "none"
+        if not margin or not 1e-6 < margin < 1e9:
+            return f"{mean:.5g}" + (f" ± {margin:.2g}" if margin else "")
+        decimals = max(0, 1 - math.floor(math.log10(margin)))
+        return f"{mean:,.{decimals}f} ± {margin:,.{decimals}f}"
 
 
 class Line(BaseModel):
@@ -68,7 +82,7 @@ class Report(BaseModel):
     final_span: str  # what `final` is taken over
     response: Response | None
     changes: list[int]  # the steps at which the layout changes, if steps are the unit
-    floor: float | None  # where to cut a chart whose first returns would flatten the rest
+    window: tuple[float, float] | None  # what a chart should span where the first returns dwarf the rest
     notes: list[str]
 
     def to_csv(self) -> str:
@@ -100,7 +114,7 @@ def report(plan: Plan, tallies: list[Tally]) -> Report:
         final_span=f"last {span:,} {plan.unit}s" if span > 1 else "at the end",
         response=_response(plan, curves),
         changes=sorted(step for step in changes if step < plan.length),
-        floor=_floor(curves) if plan.measured == "return" else None,
+        window=_window(curves) if plan.measured == "return" else None,
         notes=[note for curve in curves for note in _notes(plan, curve)],
     )
 
@@ -150,19 +164,20 @@ def _response(plan: Plan, curves: list[Curve]) -> Response | None:
         symbol=symbol_of(next(curve.algorithm for curve in curves if curve.varied), name),
         values=[values[index] for index in order],
         numeric=numeric,
-        logarithmic=numeric and 0 < 50 * min(values) <= max(values),
+        logarithmic=numeric and 0 < 10 * min(values) <= max(values) and median(values) < max(values) / 4,
         overall=lines("overall"),
         final=lines("final"),
     )
 
 
-def _floor(curves: list[Curve]) -> float | None:
+def _window(curves: list[Curve]) -> tuple[float, float] | None:
     means = np.array([curve.mean for curve in curves], np.float64)
     settled = means[:, means.shape[1] // 20 :]
     if np.isnan(settled).all():
         return None
-    low, high = np.nanmin(settled), np.nanmax(means)
-    return float(low) if low < high and high - np.nanmin(means) > 3 * (high - low) else None
+    high = float(np.nanmax(means))
+    span = high - float(np.nanmin(settled))
+    return (high - 2 * span, high + span / 4) if 0 < 4 * span < high - np.nanmin(means) else None
 
 
 def _notes(plan: Plan, curve: Curve) -> list[str]:

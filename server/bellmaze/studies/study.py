@@ -116,7 +116,7 @@ class Study(Drawable):
             return report(self.plan, self._tallies)
 
     def to_dict(self) -> dict[str, Any]:
-        return self.report().model_dump()
+        return self.report().model_dump(mode="json")
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
         """A row for each point of each curve. With a path, it is written there too."""

@@ -1,8 +1,6 @@
 """A study's summary table, as text."""
 
-import math
-
-from bellmaze.studies.report import Estimate, Report
+from bellmaze.studies.report import Report
 
 
 def heading(report: Report) -> str:
@@ -16,19 +14,8 @@ def heading(report: Report) -> str:
 
 def summary_text(report: Report) -> str:
     rows = [(report.title, "on average", report.final_span)]
-    rows += [(curve.label, _spelt(curve.overall), _spelt(curve.final)) for curve in report.curves]
+    rows += [(curve.label, curve.overall.text, curve.final.text) for curve in report.curves]
     name, overall, final = (max(map(len, column)) for column in zip(*rows, strict=True))
     table = [f"{row[0]:<{name}}   {row[1]:>{overall}}   {row[2]:>{final}}" for row in rows]
     key = ["± is the 95% confidence interval of the mean."] * (report.seeds > 1)
     return "\n".join([heading(report), "", *table, "", *key, *report.notes]).rstrip()
-
-
-def _spelt(estimate: Estimate) -> str:
-    """With as many decimals as show two digits of the margin."""
-    mean, margin = estimate.mean, estimate.margin
-    if mean is None:
-        return "none"
-    if not margin or not 1e-6 < margin < 1e9:
-        return f"{mean:.4g}" + (f" ± {margin:.2g}" if margin else "")
-    decimals = max(0, 1 - math.floor(math.log10(margin)))
-    return f"{mean:,.{decimals}f} ± {margin:,.{decimals}f}"

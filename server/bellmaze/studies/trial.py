@@ -26,7 +26,7 @@ class Trial:
         self.log: EpisodeLog | RewardLog | None = None
         self._changes = [NEVER]  # of layout, the next one last. Planners keep to the first layout
         if isinstance(self.board, Learner):
-            self._changes += sorted(variant.world.change_steps[1:], reverse=True)
+            self._changes += sorted(plan.world.change_steps[1:], reverse=True)
             if plan.measure.source == "episodes":
                 self.log = EpisodeLog(self.board, plan)
             elif plan.measured == "reward":
@@ -67,7 +67,7 @@ class Trial:
             if self.log:
                 self.log.read()
             if step + made == self._changes[-1]:
-                self.truth = variant.truth(variant.world.layout_at(self._changes.pop()))
+                self.truth = variant.truth(self.plan.world.layout_at(self._changes.pop()))
                 board.adapt(self.truth.setting)
                 if isinstance(self.log, RewardLog):
                     self.log.mend()

@@ -1,19 +1,21 @@
 """The curves of a study: each method at each value of the varied parameter, ready to run."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bellmaze.algorithms import find
-from bellmaze.errors import InputError, unknown
+from bellmaze.errors import Document, InputError, unknown
 from bellmaze.runs.stages import make_setting, read_parameters
 from bellmaze.runs.truth import Truth
 from bellmaze.runs.view.study import Design, Entrant
+from bellmaze.world.document import Probability
 from bellmaze.world.model import Model
 from bellmaze.world.world import World
 
 MAX_CURVES = 100
-MAX_STATES = 5_000_000  # in the worlds of all curves together
+MAX_ENTRIES = 20_000_000  # states × actions × curves
 
 
 class Entry(NamedTuple):
@@ -24,18 +26,26 @@ class Entry(NamedTuple):
     varied: dict[str, Any]  # the varied parameter and its value, if the method has it
 
 
+class _Discount(Document):
+    gamma: Probability
+
+
 class Variant:
     """All that the seeds of one curve share."""
 
-    def __init__(self, entry: Entry, world: World, layouts: Callable[[World, int], Model], kept: int) -> None:
-        self.entry, self.world, self.kind = entry, world, find(entry.algorithm)
+    def __init__(self, entry: Entry, layouts: Callable[[int], Model], kept: int) -> None:
+        self.entry, self.kind = entry, find(entry.algorithm)
         self.parameters = read_parameters(entry.algorithm, entry.parameters)
         self.stride = 16  # steps between looks at the clock
 
         @lru_cache(kept)
         def truth(layout: int) -> Truth:
             """It also holds the setting. Nothing is solved unless a measure asks."""
-            return Truth(make_setting(self.kind, layouts(world, layout), self.parameters), self.kind.predicts)
+            model = layouts(layout)
+            if "gamma" in entry.varied:
+                gamma = _Discount.read(entry.varied).gamma
+                model = replace(model, dynamics=model.dynamics._replace(gamma=gamma))
+            return Truth(make_setting(self.kind, model, self.parameters), self.kind.predicts)
 
         self.truth = truth
         truth(0)
@@ -44,20 +54,21 @@ class Variant:
 def variants_of(world: World, design: Design) -> list[Variant]:
     _check_varied(design)
     count = sum(len(design.values) if _has(method, design.vary) else 1 for method in design.methods)
-    kept = MAX_STATES // (count * world.model.n_slots)  # how many layouts there is room for
     if count > MAX_CURVES:
         raise InputError(f"this study has {count:,} curves; the limit is {MAX_CURVES}")
-    if not kept:
+    entries = count * world.model.allowed.size
+    if entries > MAX_ENTRIES:
         raise InputError(
-            f"{count} curves of {world.model.n_slots:,} states each pass the limit of {MAX_STATES:,} in all"
+            f"{count} curves on this world make {entries:,} pairs of a state and an action; "
+            f"the limit is {MAX_ENTRIES:,}. Use fewer curves"
         )
-    discounted = cache(lambda index: world.replace(gamma=design.values[index]))
-    layouts = lru_cache(kept * count)(World.layout)
+    # Layouts are compiled once for all seeds, as far as there is room.
+    kept = max(1, MAX_ENTRIES // (entries + len(world.model.dynamics.next)))
+    layouts = lru_cache(kept)(world.layout)
     variants = []
     for entry in _entries(design):
         try:
-            own = discounted(design.values.index(entry.varied["gamma"])) if "gamma" in entry.varied else world
-            variants.append(Variant(entry, own, layouts, kept))
+            variants.append(Variant(entry, layouts, kept))
         except InputError as error:
             raise InputError(f"{entry.label}: {error}") from None
     return variants
