@@ -1,4 +1,4 @@
-"""Three ways to act in the aliased gridworld: greedily, at random in just the right measure, or with memory."""
+"""Three ways to act in the aliased gridworld: greedily, stochastically, or with memory."""
 
 from bellmaze.runs.experiment import Experiment, Method
 from bellmaze.world.presets import presets

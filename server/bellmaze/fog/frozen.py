@@ -45,7 +45,7 @@ class Verdict:
 
 
 def freeze(run: Run, *, board: int = 0) -> Verdict:
-    """How a learner's policy does once it stops learning and exploring. It acts at random where it never was."""
+    """How a learner does once it stops learning and exploring. Where it never was, it acts at random."""
     if not isinstance(run, Run):
         raise InputError(f"expected a Run, not {run!r:.60}")
     learner = run._board(board)

@@ -32,7 +32,7 @@ class _Entry(NamedTuple):
     """One `T`, `O` or `R` statement."""
 
     line: int
-    index: Index  # with a slice for each `*`, and for each axis that the numbers run along
+    place: Index  # with a slice for each `*`, and for each axis that the numbers run along
     content: Floats | str  # numbers, or a word that stands for them
 
 
@@ -178,12 +178,12 @@ class _Reader:
         chances = np.zeros([len(self.names[axis]) for axis in _AXES[table]])
         lines, width = np.zeros(needed.shape, np.int64), chances.shape[2]
         for entry in self.entries[table]:
-            self._book(entry, chances[entry.index].size)
+            self._book(entry, chances[entry.place].size)
             content = entry.content
             if isinstance(content, str):
                 rows = np.full(width, 1 / width) if content == "uniform" else start
                 content = np.eye(width) if content == "identity" else rows
-            chances[entry.index], lines[entry.index[:2]] = content, entry.line
+            chances[entry.place], lines[entry.place[:2]] = content, entry.line
         totals = chances.sum(axis=2)
         for a, s in np.argwhere(needed & (np.abs(totals - 1) > ROUGHLY))[:1]:
             row = f"{table}: {list(self.names['actions'])[a]} : {list(self.names['states'])[s]}"
@@ -200,7 +200,7 @@ class _Reader:
         a, s, s_next = np.nonzero(T)
         outcome = np.full(T.shape, len(a), np.int32)  # what cannot happen is written to a spare row
         outcome[a, s, s_next] = np.arange(len(a))
-        by_observation = [e for e in self.entries["R"] if len(e.index) > 3 and _tells_observations_apart(e)]
+        by_observation = [e for e in self.entries["R"] if len(e.place) > 3 and _tells_observations_apart(e)]
         width = Z.shape[2] if by_observation else 1
         if len(a) * width > MAX_TABLE:
             raise fault(
@@ -208,16 +208,16 @@ class _Reader:
             )
         rewards = np.zeros((len(a) + 1, width))
         for entry in self.entries["R"]:
-            rows = outcome[entry.index[:3]]
+            rows = outcome[entry.place[:3]]
             self._book(entry, rows.size * width)
-            rewards[rows, entry.index[3] if len(entry.index) > 3 else 0] = entry.content
+            rewards[rows, entry.place[3] if len(entry.place) > 3 else 0] = entry.content
         rewards = rewards[:-1]
         extra = ((rewards - rewards[:, :1]) * Z[a, s_next, :width]).sum(axis=1) if by_observation else 0
         return np.asarray(self.sign * (rewards[:, 0] + extra) + 0.0)
 
 
 def _tells_observations_apart(entry: _Entry) -> bool:
-    return np.ndim(entry.content) > 0 or isinstance(entry.index[3], int)
+    return np.ndim(entry.content) > 0 or isinstance(entry.place[3], int)
 
 
 def _listed(table: Floats) -> list[list[Any]]:

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from bellmaze.algorithms.core.agent import Records
 from bellmaze.algorithms.core.algorithm import ROUNDING, Layer, Setting, greedy
-from bellmaze.algorithms.core.chance import Streams, seeded
+from bellmaze.algorithms.core.chance import Streams, natural, seeded
 from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.parameters import Knob, Parameters, Record
 from bellmaze.algorithms.core.planner import Sweep, sweeping
@@ -71,7 +71,7 @@ class Tables(NamedTuple):
     points: Records
     chances: Floats
     alpha: Floats  # these two are `Vectors`
-    count: Ints
+    sizes: Ints
     sure_q: Floats  # [S, A] of the belief that is sure of each state, at its last backup
     working: Floats  # [2, A] the expected reward and next value of each action, at the last backup
 
@@ -81,7 +81,7 @@ def advance(
     rules: Dynamics, signals: Signals, sweep: Sweep, tables: Tables, then: Forecast, bench: Bench, p: Record
 ) -> None:
     held = Points(tables.search, tables.streams, tables.points, tables.chances)
-    vectors, now, search = Vectors(tables.alpha, tables.count), sweep.status[0], tables.search[0]
+    vectors, now, search = Vectors(tables.alpha, tables.sizes), sweep.status[0], tables.search[0]
     walk = len(held.points) - 1
     while sweeping(sweep):
         if now.s < 0:
@@ -94,7 +94,7 @@ def advance(
 
         before, target = value(vectors, point.group, slots, chances) if row == walk else point.worth, -np.inf
         for a in rules.legal[slots[0], : rules.n_legal[slots[0]]]:
-            reward, ahead = look_ahead(rules, signals, vectors, slots, chances, np.int64(a), then, bench)
+            reward, ahead = look_ahead(rules, signals, vectors, slots, chances, natural(a), then, bench)
             tables.working[0, a], tables.working[1, a] = reward, ahead
             q = reward + rules.gamma * ahead
             if row < len(tables.sure_q):
@@ -105,9 +105,9 @@ def advance(
 
         search.kept = gain > (CLEARLY * max(now.change, p.threshold) if row == walk else 0)
         if search.kept:
-            a = np.int64(point.action)
+            a = natural(point.action)
             look_ahead(rules, signals, vectors, slots, chances, a, then, bench)
-            owner = held.points[adopt(signals, held, vectors.count) if row == walk else row]
+            owner = held.points[adopt(signals, held, vectors.sizes) if row == walk else row]
             write_plan(rules, signals, vectors, slots, a, owner.column, bench)
             owner.worth, owner.action = target, a
         if row == walk:
@@ -176,8 +176,8 @@ class PointBased(BeliefPlanner):
         alpha = np.zeros((size, width + spare))
         alpha[sure, :width] = plans[plans.argmax(axis=0)[sure[owners]], sure[:, None]]
         sure_q, working = action_values(model, plans.max(axis=0)), np.zeros((2, len(model.actions)))
-        count = np.diff(signals.bounds)
-        return Tables(search, seeded(self.seed), points, chances, alpha, count, sure_q, working)
+        sizes = np.diff(signals.bounds)
+        return Tables(search, seeded(self.seed), points, chances, alpha, sizes, sure_q, working)
 
     def run_kernel(self) -> None:
         rules = self.setting.model.dynamics
@@ -195,7 +195,7 @@ class PointBased(BeliefPlanner):
     @property
     def n_beliefs(self) -> int:
         """How many it backs up in a sweep, one for each state among them."""
-        return int(self.tables.count.sum())
+        return int(self.tables.sizes.sum())
 
     @property
     def start_value(self) -> float:
@@ -242,7 +242,7 @@ class PointBased(BeliefPlanner):
 
     @property
     def _vectors(self) -> Vectors:
-        return Vectors(self.tables.alpha, self.tables.count)
+        return Vectors(self.tables.alpha, self.tables.sizes)
 
     def _room(self) -> tuple[Forecast, Bench]:
         return Forecast.blank(self.signals), Bench.blank(self.signals, self._vectors)

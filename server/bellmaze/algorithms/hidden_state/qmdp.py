@@ -31,7 +31,7 @@ class Qmdp(BeliefPlanner, ValueIteration):
         arrivals = csr_array((signals.prob, signals.signal, signals.first))[-model.n_slots :]
         joint = arrivals.T.multiply(model.start)  # [Z, S] of the first signal and the first state
         offered = model.allowed[signals.members[signals.bounds[signals.group_of_signal]]]
-        return float(best_of(joint @ self.q(), offered).sum())
+        return float(best_of(np.asarray(joint @ self.q()), offered).sum())
 
     def explain(self, update: int) -> Explanation:
         explanation = super().explain(update)

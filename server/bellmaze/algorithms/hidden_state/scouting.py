@@ -86,7 +86,7 @@ def _hear(then: Forecast, streams: Streams) -> int:
 
 
 @kernel
-def adopt(signals: Signals, held: Points, count: Ints) -> int:
+def adopt(signals: Signals, held: Points, sizes: Ints) -> int:
     """The row of the walk's belief among the kept ones: a new row, unless it is there already."""
     search, g = held.search[0], held.points[-1].group
     size = len(signals.members[span(signals, g)])
@@ -98,9 +98,9 @@ def adopt(signals: Signals, held: Points, count: Ints) -> int:
             if i == size:
                 return row
     row = search.used
-    held.points[row].group, held.points[row].column = g, count[g]
+    held.points[row].group, held.points[row].column = g, sizes[g]
     for i in range(size):
         held.chances[row, i] = held.chances[-1, i]
     search.used += 1
-    count[g] += 1
+    sizes[g] += 1
     return int(row)

@@ -20,7 +20,7 @@ ENDLESS = 1e60
 
 class Vectors(NamedTuple):
     alpha: Floats  # [S, M] column j of a group's states is that group's vector j
-    count: Ints  # [G] vectors of each group
+    sizes: Ints  # [G] vectors of each group
 
 
 class Bench(NamedTuple):
@@ -65,17 +65,17 @@ def look_ahead(
         bench.pick[z] = 0
     reward, ahead = foresee(rules, signals, slots, chances, a, then), 0.0
     for z in then.heard[: then.counts[1]]:
-        bench.scores[z, : vectors.count[signals.group_of_signal[z]]] = 0
+        bench.scores[z, : vectors.sizes[signals.group_of_signal[z]]] = 0
     for s_next in then.reached[: then.counts[0]]:
         begin, end = readings(signals, a, s_next)
         for e in range(begin, end):
             chance = then.predicted[s_next] * signals.prob[e]
             scores, alpha = bench.scores[signals.signal[e]], vectors.alpha[s_next]
-            for j in range(vectors.count[signals.group[s_next]]):
+            for j in range(vectors.sizes[signals.group[s_next]]):
                 scores[j] += chance * alpha[j]
     for z in then.heard[: then.counts[1]]:
         scores, best = bench.scores[z], -np.inf
-        for j in range(vectors.count[signals.group_of_signal[z]]):
+        for j in range(vectors.sizes[signals.group_of_signal[z]]):
             if scores[j] > best:
                 best, bench.pick[z] = scores[j], j
         ahead += best
@@ -104,7 +104,7 @@ def write_plan(
 def value(vectors: Vectors, g: int, slots: Ints, chances: Floats) -> float:
     """V(b) of a belief in group `g`."""
     best = -np.inf
-    for j in range(vectors.count[g]):
+    for j in range(vectors.sizes[g]):
         total = 0.0
         for i, s in enumerate(slots):
             if chances[i]:

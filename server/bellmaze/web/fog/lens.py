@@ -36,7 +36,7 @@ class FogLens:
         if self._looks is None or self._looks.model is not model:
             self._looks = Looks(model)
         looks = self._looks
-        fog = Fog(foggy=bool(looks.names), looks=looks.by_slot, marks=looks.marks)
+        fog = Fog(tab=tab, foggy=bool(looks.names), looks=looks.by_slot, marks=looks.marks)
         if tab == "walk" and model.n_slots > MAX_SLOTS:
             fog.obstacle = f"This world is too large to walk here. The limit is {MAX_SLOTS:,} cells."
         elif tab == "walk":
@@ -72,7 +72,7 @@ class FogLens:
         story = Story(
             begin=len(walk.strides) - len(strides),
             sightings=[looks.sighting(a, r, None if z is None else seen[z]) for a, r, _, z in strides],
-            trail=[stride.slot for stride in strides],
+            slot=strides[-1].slot,
         )
         belief = float32s(walk.held.spread(size) if walk.held else np.zeros(size))
         return Wandering(
@@ -115,7 +115,7 @@ def _mind(learner: Learner, looks: Looks) -> Mind:
     story = Story(
         begin=now["t"] - len(steps),
         sightings=list(map(looks.sighting, actions, [0, *steps["r"]], seen.tolist())),
-        trail=[*steps["slot"].tolist(), now["slot"]],
+        slot=now["slot"],
     )
     sights = int((remembered.base if remembered else space).acting.sum())
     limit = min(MAX_HISTORIES, MAX_ENTRIES // len(space.actions)) if remembered else None

@@ -13,7 +13,7 @@ MARKS = [*ascii_lowercase, *(a + b for a in ascii_lowercase for b in ascii_lower
 
 
 class Looks:
-    """Observations are numbered in reading order of their first cell. Those that only noise gives come last."""
+    """Observations are numbered in order of their first cell. Those that only noise gives come last."""
 
     def __init__(self, model: Model) -> None:
         self.model, (_, self.names, typical) = model, model.sight

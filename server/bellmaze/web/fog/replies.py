@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from bellmaze.algorithms.exhibits import Bytes, Float32s
 from bellmaze.fog.bayes import BayesUpdate
+from bellmaze.runs.view.fog import FogTab
 
 
 class Sighting(BaseModel):
@@ -20,7 +21,7 @@ class Story(BaseModel):
 
     begin: int  # the step of the first sighting
     sightings: list[Sighting]
-    trail: list[int]  # the slots of the same steps
+    slot: int  # where the agent really is
 
 
 class Counsel(BaseModel):
@@ -65,6 +66,7 @@ class Trial(BaseModel):
 
 
 class Fog(BaseModel):
+    tab: FogTab
     foggy: bool  # the agent does not see its state
     looks: Float32s  # [S] the number of the observation that is typical of each state, or NaN
     marks: list[str]  # of the first of those numbers

@@ -1,0 +1,95 @@
+import { useEffect, useState } from "preact/hooks";
+import { board, described, frame, scene, send } from "../state/run.js";
+import { pause, runUntil } from "../state/transport.js";
+import { Tabs } from "../ui/controls.jsx";
+import { count, number } from "../ui/format.js";
+import { actionText } from "./History.jsx";
+import { move, stepsOf } from "./state.js";
+
+/** @type {[string, string][]} */
+const PLANNERS = [
+  ["point-based", "Point-based"],
+  ["qmdp", "QMDP"],
+];
+const SWEEPS = 2000; // before it stops to be asked again
+const PACE = 700; // ms between the planner's own moves
+
+const plan = () => runUntil({ rounds: SWEEPS });
+/** @param {string} algorithm */
+const employ = (algorithm) => send({ type: "restart", methods: [{ algorithm, parameters: {} }] });
+
+/** The run, if it is one of a planner over beliefs: what it makes of the belief. @param {{walk: Wire.Wandering}} props */
+export function Planner({ walk }) {
+  const planned = Boolean(walk.plan);
+  useEffect(() => {
+    if (planned && !board.value?.finished && !frame.value?.playing) plan();
+  }, [scene.value, planned]);
+  return (
+    <section class="card fog-planner" aria-label="Planner">
+      <header>
+        <h2 class="grow">{walk.plan ? "The planner's choice" : "Ask a planner"}</h2>
+        <Tabs label="Planner" tabs={PLANNERS} current={described.value.name} choose={employ} />
+      </header>
+      {walk.plan ? (
+        <Choice {...walk.plan} steps={stepsOf(walk.story)} />
+      ) : (
+        <p class="aside">
+          Pick one, and it plans over beliefs and says what it would do. It takes the place of{" "}
+          {described.value.title} in this experiment.
+        </p>
+      )}
+    </section>
+  );
+}
+
+/** @param {Wire.Plan & {steps: number}} props */
+function Choice({ counsel, start_value, steps }) {
+  const [acting, setActing] = useState(false);
+  const planning = frame.value?.playing;
+  const { finished, rounds = 0 } = board.value ?? {};
+  useEffect(() => {
+    if (!counsel) setActing(false);
+    if (!acting || !counsel || planning) return;
+    const timer = setTimeout(() => move(counsel.action), PACE);
+    return () => clearTimeout(timer);
+  }, [acting, planning, steps, counsel?.action]);
+
+  return (
+    <>
+      <ul class="fog-choices" aria-label="The value of each action to this belief">
+        {counsel?.q.map(([action, value]) => (
+          <li key={action} aria-current={action === counsel.action}>
+            <span aria-hidden="true">{actionText(action)}</span>
+            <span class="unseen">{action}</span>
+            <b>{number(value)}</b>
+          </li>
+        )) ?? <li class="aside">Nothing is left to choose.</li>}
+      </ul>
+      <div class="row">
+        <button
+          type="button"
+          class="grow"
+          disabled={!counsel}
+          onClick={() => counsel && move(counsel.action)}
+        >
+          Take its move
+        </button>
+        <button type="button" class="primary grow" disabled={!counsel} onClick={() => setActing(!acting)}>
+          {acting ? "Take over" : "Let it act"}
+        </button>
+      </div>
+      <footer>
+        <small class="grow">
+          Starting belief worth <b>{number(start_value)}</b> ·{" "}
+          {planning ? "planning, " : finished ? "converged in " : ""}
+          {count(rounds)} sweeps
+        </small>
+        {!finished && (
+          <button type="button" class="quiet" onClick={planning ? pause : plan}>
+            {planning ? "Enough" : "Plan on"}
+          </button>
+        )}
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import pytest
+from playwright.sync_api import expect
+
+import bellmaze
+from bellmaze.fog import Walk
+from tests.browser.test_playground import AXE
+
+
+@pytest.fixture
+def fog(visit, server):
+    def open_on(world, algorithm="point-based", parameters=None, size=(), scheme="light", **view):
+        link = server.link(
+            world=bellmaze.load(world).to_dict(),
+            algorithm=algorithm,
+            parameters=parameters or {},
+            view={"page": "fog", "fog": view},
+        )
+        return visit(link, *size, color_scheme=scheme)
+
+    return open_on
+
+
+def history(app):
+    return app.page.get_by_role("list", name="The history")
+
+
+def test_a_walk_by_key_button_and_tap_is_the_one_of_python_and_survives_a_link(fog, visit):
+    app, walk = fog("foggy-lecture-maze", "q-learning", seed=2), Walk("foggy-lecture-maze", seed=2)
+    app.page.keyboard.press("ArrowUp")
+    app.settle().press("Move: left", "Move: left", "Undo move")
+    row, column = map(int, walk.step("up").step("left").state.split(","))
+    box = app.board.bounding_box()
+    cell = box["width"] / 7
+    app.board.click(position={"x": (column + 1.4) * cell, "y": (row + 0.5) * cell})
+    text = walk.step("right").explain()["text"]
+    expect(app.page.get_by_text(text)).to_be_visible()
+    expect(visit(app.link()).page.get_by_text(text)).to_be_visible()
+
+
+def test_the_fog_is_let_in_and_a_planner_finds_the_goal(app):
+    app.press("Fog", "Let the fog in", "Point-based")
+    expect(app.page.get_by_text("converged in")).to_be_visible()
+    assert (app.world()["sight"], app.world()["sensor_noise"]) == ("walls", 0.1)
+    app.page.clock.install()
+    app.press("Let it act")
+    for _ in range(60):
+        if app.page.get_by_text("The episode has ended", exact=True).is_visible():
+            break
+        app.page.clock.run_for(700)
+        app.settle()
+    expect(history(app).get_by_role("listitem").last).to_contain_text("+10")
+
+
+def test_both_planners_value_the_tiger(fog):
+    app = fog("tiger")
+    planner = app.page.get_by_role("region", name="Planner")
+    expect(planner).to_contain_text("worth 19.37 · converged")
+    expect(planner.locator("[aria-current=true]")).to_contain_text("listen")
+    app.press("Take its move")
+    expect(app.page.get_by_role("definition").filter(has_text="85%")).to_be_visible()
+    app.press("QMDP")
+    expect(planner).to_contain_text("worth 189 · converged")
+
+
+def test_the_state_is_a_position_an_observation_or_a_history(fog):
+    app = fog("aliased-gridworld", "q-learning", tab="state")
+    table, marked = (
+        app.page.get_by_role("region", name="The state and its table"),
+        history(app).locator(".in-state"),
+    )
+    app.advance(200)
+    expect(table).to_contain_text("4 states in its table")
+    expect(marked).to_have_count(1)
+    app.press("Position").advance(200)
+    expect(table).to_contain_text("5 states in its table")
+    app.press("With memory").expect_step(0)
+    assert app.world()["sight"] == "walls"
+    while history(app).get_by_role("listitem").count() < 4:
+        app.press("Step")
+    expect(marked).to_have_count(3)  # O, A and O
+
+
+def test_a_table_past_its_limit_stops_the_run(fog):
+    app = fog("foggy-lecture-maze", "q-learning", {"memory": 12}, tab="state")
+    app.press("Run until").enter("more steps:", 1_000_000)
+    app.page.get_by_role("button", name="Run until more steps").click()
+    expect(app.page.get_by_text("limit of 250,000 states, so the run stops")).to_be_visible()
+    expect(app.button("Play")).to_be_visible()
+
+
+def test_the_aliased_comparison_takes_one_click(fog):
+    app = fog("lecture-maze", "q-learning", tab="compare").press("Train, freeze and evaluate")
+    verdicts = app.page.locator(".fog-verdict")
+    expect(verdicts).to_contain_text(["stuck for ever", "every episode ends", "8.4"])
+
+
+@pytest.mark.parametrize(("scheme", "size"), [("light", (1366, 768)), ("dark", (390, 844))])
+def test_nothing_overflows_and_axe_finds_nothing_serious(fog, scheme, size):
+    app = fog("foggy-lecture-maze", "q-learning", {"memory": 1}, size, scheme, moves=["up", "left"])
+    app.page.evaluate(AXE.read_text())
+    for buttons in ["State", "Step", "Step"], ["Walk", "QMDP"], ["Aliasing", "Train, freeze and evaluate"]:
+        app.press(*buttons)
+        found = app.page.evaluate("axe.run()")["violations"]
+        assert [fault["id"] for fault in found if fault["impact"] in ("serious", "critical")] == []
+        width, height = app.page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
+        assert width <= size[0]
+        assert height <= size[1] or size[0] < 860
