@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from bellmaze.chains.markov import MAX_STEPS
+from bellmaze.chains.sequences import MAX_DEPTH
 from bellmaze.errors import Document
 from bellmaze.world.document import Count
 
-MAX_PATH = 1_000_000
 MAX_TIME = 1000
-MAX_DEPTH = 200
 
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
 
@@ -23,7 +23,7 @@ class ChainsView(Document):
     action: str | None = None  # taken wherever it is legal, in place of the policy
     row: Count = 0  # the first row and column of the matrix's window
     column: Count = 0
-    length: Annotated[int, Field(ge=0, le=MAX_PATH)] = 0  # of the sampled path
+    length: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0  # of the sampled path
     seed: Count = 0
     time: Annotated[int, Field(ge=0, le=MAX_TIME)] = 0  # steps that the distribution has made
     restart: bool = False  # an ending leads back to the start

@@ -1,10 +1,120 @@
-from bellmaze.web.chains.replies import Chains
+"""What the Foundations page shows of a session. Each costly thing is kept until what it came from changes."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bellmaze.algorithms.exhibits import chances, float32s
+from bellmaze.chains.markov import Chain, always
+from bellmaze.chains.sequences import Counter, explain
+from bellmaze.errors import InputError
+from bellmaze.web.chains import matrix, replies
+from bellmaze.web.chains.approach import Flow, Walk
+from bellmaze.web.chains.valuation import Values
 from bellmaze.web.session import Session
+from bellmaze.web.views import selected_slot
+from bellmaze.world.model import Model
+from bellmaze.world.tables import read_policy, uniform
+
+T = TypeVar("T")
+DRAWN_LEAVES = 300
+DRAWN_DEPTH = 12
+LISTED_LEVELS = 9
+COUNTED_ON_BOARD = 100_000  # leaves; of more, the board shows shares
+SINGULAR = (
+    "At γ = 1 some states never end, so I − P has no inverse. "
+    "These are the values that v approaches as γ nears 1."
+)
+INVERSE = "Each entry of the inverse counts the discounted visits from the row's state to the column's."
 
 
 class ChainsLens:
     def __init__(self, session: Session) -> None:
         self.session = session
+        self._kept: dict[object, tuple[tuple[object, ...], Any]] = {}
 
-    def look(self) -> Chains | None:
-        return None
+    def look(self) -> replies.Chains | None:
+        session = self.session
+        if session.view.page != "chains":
+            self._kept.clear()
+            return None
+        model = session.judge.truth(session.focus).model
+        selected = selected_slot(model, session.view)
+        origin = int(model.start.argmax()) if selected is None else selected
+        if session.view.chains.tab == "tree":
+            return self._tree(model, origin)
+        try:
+            return self._of_chain(self._chain(model), origin, selected)
+        except InputError as error:
+            return replies.Chains(origin=origin, text=str(error))
+
+    def _keep(self, make: Callable[..., T], *arguments: object) -> T:
+        if make not in self._kept or self._kept[make][0] != arguments:
+            self._kept[make] = arguments, make(*arguments)
+        made: T = self._kept[make][1]
+        return made
+
+    def _chain(self, model: Model) -> Chain:
+        session, view = self.session, self.session.view.chains
+        truth = session.judge.truth(session.focus)
+        if view.policy == "optimal":
+            policy = truth.optimum.policy
+        elif view.policy == "painted":
+            policy = self._keep(read_policy, model, {**session.view.painted, "*": "random"})
+        elif view.policy == "run":
+            board = session.timeline.boards[session.focus]
+            policy = truth.behaviour_of(board) if truth.predicts else truth.policy_of(board)
+        else:
+            policy = uniform(model.allowed)
+        if view.action in model.actions:
+            policy = always(model, view.action, policy)
+        return self._keep(_chain_of, model, policy.tobytes(), view.restart and view.tab != "values")
+
+    def _of_chain(self, chain: Chain, origin: int, selected: int | None) -> replies.Chains:
+        view = self.session.view.chains
+        reply = replies.Chains(origin=origin, text="", policy=chances(chain.policy))
+        if view.tab == "matrix":
+            reply.matrix = matrix.window(chain, view.row, view.column, self._keep(matrix.overview, chain))
+        elif view.tab == "values":
+            values = self._keep(Values, chain)
+            reply.valuation = self._keep(Values.seen_from, values, origin, view.seed)
+            reply.heat = float32s(np.where(chain.model.acting, values.values, np.nan))
+            reply.text = SINGULAR if values.resolvent is None else INVERSE
+        else:
+            if view.tab == "path":
+                now, reply.approach = self._keep(Walk, chain, selected, view.seed).at(view.length)
+            else:
+                now, reply.approach = self._keep(Flow, chain, selected).at(view.time)
+            heat = np.full(chain.model.n_slots, np.nan)
+            heat[chain.slots] = np.where(now > 0, now, np.nan)
+            reply.heat, reply.text = float32s(heat), chain.explain()
+        return reply
+
+    def _tree(self, model: Model, origin: int) -> replies.Chains:
+        depth, counter = self.session.view.chains.depth, self._keep(Counter, model, origin)
+        counter.deepen(depth)
+        level, heat = counter.levels[depth], counter.shares(depth)
+        drawn = level.leaves <= DRAWN_LEAVES and depth <= DRAWN_DEPTH
+        listed = np.unique(np.linspace(min(1, depth), depth, LISTED_LEVELS).round().astype(int)).tolist()
+        return replies.Chains(
+            origin=origin,
+            text=explain(depth, level),
+            heat=float32s(np.rint(heat * level.leaves) if level.leaves <= COUNTED_ON_BOARD else heat),
+            branching=replies.Branching(
+                actions=level.actions,
+                sequences=str(level.actions**depth),
+                levels=[
+                    replies.TreeLevel(
+                        depth=d, leaves=str(counter.levels[d].leaves), states=counter.levels[d].states
+                    )
+                    for d in listed
+                ],
+                twigs=[replies.Twig(**node._asdict()) for node in counter.nodes(depth)] if drawn else [],
+            ),
+        )
+
+
+def _chain_of(model: Model, policy: bytes, restart: bool) -> Chain:
+    """The policy comes as bytes, which can be compared."""
+    return Chain(model, np.frombuffer(policy).reshape(model.allowed.shape), restart)

@@ -1,0 +1,81 @@
+"""Where a chain spends the long run: its closed classes, their periods and their stationary distributions."""
+
+import numpy as np
+from scipy.sparse import diags_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+
+from bellmaze.chains.visits import Visits
+from bellmaze.exact.longrun import _anchors
+from bellmaze.exact.reach import matrix
+from bellmaze.exact.rules import Rules
+from bellmaze.world.model import Floats
+
+TRANSIENT = -1
+
+
+class Classes:
+    """Every path comes back for ever to one anchor, the busiest state of its closed class.
+
+    With the chain stopped at the anchors, one linear system tells both how a lap from an anchor is
+    spent and which anchor a path meets first.
+    """
+
+    def __init__(self, chain: Rules) -> None:
+        moves = matrix(chain)
+        source, target = moves.nonzero()
+        component = connected_components(moves, connection="strong")[1]
+        self.anchors = np.flatnonzero(_anchors(chain))
+        numbers = np.full(component.max() + 1, TRANSIENT)
+        numbers[component[self.anchors]] = np.arange(len(self.anchors))
+        self.label = numbers[component]  # of each state's class
+        closed = self.label != TRANSIENT
+        self.sizes = np.bincount(self.label[closed])
+
+        # Two ways from an anchor to one state differ in length by a multiple of the period.
+        level = dijkstra(moves, indices=self.anchors, unweighted=True, min_only=True)
+        source, target = source[closed[source]], target[closed[source]]
+        self.periods = np.zeros(len(self.anchors), np.int64)
+        np.gcd.at(self.periods, self.label[source], (level[source] + 1 - level[target]).astype(np.int64))
+
+        stopped = np.zeros(len(closed))
+        stopped[self.anchors] = 1
+        self._visits = Visits((diags_array(1 - stopped) @ moves).tocsr(), stopped)
+        lap = np.maximum(self._visits.solve(moves[self.anchors].sum(axis=0)), 0) * closed
+        # Each class's own stationary distribution, side by side.
+        self.shares: Floats = lap / np.bincount(self.label[closed], lap[closed])[self.label]
+
+    def long_run(self, start: Floats) -> Floats:
+        """The share of time in each state, averaged over all paths from `start`."""
+        entered = np.maximum(self._visits.solve(start)[self.anchors], 0)
+        return np.asarray(self.shares * (entered / entered.sum())[self.label])
+
+    def explain(self) -> str:
+        count, absorbing = len(self.anchors), int((self.sizes == 1).sum())
+        passing = int((self.label == TRANSIENT).sum())
+        if absorbing == count == 1 and passing:
+            text = "Absorbing: one state, once entered, is never left, and every path ends up there."
+        elif absorbing == count > 1:
+            text = (
+                f"Absorbing: {count:,} states, once entered, are never left. Each path ends up in one of "
+                "them, so the long run depends on the start and on luck."
+            )
+        elif count > 1:
+            text = (
+                f"Reducible: {count:,} groups of states, once entered, are never left. Each has its own "
+                "stationary distribution, so the long run depends on the start and on luck."
+            )
+        elif passing:
+            text = (
+                f"Reducible: every path ends up among the same {self.sizes[0]:,} states, and leaves the "
+                "rest for good. There is one stationary distribution."
+            )
+        else:
+            text = "Irreducible: every state leads to every other, so there is one stationary distribution."
+        period = int(self.periods.max())
+        if period > 1:
+            return (
+                f"{text} Periodic: {'some states come' if count > 1 else 'a state comes'} round only "
+                f"after a multiple of {period:,} steps. The distribution can cycle for ever, but its "
+                "average over time settles."
+            )
+        return text if passing or count > 1 else f"{text} With no period, every start is drawn toward it."

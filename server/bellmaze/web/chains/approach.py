@@ -1,0 +1,71 @@
+"""A sampled path and a stepped distribution, each on its way to the stationary distribution."""
+
+import numpy as np
+
+from bellmaze.algorithms.exhibits import float32s
+from bellmaze.chains import Chain
+from bellmaze.chains.classes import TRANSIENT
+from bellmaze.chains.markov import MAX_STEPS
+from bellmaze.web.chains import replies
+from bellmaze.web.views import TRAIL
+from bellmaze.world.model import Floats
+
+BARS = 8
+STRIDE = 20  # steps between the distributions that are kept
+MILESTONES = np.unique(np.geomspace(1, MAX_STEPS, 120).astype(int))
+
+
+class Walk:
+    def __init__(self, chain: Chain, origin: int | None, seed: int) -> None:
+        start = chain.beginning(origin)
+        self.chain, self.path = chain, chain.walk(start, MAX_STEPS, seed)[0]
+        self.mixture = chain.classes.long_run(start)
+
+    def at(self, length: int) -> tuple[Floats, replies.Approach]:
+        """Once in a closed class, a path can only approach that class's own distribution."""
+        classes, size = self.chain.classes, len(self.mixture)
+        label = classes.label[self.path[length]]
+        stationary = self.mixture if label == TRANSIENT else classes.shares * (classes.label == label)
+        steps = np.append(MILESTONES[: np.searchsorted(MILESTONES, length)], length)
+        visits, gaps = np.zeros(size), []
+        for stretch in np.split(self.path[: length + 1], steps[:-1] + 1):
+            visits += np.bincount(stretch, minlength=size)
+            gaps.append(_gap(visits / visits.sum(), stationary))
+        now, trail = visits / visits.sum(), self.chain.slots[self.path[: length + 1][-TRAIL:]]
+        return now, _approach(self.chain, now, stationary, steps.tolist(), gaps, trail.tolist())
+
+
+class Flow:
+    def __init__(self, chain: Chain, origin: int | None) -> None:
+        start = chain.beginning(origin)
+        self.chain, self.stationary = chain, chain.classes.long_run(start)
+        self.kept, self.gaps = [start], [_gap(start, self.stationary)]
+
+    def at(self, time: int) -> tuple[Floats, replies.Approach]:
+        known = min(time // STRIDE, len(self.kept) - 1)
+        now, arrivals = self.kept[known], self.chain.P.T.tocsr()
+        for t in range(known * STRIDE + 1, time + 1):
+            now = arrivals @ now
+            if t == len(self.gaps):
+                self.gaps.append(_gap(now, self.stationary))
+            if t == len(self.kept) * STRIDE:
+                self.kept.append(now)
+        return now, _approach(self.chain, now, self.stationary, [*range(time + 1)], self.gaps[: time + 1], [])
+
+
+def _gap(now: Floats, stationary: Floats) -> float:
+    return float(np.abs(now - stationary).sum() / 2)
+
+
+def _approach(
+    chain: Chain, now: Floats, stationary: Floats, steps: list[int], gaps: list[float], trail: list[int]
+) -> replies.Approach:
+    shown = np.sort(np.argsort(-(stationary + now / 4), kind="stable")[:BARS])
+    return replies.Approach(
+        shares=[replies.Share(slot=chain.slots[i], now=now[i], stationary=stationary[i]) for i in shown],
+        others=len(now) - len(shown),
+        ends=not chain.model.acting[chain.slots].all(),
+        steps=float32s(np.array(steps)),
+        gaps=float32s(np.array(gaps)),
+        trail=trail,
+    )

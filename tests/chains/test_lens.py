@@ -1,0 +1,83 @@
+import json
+
+import numpy as np
+import pytest
+
+import bellmaze
+from bellmaze.runs.view import View
+from bellmaze.web.chains.lens import ChainsLens
+from bellmaze.web.session import Session
+
+
+def viewer(world):
+    experiment = {"world": bellmaze.load(world).to_dict(), "algorithm": "value-iteration"}
+    lens = ChainsLens(Session(json.dumps(experiment)))
+    assert lens.look() is None
+
+    def look(selected=None, **chains):
+        lens.session.view = View(page="chains", selected=selected, chains=chains)
+        return lens.look()
+
+    return look
+
+
+def test_the_matrix_shows_how_a_policy_mixes_actions():
+    look = viewer("student-mdp")
+    row = look().matrix.rows[3]
+    assert [(entry.slot, entry.working) for entry in row.entries][:2] == [(4, "0.5 × 1"), (2, "0.5 × 0.4")]
+    assert (row.reward, row.working, row.action) == (5.5, "0.5 × 10 + 0.5 × 1", None)
+    assert look(policy="optimal").matrix.rows[3].action == "study"
+    assert look(action="pub").matrix.rows[3].action == "pub"
+    assert look(action="since deleted").matrix.rows[3].action is None
+
+
+def test_a_large_matrix_is_sent_as_a_window():
+    window = viewer({"rows": ["." * 200] * 200})(row=10**6, column=39_000).matrix
+    assert [row.slot for row in window.rows] == list(range(39_992, 40_000))
+    assert window.columns == list(range(39_000, 39_008))
+    assert np.frombuffer(window.overview, np.uint8).reshape(64, 64).diagonal().all()
+
+
+def test_a_distribution_is_the_same_forward_and_back():
+    look = viewer("student-mrp")
+    P = bellmaze.chains.chain(bellmaze.load("student-mrp")).P.toarray()
+    for time in (45, 3, 40, 61):
+        shares = [share.now for share in look(tab="distribution", time=time).approach.shares]
+        assert shares == pytest.approx(np.linalg.matrix_power(P, time)[0])
+
+
+def test_a_path_approaches_the_class_that_it_fell_into():
+    look = viewer("random-walk-graph")
+    assert look(tab="path").approach.shares[0].stationary == pytest.approx(0.5)
+    late = look(tab="path", length=100_000).approach
+    assert late.shares[late.trail[-1]].stationary == 1
+    assert np.frombuffer(late.gaps, "<f4")[-1] < 0.001
+
+
+@pytest.mark.parametrize("name", ["lecture-chain", "student-mrp", "student-mrp-undiscounted", "student-mdp"])
+def test_the_inverse_times_the_rewards_gives_the_values(name):
+    rows = viewer(name)(tab="values").valuation.rows
+    product = np.array([row.inverse for row in rows]) @ [row.reward for row in rows]
+    assert product == pytest.approx([row.value for row in rows], abs=1e-6)
+
+
+def test_a_sampled_return_by_hand():
+    valuation = viewer({"rows": ["S..G"], "gamma": 0.5})(tab="values", policy="optimal").valuation
+    assert [(paid.reward, paid.weight) for paid in valuation.payments] == [(-1, 1), (-1, 0.5), (10, 0.25)]
+    assert (valuation.total, valuation.ended) == (1, True)
+    assert valuation.bellman == "−1 + 0.5 (1 × 4) = 1"
+
+
+def test_no_inverse_without_an_ending_or_a_discount():
+    reply = viewer({"rows": ["S.G#."], "gamma": 1})(tab="values")
+    assert reply.valuation.singular
+    assert [row.value for row in reply.valuation.rows] == pytest.approx([-1, 3, -np.inf])
+
+
+def test_deep_trees_are_counted_and_not_drawn():
+    look = viewer({"rows": ["...", "...", "..."]})
+    deep = look(4, tab="tree", depth=200).branching
+    assert (deep.levels[-1].leaves, deep.twigs) == (str(4**200), [])
+    shallow = look(4, tab="tree", depth=1)
+    assert [twig.slot for twig in shallow.branching.twigs] == [4, 1, 7, 3, 5]
+    assert np.nansum(np.frombuffer(shallow.heat, "<f4")) == 4
