@@ -129,12 +129,14 @@ class Approximating(Learner):
         return one_thread if self.setting.parameters.approximator == "network" else nullcontext()
 
     def survey(self, name: str, w: Floats, layer: int = -1, unit: int | None = None) -> Floats:
-        states = np.flatnonzero(self.setting.space.acting).astype(np.int32)
+        """[N, width] A layer of a model with the weights `w`, or one unit of it."""
         with self.threads():
-            return self.models[name].survey(w, states, layer, unit)
+            return self.models[name].survey(
+                w, np.arange(self.setting.space.size, dtype=np.int32), layer, unit
+            )
 
     def outputs(self, name: str = "w") -> Floats:
-        """[N, outputs] What a model says of each agent state; 0 where there is nothing to do."""
+        """[N, outputs] What a model says of each agent state."""
         if name not in self._outputs:
             self._outputs[name] = self.survey(name, getattr(self.tables, name))
         return self._outputs[name]
@@ -166,7 +168,8 @@ class Approximating(Learner):
         former = Blueprint(self.setting._replace(model=old.model, space=old), type(self))
         for name, model in former.models.items():
             model.carry(getattr(kept, name), self.models[name], getattr(self.tables, name))
-        self.tables = self.tables._replace(tally=kept.tally, log=kept.log)
+        for name in set(Ledger._fields) & set(kept._fields):
+            getattr(self.tables, name)[:] = getattr(kept, name)
 
     def repeat(self, nets: dict[str, Net], count: int) -> None:
         """Makes the first `count` updates of the last step again."""
@@ -194,6 +197,10 @@ class Approximating(Learner):
     def q(self) -> Floats | None:
         return np.where(self.setting.space.allowed, self.outputs(), 0.0)
 
+    def state_values(self) -> Floats:
+        """[N] For a `w` that has the one output."""
+        return np.where(self.setting.space.acting, self.outputs()[:, 0], 0.0)
+
     def written(self, update: Record) -> tuple[Floats, Any]:
         return self.outputs(), (update["s"], max(update["a"], 0))
 
@@ -219,7 +226,7 @@ class Approximating(Learner):
         return self.outputs(name) - self.survey(name, self.earlier(self._update or 0)[name])
 
     def layers(self) -> dict[str, Layer]:
-        about = "How far the last update moved each state's estimate, visited or not."
+        about = "How far the last update moved the output in each state, visited or not."
         return super().layers() | {
             "moved": Layer("Moved", about, True, lambda: displays.lit(displays.farthest(self.moved())))
         }
@@ -253,13 +260,22 @@ class Approximating(Learner):
         kind, asked = self.features.kind, self.setting.parameters.features
         why = "" if kind == asked else f", as {asked} need a position that the agent cannot see"
         return [
-            ("Features", f"{self.features.size:,} ({kind}{why})"),
+            ("Features", f"{self.n_features:,} ({kind}{why})"),
             self.model_size(),
             ("Entries of a table", f"{entries:,}"),
         ]
 
     def model_size(self) -> tuple[str, str]:
-        return "Weights", f"{next(iter(self.models.values())).size:,}"
+        return "Weights", f"{self.n_weights():,}"
+
+    @property
+    def n_features(self) -> int:
+        """One-hot features of walls and goals are never used, so they do not count."""
+        return int(self.setting.space.acting.sum()) if self.features.kind == "one-hot" else self.features.size
+
+    def n_weights(self, name: str = "w") -> int:
+        model = self.models[name]
+        return model.size - (self.features.size - self.n_features) * int(model.widths[0])
 
     def exhibits(self, focus: Focus) -> list[Exhibit]:
         caption = "What is stored, beside what a table would need."

@@ -67,7 +67,7 @@ class Architecture:
         )
         room = np.zeros(batch, np.int32), units, slopes, out, error, np.empty(self._dense)
         arrays = *self.split(weights.now), *self.split(weights.old), weights.stamps
-        return Net(self.features.inputs, self.widths, *arrays, status, self.bound, *room)
+        return Net._make((self.features.inputs, self.widths, *arrays, status, self.bound, *room))
 
     def aside(self, w: Floats) -> Net:
         """A net on `w` that is part of no run."""
@@ -75,11 +75,11 @@ class Architecture:
         return self.bind(spare, np.zeros(1, STATUS), SURVEY_BATCH)
 
     def survey(self, w: Floats, states: Ints, layer: int = -1, unit: int | None = None) -> Floats:
-        """[N, width] A layer's units, or one of them, in the given states, and 0 in the others."""
+        """[states, width] A layer's units, or one of them."""
         columns = (
             np.arange(self.widths[layer], dtype=np.int32) if unit is None else np.array([unit], np.int32)
         )
-        table = np.zeros((self.features.n_states, len(columns)))
+        table = np.empty((len(states), len(columns)))
         survey_layer(self.aside(w), states, layer % len(self.widths), columns, table)
         return table
 

@@ -80,6 +80,8 @@ class Tables(NamedTuple):
     w_old: Floats
     w_stamps: NDArray[np.int64]
     w_target: Floats
+    Q_target: Floats  # see `Outlook`
+    versions: NDArray[np.int64]
     moments: Floats  # Adam's
     replay: Records
     batch: Records  # the UPDATEs of the last minibatch; `s` is -1 in those that it did not fill
@@ -87,25 +89,33 @@ class Tables(NamedTuple):
     log: Records
 
 
+class Outlook(NamedTuple):
+    """A net to take targets from. Its answers are kept for as long as its weights stand still."""
+
+    net: Net
+    Q: Floats  # [N, A]
+    versions: NDArray[np.int64]  # [N] of the weights that gave each row; 0 for none
+    histories: Ints  # the agent's
+    allowed: Flags  # by observation
+
+
 @kernel
 def advance(
     env: Env,
     agent: Agent,
-    online: Net,
-    fixed: Net,
+    online: Outlook,
+    fixed: Outlook,
     optimiser: Optimiser,
     ledger: Ledger,
     memory: Records,
     room: Records,
-    allowed: Flags,
     p: Record,
 ) -> None:
-    """Without fixed targets, `fixed` has the online weights. `allowed` is by observation."""
     now, tally = agent.status[0], ledger.tally[0]
     batch = room[: len(room) if p.replay else 1]
     while running(agent):
         s = now.s
-        a, r, s_next, end = act(env, agent, explore(env, agent, online, p))
+        a, r, s_next, end = act(env, agent, explore(env, agent, online.net, p))
         latest = store(ledger, memory, s, a, r, -1 if end == TERMINAL else s_next)
         if now.steps % int(p.train_every) == 0:
             for sample in room:
@@ -113,34 +123,41 @@ def advance(
             for sample in batch:
                 entry = recall(ledger, memory, agent) if p.replay else latest
                 sample.s, sample.a, sample.r, sample.s_next = entry.s, entry.a, entry.r, entry.s_next
-            if p.double:
-                _look_ahead(online, optimiser.place, batch, agent.histories, allowed)
-            _look_ahead(fixed, optimiser.place, batch, agent.histories, allowed)
+            if p.double or not p.fixed_targets:
+                _look_ahead(online, now.steps, optimiser.place, batch)
+            if p.fixed_targets:
+                _look_ahead(fixed, tally.synced + 1, optimiser.place, batch)
             for sample in batch:
                 sample.target = sample.r + env.rules.gamma * sample.ahead
-            loss = descend(online, optimiser, batch, p.alpha, tally.updates + 1 if p.optimizer == ADAM else 0)
-            book(ledger, now.steps, online.rows, loss)
+            adam_step = tally.updates + 1 if p.optimizer == ADAM else 0
+            loss = descend(online.net, optimiser, batch, p.alpha, adam_step)
+            book(ledger, now.steps, online.net.rows, loss)
             for sample in batch:
                 agent.surprise[sample.s] = sample.target - sample.before
             now.n_updates = 1
         if now.steps % int(p.sync_every) == 0:
-            _sync(online, fixed, tally.synced)
+            _sync(online.net, fixed.net, tally.synced)
             tally.synced = now.steps
         finish(env, agent, end, p.epsilon_decay)
 
 
 @kernel
-def _look_ahead(net: Net, place: Ints, batch: Records, histories: Ints, allowed: Flags) -> None:
+def _look_ahead(outlook: Outlook, version: int, place: Ints, batch: Records) -> None:
     """Sets each sample's `ahead` to Q(s′, a′). Where `a_next` is still open, it becomes the best action."""
-    n = 0
+    (net, Q, versions, histories, allowed), n = outlook, 0
     for sample in batch:
-        if sample.s_next >= 0:
+        if sample.s_next >= 0 and versions[sample.s_next] != version:
             n = enlist(net, place, sample.s_next, n)
-    forward(net, n)
+    if n:
+        forward(net, n)
+    for i in range(n):
+        versions[net.states[i]] = version
+        for a in range(Q.shape[1]):
+            Q[net.states[i], a] = net.out[i, a]
     for sample in batch:
         sample.ahead = 0.0
         if sample.s_next >= 0:
-            q, best = net.out[place[sample.s_next]], sample.a_next
+            q, best = Q[sample.s_next], sample.a_next
             seen = histories[sample.s_next, -1] if len(histories) else sample.s_next
             for a in range(len(q) if best < 0 else 0):
                 if allowed[seen, a] and (best < 0 or q[a] > q[best]):
@@ -172,8 +189,10 @@ class DeepQ(Replaying):
     def allocate(self) -> Tables:
         weights, batch = self.fresh(), np.zeros(self.setting.parameters.batch_size, UPDATE)
         batch["s"] = -1
-        copy, moments = weights.now.copy(), np.zeros((2, len(weights.now)))
-        return Tables(*weights, copy, moments, self.fresh_memory(), batch, *Ledger.fresh())
+        target = weights.now.copy(), self.initial(), np.zeros(self.setting.space.size, np.int64)
+        return Tables(
+            *weights, *target, np.zeros((2, len(weights.now))), self.fresh_memory(), batch, *Ledger.fresh()
+        )
 
     def carry_over(self, kept: Any, old: Space) -> None:
         super().carry_over(kept, old)
@@ -181,25 +200,18 @@ class DeepQ(Replaying):
 
     def adapt(self, setting: Setting) -> None:
         if not self.setting.parameters.fixed_targets:
-            self.tables.w_target[:] = self.tables.w
+            self.tables.w_target[:], self.tables.versions[:] = self.tables.w, 0
         super().adapt(setting)
 
     def run_kernel(self) -> None:
         tables, model, space = self.tables, self.models["w"], self.setting.space
-        online = self.net(batch=len(tables.batch))
-        rows, dense = model.split(self._target_weights())
-        nets = online, online._replace(rows=rows, dense=dense), Optimiser.of(model, tables.moments)
-        allowed = (space.base if isinstance(space, Remembered) else space).allowed
-        advance(
-            self.env,
-            self.state,
-            *nets,
-            self.ledger,
-            tables.replay,
-            tables.batch,
-            allowed,
-            self.setting.packed,
-        )
+        net = self.net(batch=len(tables.batch))
+        rows, dense = model.split(tables.w_target)
+        options = self.state.histories, (space.base if isinstance(space, Remembered) else space).allowed
+        online = Outlook(net, np.empty(tables.Q_target.shape), np.zeros(space.size, np.int64), *options)
+        fixed = Outlook(net._replace(rows=rows, dense=dense), tables.Q_target, tables.versions, *options)
+        learning = Optimiser.of(net, model, tables.moments), self.ledger, tables.replay, tables.batch
+        advance(self.env, self.state, online, fixed, *learning, self.setting.packed)
 
     def _target_weights(self) -> Floats:
         return self.tables.w_target if self.setting.parameters.fixed_targets else self.tables.w  # type: ignore[no-any-return]
@@ -221,32 +233,23 @@ class DeepQ(Replaying):
         source = f"{len(batch)} remembered step{'s' * (len(batch) > 1)}" if p.replay else "the last step"
         lead = f"After {how} on {source}, with a loss of {number(loss)}"
         explanation = explain_batch(self, batch[order[0]], batch["s"], lead)
-        explanation.rule = terms(
-            *("w ← w + α ", "Adam(" * (p.optimizer == "adam"), "mean [", coloured(REWARD, "r"), " + γ "),
-            *(
-                coloured(NEXT, ahead),
-                " − ",
-                coloured(OLD, "Q(s,a; w)"),
-                "] ∇Q",
-                ")" * (p.optimizer == "adam"),
-            ),
+        error = terms(
+            coloured(REWARD, "r"), " + γ ", coloured(NEXT, ahead), " − ", coloured(OLD, "Q(s,a; w)")
         )
+        opening, closing = ("Adam(", ")") if p.optimizer == "adam" else ("", "")
+        explanation.rule = terms(f"w ← w + α {opening}mean [", *error, f"] ∇Q{closing}")
         explanation.sums = [self._error_of(sample) for sample in batch[order[:SHOWN]]]
-        explanation.sums.append(
-            Sum(label="loss", terms=terms(f"mean of {len(batch)} squared errors"), value=loss)
-        )
+        squares = [f"{number(abs(error))}²" for error in errors[order[:SHOWN]]] + ["…"] * (len(batch) > SHOWN)
+        line = terms(f"({' + '.join(squares)}) / {len(batch)}")
+        explanation.sums.append(Sum(label="loss", terms=line, value=loss))
         return explanation
 
     def _error_of(self, sample: Record) -> Sum:
         space = self.then.space
-        line = (
-            coloured(REWARD, sample["r"]),
-            *discounted(self, sample),
-            " − ",
-            coloured(OLD, sample["before"]),
-        )
+        target = terms(coloured(REWARD, sample["r"]), *discounted(self, sample))
+        line = terms(*target, " − ", coloured(OLD, sample["before"]))
         label = f"{space.name(sample['s'])} {space.actions[sample['a']]}"
-        return Sum(label=label, terms=terms(*line), value=sample["target"] - sample["before"])
+        return Sum(label=label, terms=line, value=sample["target"] - sample["before"])
 
     def layers(self) -> dict[str, Layer]:
         space = self.setting.space

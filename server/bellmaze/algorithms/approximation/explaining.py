@@ -15,11 +15,15 @@ from bellmaze.algorithms.core.explanation import (
     Sum,
     Term,
     coloured,
+    factor,
     number,
     terms,
 )
 from bellmaze.algorithms.core.parameters import Record
 from bellmaze.algorithms.core.temporal import MARKED, fork, result, root
+
+SHOWN = 4  # the features that a sum spells out
+SCALED = (" / max(1, ‖∇‖²)",)  # how the rule for a network ends
 
 
 def reach(learner: Approximating, name: str, s: int, due: float, made: float) -> tuple[list[Term], list[Sum]]:
@@ -28,23 +32,29 @@ def reach(learner: Approximating, name: str, s: int, due: float, made: float) ->
     Gives it as the end of a product, and as a line of working. Both are empty where it is 1.
     """
     if learner.models[name].deep:
-        share, meaning = made / due if due else 1.0, "how far the network's output followed, as measured"
+        share, label = made / due if due else 1.0, "how far the network followed"
+        line = terms(f"{number(made)} / ({number(due)})")
     else:
-        share, meaning = float((learner.features.matrix([s]).data ** 2).sum()), "x(s) · x(s)"
+        x, label = learner.features.matrix([s]).data, "x(s) · x(s)"
+        squares = [f"{number(abs(value))}²" for value in x[x != 0][: SHOWN + 1]]
+        share, line = float(x @ x), terms(" + ".join(squares[:SHOWN] + ["…"] * (len(squares) > SHOWN)))
     if abs(share - 1) < 1e-9:
         return [], []
-    return terms(" × ", number(share)), [Sum(label="reach", terms=terms(meaning), value=share)]
+    return terms(" × ", number(share)), [Sum(label=label, terms=line, value=share)]
 
 
-def as_gradient_step(learner: Approximating, index: int, tabular: Explanation) -> Explanation:
+def as_gradient_step(
+    learner: Approximating, index: int, tabular: Explanation, rate: str = "α"
+) -> Explanation:
     """Turns the explanation of an update to a table into that of w ← w + α [target − v̂] ∇v̂."""
     update, told = learner.state.journal[index], result(tabular)
     entry = "q̂(s,a)" if update["a"] >= 0 else "v̂(s)"
     due = update["alpha"] * (update["target"] - update["before"])
     product, working = reach(learner, "w", update["s"], due, tabular.after - update["before"])
     gradient = f" ∇{entry}" if learner.models["w"].deep else f" x{entry[2:]}"
-    rule = [coloured(OLD, entry) if term.colour == OLD else term for term in tabular.rule[1:]]
-    tabular.rule = terms("w ← w", *rule, gradient, " / ‖∇‖²" * learner.models["w"].deep)
+    rule = [coloured(OLD, entry) if term.colour == OLD else term for term in tabular.rule[2:]]
+    tabular.rule = terms("w ← w", f" + {rate} [", *rule, gradient, *SCALED * learner.models["w"].deep)
+    tabular.numbers[1] = Term(text=f" + {factor(round(update['alpha'], 15))} [")
     tabular.numbers += product
     tabular.sums += working
     tabular.text = tabular.text.replace(told, result(tabular))

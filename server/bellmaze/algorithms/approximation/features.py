@@ -61,9 +61,9 @@ class Features(NamedTuple):
 
 
 class Parts(NamedTuple):
-    """Features before scaling. `index` and `value` broadcast to [N, K]."""
+    """Features before scaling. `number` and `value` broadcast to [N, K]."""
 
-    index: NDArray[Any]
+    number: NDArray[Any]
     value: NDArray[Any] | float
     level: NDArray[Any]
     name: Callable[[int], str]
@@ -75,7 +75,7 @@ def make_features(space: Space, p: Any) -> Features:
         return _stacked(make_features(space.base, p), space)
     kind = p.features if p.features == "one-hot" or space.observations is None else "sight"
     parts = _BUILDERS[kind](space, p)
-    index, value = np.broadcast_arrays(parts.index, parts.value)
+    index, value = np.broadcast_arrays(parts.number, parts.value)
     # What is seen changes with an edit, which must not rescale the rest.
     length = np.sqrt(index.shape[1] if kind == "sight" else np.square(value).sum(axis=1).max())
     index, value = np.array(index, np.int32, order="C"), np.ascontiguousarray(value / length)

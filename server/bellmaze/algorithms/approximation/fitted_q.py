@@ -3,16 +3,17 @@
 Between fits the agent acts on the fit's answers, kept as a table. So a fitted tree need not be stored.
 """
 
-from typing import Annotated, Any, Literal, NamedTuple
+from itertools import pairwise
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from bellmaze.algorithms.approximation import displays
 from bellmaze.algorithms.approximation.architecture import Weights
 from bellmaze.algorithms.approximation.explaining import explain_batch
-from bellmaze.algorithms.approximation.least_squares import grouped
+from bellmaze.algorithms.approximation.least_squares import grouped, least_squares
 from bellmaze.algorithms.approximation.ledger import Ledger, book, store
 from bellmaze.algorithms.approximation.minibatch import Optimiser, descend
 from bellmaze.algorithms.approximation.network import Net
@@ -29,7 +30,6 @@ from bellmaze.algorithms.approximation.parameters import (
 from bellmaze.algorithms.approximation.regressors import (
     Examples,
     design,
-    fit_linear,
     fit_neighbours,
     fit_tree,
 )
@@ -43,10 +43,12 @@ from bellmaze.algorithms.core.exploration import choose
 from bellmaze.algorithms.core.parameters import Epsilon, Exploring, InitialValue, Knob, Record
 from bellmaze.algorithms.core.temporal import discounted
 from bellmaze.algorithms.exhibits import Exhibit, Focus
+from bellmaze.errors import InputError
 from bellmaze.jit import kernel
 from bellmaze.world.document import Numeric
 from bellmaze.world.model import Floats, Ints
 
+MAX_FIT = 10**9  # samples × weights between hidden layers, since a fit cannot be interrupted
 _NETWORK = ("approximator", "network")
 FITTED = {"linear": "linear model", "network": "network", "tree": "trees", "neighbours": "nearest neighbours"}
 
@@ -93,6 +95,16 @@ class Parameters(Exploring, Layered):
     train_every: TrainEvery = 100
     capacity: Capacity = 20_000
 
+    @model_validator(mode="after")
+    def _limit_a_fit(self) -> Self:
+        work = self.fit_steps * self.batch_size * sum(a * b for a, b in pairwise(self.hidden))
+        if self.approximator == "network" and work > MAX_FIT:
+            raise InputError(
+                f"fit_steps × batch_size × the weights between hidden layers is {work:,}, "
+                f"and the limit is {MAX_FIT:,}"
+            )
+        return self
+
 
 class Tables(NamedTuple):
     Q: Floats  # what the last fit says
@@ -131,11 +143,6 @@ def train(
             pair = pairs[below(agent.streams, PLANNING, len(pairs))]
             sample.s, sample.a, sample.target = pair.s, pair.a, pair.target
         descend(net, optimiser, batch, p.alpha, fits * int(p.fit_steps) + k + 1)
-
-
-@kernel
-def log_fit(agent: Agent, ledger: Ledger, Q: Floats, loss: float) -> None:
-    book(ledger, agent.status[0].steps, Q, loss)
 
 
 class FittedQ(Replaying):
@@ -190,22 +197,23 @@ class FittedQ(Replaying):
             self.status["diverged"] = 1
             Q.clip(-bound, bound, out=Q)
         self.tables.moved[:] = displays.farthest((Q - old) * allowed)
-        log_fit(self.state, self.ledger, Q, float(np.average(errors**2, weights=counts)))
+        book(self.ledger, self.steps, Q, float(np.average(errors**2, weights=counts)))
 
     def _fit(self, examples: Examples, actions: NDArray[Any]) -> None:
         p, tables = self.setting.parameters, self.tables
         if p.approximator == "network":
             pairs, batch = np.zeros(len(actions), UPDATE), np.zeros(p.batch_size, UPDATE)
             pairs["s"], pairs["a"], pairs["target"] = examples.states, actions, examples.targets
-            optimiser, fits = Optimiser.of(self.models["w"], tables.moments), int(tables.tally["updates"][0])
-            train(self.state, self.net(batch=len(batch)), optimiser, pairs, batch, fits, self.setting.packed)
+            net, fits = self.net(batch=len(batch)), int(tables.tally["updates"][0])
+            optimiser = Optimiser.of(net, self.models["w"], tables.moments)
+            train(self.state, net, optimiser, pairs, batch, fits, self.setting.packed)
             tables.Q[:] = self.survey("w", tables.w)
             return
         rows = None if p.approximator == "linear" else design(self.features)
         for a in np.unique(actions).tolist():
             own = Examples(*(column[actions == a] for column in examples))
             if p.approximator == "linear":
-                tables.Q[:, a] = fit_linear(self.features, own, p.initial_value)
+                tables.Q[:, a] = least_squares(self.features, *own, p.initial_value)
             elif p.approximator == "tree":
                 tables.Q[:, a], tables.regions[:, a] = fit_tree(rows, own, p.leaves)
             else:
@@ -278,9 +286,7 @@ class FittedQ(Replaying):
             return "Leaves", f"{regions.max(axis=0).sum():,}"
         if kind == "neighbours":
             return "Examples", f"{regions.sum():,}"
-        return (
-            super().model_size() if self.models else ("Weights", f"{self.features.size * regions.shape[1]:,}")
-        )
+        return super().model_size() if self.models else ("Weights", f"{self.n_features * regions.shape[1]:,}")
 
     def facts(self) -> list[tuple[str, str]]:
         return [*super().facts(), ("Next fit", f"in {self.steps_until(self.setting.parameters.train_every)}")]

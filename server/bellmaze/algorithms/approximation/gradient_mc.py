@@ -1,4 +1,4 @@
-"""Gradient Monte Carlo (Sutton and Barto, 9.3): SGD on the squared gap between each return and its estimate."""
+"""Gradient Monte Carlo (Sutton and Barto, 9.3): SGD on the squared gap between return and estimate."""
 
 import numpy as np
 
@@ -61,7 +61,7 @@ class GradientMonteCarlo(Predicting, MonteCarlo):
 
     def run_kernel(self) -> None:
         first = np.empty(self.setting.space.size, np.int32)
-        advance(self.env, self.state, self.net(), self.ledger, self.followed, first, self.setting.packed)
+        advance(self.env, self.state, self.net(), self.ledger, self.pi, first, self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
         return as_gradient_step(self, update, super().explain(update))

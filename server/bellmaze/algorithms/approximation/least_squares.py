@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 from bellmaze.algorithms.approximation.features import Features
 from bellmaze.world.model import Floats
 
-RIDGE = 1e-9  # of the largest count. Where the data leave weights open, it keeps them where they started
+RIDGE = 1e-9  # of the largest count. Where the data leave weights open, it keeps the values near `level`
 
 
 def least_squares(
     x: Features, states: NDArray[Any], targets: Floats, counts: NDArray[Any], level: float
 ) -> Floats:
-    """[F] The w that minimises Σ count × (target − w · x(state))²."""
+    """[N] The values of the w that minimises Σ count × (target − w · x(state))²."""
     from scipy.sparse import diags_array, eye_array
     from scipy.sparse.linalg import spsolve
 
     rows = x.matrix(states)
     weighted = rows.T @ diags_array(counts / counts.max())
     normal = weighted @ rows + RIDGE * eye_array(x.size)
-    return level * x.level + spsolve(normal.tocsc(), weighted @ (targets - level))  # type: ignore[no-any-return]
+    return np.asarray(level + x.matrix() @ spsolve(normal.tocsc(), weighted @ (targets - level)))
 
 
 def grouped(keys: NDArray[Any], numbers: Floats) -> tuple[NDArray[Any], Floats, NDArray[Any]]:

@@ -7,7 +7,7 @@ import numpy as np
 from bellmaze.algorithms.core.agent import Agent, Records, record
 from bellmaze.algorithms.core.chance import PLANNING, below
 from bellmaze.algorithms.core.parameters import Record
-from bellmaze.jit import inline
+from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Floats
 
 # Each point of the log sums 1 in 24 of all updates so far, so 832 points outlast 2^53 updates.
@@ -27,7 +27,7 @@ class Ledger(NamedTuple):
         return cls(np.zeros(1, TALLY), np.zeros(POINTS, POINT))
 
 
-@inline
+@kernel
 def book(ledger: Ledger, step: int, rows: Floats, loss: float) -> None:
     """Logs an update's squared error, and where it left the first and the last row of weights."""
     tally = ledger.tally[0]

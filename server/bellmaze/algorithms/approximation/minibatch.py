@@ -9,7 +9,7 @@ from bellmaze.algorithms.approximation.inputs import feature, n_active
 from bellmaze.algorithms.approximation.network import Net, add, backward, forward, set_aside
 from bellmaze.algorithms.core.agent import Records
 from bellmaze.jit import inline, kernel
-from bellmaze.world.model import Flags, Floats, Ints
+from bellmaze.world.model import Floats, Ints
 
 # Adam's constants, from Kingma and Ba (2015).
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
@@ -21,16 +21,20 @@ class Optimiser(NamedTuple):
     mean_dense: Floats
     square_rows: Floats  # and of its square
     square_dense: Floats
-    gradient: Floats  # by the first layer's rows; 0 between steps
-    waiting: Flags  # [F] the rows that have a gradient
+    # Room for one step. Between steps, `gradient` and `line` are 0.
+    gradient: Floats  # by the rows of the features in the batch
+    written: Ints  # the feature of each line of `gradient`
+    line: Ints  # [F] a feature's line of `gradient`, counted from 1
     place: Ints  # [N] where a state is in the batch, if it is
 
     @classmethod
-    def of(cls, model: Architecture, moments: Floats) -> "Optimiser":
+    def of(cls, net: Net, model: Architecture, moments: Floats) -> "Optimiser":
         """`moments` is [2, weights]."""
         x, (mean, square) = model.features, moments
-        room = np.zeros((x.size, model.widths[0])), np.zeros(x.size, np.bool_), np.zeros(x.n_states, np.int32)
-        return cls(*model.split(mean), *model.split(square), *room)
+        lines = min(x.size, len(net.states) * net.x.histories.shape[1] * (net.x.index.shape[1] + 1))
+        written, line, place = (np.zeros(length, np.int32) for length in (lines, x.size, x.n_states))
+        gradient = np.zeros((lines, model.widths[0]))
+        return cls(*model.split(mean), *model.split(square), gradient, written, line, place)
 
 
 @inline
@@ -66,33 +70,36 @@ def descend(net: Net, optimiser: Optimiser, batch: Records, alpha: float, adam_s
         net.error[i, sample.a] += delta / len(batch)
         loss += delta * delta / len(batch)
     backward(net, n)
+    if adam_step:
+        alpha *= np.sqrt(1 - BETA_2 ** float(adam_step)) / (1 - BETA_1 ** float(adam_step))
+    _apply(net, optimiser, _gather(net, optimiser, n), alpha, adam_step > 0)
+    return loss
 
-    width = net.rows.shape[1]
+
+@inline
+def _gather(net: Net, optimiser: Optimiser, n: int) -> int:
+    """Sums the gradient by the first layer's rows. Returns how many have one."""
+    width, lines = net.rows.shape[1], 0
     for i in range(n):
         for k in range(n_active(net.x)):
             f, x = feature(net.x, net.states[i], k)
-            add(optimiser.gradient[f], x, net.slopes[0, i * width : (i + 1) * width])
-            optimiser.waiting[f] = True
-    if adam_step:
-        alpha *= np.sqrt(1 - BETA_2 ** float(adam_step)) / (1 - BETA_1 ** float(adam_step))
-    adam = adam_step > 0
-    for i in range(n):
-        for k in range(n_active(net.x)):
-            f = feature(net.x, net.states[i], k)[0]
-            if optimiser.waiting[f]:
-                optimiser.waiting[f] = False
-                set_aside(net, 1 + f, net.rows[f], net.old_rows[f])
-                _move(
-                    net.rows[f],
-                    optimiser.gradient[f],
-                    optimiser.mean_rows[f],
-                    optimiser.square_rows[f],
-                    alpha,
-                    adam,
-                )
+            if not optimiser.line[f]:
+                optimiser.written[lines] = f
+                lines = optimiser.line[f] = lines + 1
+            add(optimiser.gradient[optimiser.line[f] - 1], x, net.slopes[0, i * width : (i + 1) * width])
+    return lines
+
+
+@inline
+def _apply(net: Net, optimiser: Optimiser, lines: int, alpha: float, adam: bool) -> None:
+    for line in range(lines):
+        f = optimiser.written[line]
+        optimiser.line[f] = 0
+        set_aside(net, 1 + f, net.rows[f], net.old_rows[f])
+        mean, square = optimiser.mean_rows[f], optimiser.square_rows[f]
+        _move(net.rows[f], optimiser.gradient[line], mean, square, alpha, adam)
     set_aside(net, 0, net.dense, net.old_dense)
     _move(net.dense, net.gradient, optimiser.mean_dense, optimiser.square_dense, alpha, adam)
-    return loss
 
 
 @kernel

@@ -192,4 +192,4 @@ def survey_layer(net: Net, states: Ints, layer: int, columns: Ints, into: Floats
         forward(net, n)
         for i in range(n):
             for j in range(len(columns)):
-                into[states[begin + i], j] = net.units[layer, i * net.widths[layer] + columns[j]]
+                into[begin + i, j] = net.units[layer, i * net.widths[layer] + columns[j]]

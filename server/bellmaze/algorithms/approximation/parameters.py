@@ -7,7 +7,7 @@ from pydantic import Field
 from bellmaze.algorithms.core.parameters import Knob, Parameters, Record
 from bellmaze.world.document import Numeric
 
-MAX_LAYERS, MAX_UNITS, MAX_BATCH, MAX_CAPACITY = 4, 512, 1024, 1_000_000
+MAX_LAYERS, MAX_UNITS, MAX_BATCH, MAX_CAPACITY = 4, 256, 1024, 1_000_000
 
 FeatureKind = Annotated[
     Literal[

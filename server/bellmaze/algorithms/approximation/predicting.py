@@ -7,7 +7,7 @@ from bellmaze.algorithms.approximation.approximating import Approximating
 from bellmaze.algorithms.approximation.parameters import Layered, Step
 from bellmaze.algorithms.approximation.surface import error_surface
 from bellmaze.algorithms.core.algorithm import Setting
-from bellmaze.algorithms.core.learner import StateValues
+from bellmaze.algorithms.core.learner import Learner, StateValues
 from bellmaze.algorithms.core.parameters import InitialValue, Policy
 from bellmaze.algorithms.exhibits import Exhibit, Focus, Surface
 from bellmaze.exact import evaluate_model
@@ -25,13 +25,21 @@ class Predicting(Approximating, StateValues):
     _exact: tuple[Setting, Floats] | None = None
 
     @property
-    def followed(self) -> Floats:
-        """[S, A] The policy that it acts by."""
+    def pi(self) -> Floats:
+        """[S, A] The policy that it predicts."""
         assert self.setting.policy is not None
         return self.setting.policy
 
+    @property
+    def strays(self) -> bool:
+        """Whether it acts by another policy than the one that it predicts."""
+        return False
+
+    def can_follow(self, leader: Learner) -> bool:
+        return super().can_follow(leader) and self.strays == getattr(leader, "strays", False)
+
     def values(self) -> Floats:
-        return self.outputs()[:, 0].copy()
+        return self.state_values()
 
     def prospective_values(self) -> Floats:
         return self.values()
@@ -40,18 +48,20 @@ class Predicting(Approximating, StateValues):
         return self.look_ahead()
 
     def exhibits(self, focus: Focus) -> list[Exhibit]:
-        surface = [self._surface()] if self.models["w"].size == 2 and not self.models["w"].deep else []
+        surface = self._surface() if self.models["w"].size == 2 else []
         return [*super().exhibits(focus), *surface, displays.loss_plot(self.ledger)]
 
-    def _surface(self) -> Surface:
+    def _surface(self) -> list[Surface]:
         setting = self.setting
         if self._exact is None or self._exact[0] is not setting:
-            assert setting.policy is not None
-            self._exact = setting, evaluate_model(setting.model, setting.policy).values
+            self._exact = setting, evaluate_model(setting.model, self.pi).values
         slots = np.flatnonzero(setting.model.acting & np.isfinite(self._exact[1]))
+        if not len(slots):
+            return []
+        slots = slots[:: 1 + len(slots) // displays.SMALL]
         states = setting.space.of_slot[slots]
         # States that look alike share their visits. Before the first step, all count equally.
         weights = (self.state.visits[states] + 1e-3) / np.bincount(states)[states]
         log = self.tables.log[self.tables.log["count"] > 0]
         path = np.vstack([self.fresh().now, np.column_stack([log["first"], log["last"]]), self.tables.w])
-        return error_surface(self.features, states, self._exact[1][slots], weights, path)
+        return [error_surface(self.features, states, self._exact[1][slots], weights, path)]

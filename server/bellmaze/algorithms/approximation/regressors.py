@@ -1,4 +1,4 @@
-"""Fitting one action's values to examples: by least squares, a decision tree or the nearest neighbours."""
+"""Fitting one action's values to examples: with scikit-learn: by a tree or the nearest neighbours."""
 
 from typing import Any, NamedTuple
 
@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation.features import Features
-from bellmaze.algorithms.approximation.least_squares import least_squares
 from bellmaze.world.model import Floats, Ints
 
 DENSE = 64  # up to so many features, scikit-learn is faster on a dense matrix
@@ -24,13 +23,9 @@ def design(x: Features) -> Any:
     return matrix.toarray() if x.size <= DENSE else matrix
 
 
-def fit_linear(x: Features, examples: Examples, level: float) -> Floats:
-    return x.matrix() @ least_squares(x, *examples, level)
-
-
 def fit_tree(rows: Any, examples: Examples, leaves: int) -> tuple[Floats, Ints]:
     """[N] Each state's value, and the number of its leaf."""
-    from sklearn.tree import DecisionTreeRegressor
+    from sklearn.tree import DecisionTreeRegressor  # type: ignore[import-untyped]
 
     tree = DecisionTreeRegressor(max_leaf_nodes=leaves, random_state=0)
     tree.fit(rows[examples.states], examples.targets, sample_weight=examples.counts)
@@ -40,7 +35,7 @@ def fit_tree(rows: Any, examples: Examples, leaves: int) -> tuple[Floats, Ints]:
 
 def fit_neighbours(rows: Any, examples: Examples, k: int) -> Any:
     """Nearer examples count for more, so a state that is itself an example keeps its own target."""
-    from sklearn.neighbors import KNeighborsRegressor
+    from sklearn.neighbors import KNeighborsRegressor  # type: ignore[import-untyped]
 
     regressor = KNeighborsRegressor(min(k, len(examples.states)), weights="distance")
     return regressor.fit(rows[examples.states], examples.targets)

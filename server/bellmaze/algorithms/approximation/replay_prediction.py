@@ -93,7 +93,7 @@ class ReplayPrediction(Replaying, Predicting):
 
     def run_kernel(self) -> None:
         net, memory = self.net(), self.tables.replay
-        advance(self.env, self.state, net, self.ledger, memory, self.followed, self.setting.packed)
+        advance(self.env, self.state, net, self.ledger, memory, self.pi, self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
         pair = self.state.journal[update]
@@ -116,7 +116,7 @@ class ReplayPrediction(Replaying, Predicting):
         level, pairs = self.setting.parameters.initial_value, self.stored()
         if not len(pairs):
             return np.full(self.setting.space.size, np.nan)
-        return self.features.matrix() @ least_squares(self.features, *grouped(pairs["s"], pairs["r"]), level)
+        return least_squares(self.features, *grouped(pairs["s"], pairs["r"]), level)
 
     def layers(self) -> dict[str, Layer]:
         sampled, size = self.state.journal["s"][: self.n_updates], self.setting.space.size

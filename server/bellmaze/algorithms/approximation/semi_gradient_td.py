@@ -10,9 +10,8 @@ from bellmaze.algorithms.approximation.ledger import Ledger, book
 from bellmaze.algorithms.approximation.network import Net, estimate, nudge
 from bellmaze.algorithms.approximation.predicting import Predicting, Prediction
 from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
-from bellmaze.algorithms.core.explanation import Explanation, Sum, Term, factor, terms
+from bellmaze.algorithms.core.explanation import Explanation, Sum, factor, terms
 from bellmaze.algorithms.core.exploration import obey
-from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Knob, Record
 from bellmaze.algorithms.core.temporal import explain_one_step, last_step
 from bellmaze.jit import kernel
@@ -55,23 +54,19 @@ class SemiGradientTD(Predicting):
 
     @property
     def strays(self) -> bool:
-        """Whether it acts by another policy than the one that it predicts."""
         return bool(self.setting.parameters.behaviour == "random")
 
-    def can_follow(self, leader: Learner) -> bool:
-        return super().can_follow(leader) and self.strays == getattr(leader, "strays", False)
-
     def run_kernel(self) -> None:
-        b = uniform(self.setting.model.allowed) if self.strays else self.followed
-        advance(self.env, self.state, self.net(), self.ledger, self.followed, b, self.setting.packed)
+        b = uniform(self.setting.model.allowed) if self.strays else self.pi
+        advance(self.env, self.state, self.net(), self.ledger, self.pi, b, self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
-        explanation = as_gradient_step(self, update, explain_one_step(self, update, "v̂(s′)"))
-        if self.then.parameters.behaviour == "random":
+        strayed, tabular = self.then.parameters.behaviour == "random", explain_one_step(self, update, "v̂(s′)")
+        explanation = as_gradient_step(self, update, tabular, "α ρ" if strayed else "α")
+        if strayed:
             assert self.then.policy is not None
             step, alpha = last_step(self), self.then.parameters.alpha
             pi, b = self.then.policy[step["slot"], step["a"]], 1 / self.then.model.allowed[step["slot"]].sum()
-            explanation.rule[1] = Term(text=" + α ρ [")
             line = terms(f"{factor(alpha)} × {factor(pi)} / {factor(b)}")
             explanation.sums.append(Sum(label="α ρ = α π / b", terms=line, value=alpha * pi / b))
         return explanation

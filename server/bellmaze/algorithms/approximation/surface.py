@@ -14,7 +14,7 @@ MARGIN = 0.25
 
 
 def error_surface(x: Features, states: NDArray[Any], exact: Floats, weights: Floats, path: Floats) -> Surface:
-    """J(w) = Σ μ(s) [v_π(s) − w · x(s)]², with μ in proportion to `weights`, around `path` and its minimum."""
+    """J(w) = Σ μ(s) [v_π(s) − w · x(s)]², around `path` and the minimum. `weights` give μ."""
     rows, mu = x.matrix(states).toarray(), weights / weights.sum()
     curvature, pull = rows.T @ (mu[:, None] * rows), rows.T @ (mu * exact)
     minimum = np.linalg.lstsq(curvature, pull)[0]
@@ -28,7 +28,7 @@ def error_surface(x: Features, states: NDArray[Any], exact: Floats, weights: Flo
     across, up = (Axis(label=f"w: {x.name(f)}", low=ticks[0, f], high=ticks[-1, f]) for f in range(2))
     return Surface(
         title="J(w)",
-        caption="The mean squared error against the exact values, over the states as visited, and SGD's path.",
+        caption="The squared error against the exact values, over the states as visited, and SGD's path.",
         x=across,
         y=up,
         side=SIDE,

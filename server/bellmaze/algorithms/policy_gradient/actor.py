@@ -12,7 +12,7 @@ from bellmaze.jit import inline
 
 @inline
 def _fill_chances(env: Env, actor: Net, slot: int, s: int) -> None:
-    """Writes π(·|s) to the actor's `error`. It is measured from the highest preference, so never overflows."""
+    """Writes π(·|s) to the actor's `error`. Measured from the highest preference, it cannot overflow."""
     estimate(actor, s, 0)
     h, pi, legal = actor.out[0], actor.error[0], env.rules.legal[slot, : env.rules.n_legal[slot]]
     top, total = highest(env, slot, h), 0.0
@@ -39,16 +39,21 @@ def pick(env: Env, agent: Agent, actor: Net) -> int:
 
 
 @inline
-def favour(env: Env, actor: Net, step: Record, amount: float) -> None:
-    """θ ← θ + amount × ∇ log π(a|s) for a step that was made. By the preferences, that gradient is 1[a] − π."""
+def score(env: Env, actor: Net, step: Record) -> None:
+    """Writes to the actor's `error` the gradient of log π(a|s) by the preferences, which is 1[a] − π."""
     _fill_chances(env, actor, step.slot, step.s)
-    slope = actor.error[0]
-    for a in range(len(slope)):
-        slope[a] = (a == step.a) - slope[a]
+    for a in range(actor.error.shape[1]):
+        actor.error[0, a] = (a == step.a) - actor.error[0, a]
+
+
+@inline
+def favour(env: Env, actor: Net, step: Record, amount: float) -> None:
+    """θ ← θ + amount × ∇ log π(a|s), for a step that was made."""
+    score(env, actor, step)
     climb(actor, amount)
 
 
 @inline
-def rate(env: Env, t: int, p: Record) -> float:
-    """α, or α γᵗ."""
-    return float(p.alpha * env.rules.gamma ** float(t) if p.gamma_t else p.alpha)
+def weight(env: Env, t: int, p: Record) -> float:
+    """γᵗ, if that is switched on."""
+    return float(env.rules.gamma ** float(t) if p.gamma_t else 1.0)

@@ -1,16 +1,17 @@
-"""One-step actor-critic (Sutton and Barto, 13.5): the critic's TD error tells the actor how an action went."""
+"""One-step actor-critic (Sutton and Barto, 13.5): the TD error tells the actor how an action went."""
 
 from bellmaze.algorithms.approximation.network import Net, estimate, nudge
+from bellmaze.algorithms.approximation.parameters import Layered
 from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running, transition
 from bellmaze.algorithms.core.explanation import NEXT, OLD, REWARD, Explanation, coloured, terms
 from bellmaze.algorithms.core.parameters import Record
 from bellmaze.algorithms.core.temporal import discounted, explain_one_step
-from bellmaze.algorithms.policy_gradient.actor import favour, pick, rate
+from bellmaze.algorithms.policy_gradient.actor import favour, pick, weight
 from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, Drive
 from bellmaze.jit import kernel
 
 
-class Parameters(Climbing):
+class Parameters(Climbing, Layered):
     alpha: ActorStep = 0.05
 
 
@@ -24,7 +25,7 @@ def advance(env: Env, agent: Agent, actor: Net, critic: Net, p: Record) -> None:
         target = r + gamma * ahead
         before = nudge(critic, s, 0, target, p.beta)
         delta = target - before
-        favour(env, actor, transition(agent, t), rate(env, t, p) * delta)
+        favour(env, actor, transition(agent, t), p.alpha * weight(env, t, p) * delta)
         update = note(agent, s, -1, before, target, p.beta)
         update.r, update.s_next, update.ahead = r, s_next, ahead
         finish(env, agent, end, 1.0)

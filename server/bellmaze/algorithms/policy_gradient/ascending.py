@@ -7,10 +7,8 @@ from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation import displays
 from bellmaze.algorithms.approximation.approximating import VALUE, Approximating
-from bellmaze.algorithms.approximation.explaining import as_gradient_step, reach
-from bellmaze.algorithms.approximation.ledger import Ledger
-from bellmaze.algorithms.approximation.parameters import FeatureKind, Layered, SmallStep
-from bellmaze.algorithms.core.agent import Records
+from bellmaze.algorithms.approximation.explaining import SCALED, as_gradient_step, reach
+from bellmaze.algorithms.approximation.parameters import Featured, FeatureKind, SmallStep
 from bellmaze.algorithms.core.algorithm import Layer, Setting
 from bellmaze.algorithms.core.explanation import (
     OLD,
@@ -31,19 +29,16 @@ from bellmaze.exact import evaluate_model, solve_model
 from bellmaze.world.model import Flags, Floats, Model
 from bellmaze.world.tables import by_action
 
-ActorStep = Annotated[
-    SmallStep,
-    Knob("α", "actor's step size", "How far the policy climbs in one update.", (1e-5, 1, 0), main=True),
-]
+ACTOR_STEP = Knob("α", "actor's step size", "How far the policy climbs.", (1e-5, 1, 0), main=True)
+ActorStep = Annotated[SmallStep, ACTOR_STEP]
 CriticStep = Annotated[
     SmallStep,
     Knob("β", "critic's step size", "How far an estimate moves toward its target.", (1e-4, 1, 0), main=True),
 ]
 
 
-class Climbing(Layered):
+class Climbing(Featured):
     features: FeatureKind = "one-hot"
-    alpha: ActorStep = 0.01
     beta: CriticStep = 0.1
     gamma_t: Annotated[
         bool,
@@ -63,8 +58,7 @@ class Tables(NamedTuple):
     w: Floats
     w_old: Floats
     w_stamps: NDArray[np.int64]
-    tally: Records
-    log: Records
+    spent: Floats  # [N] for AdaGrad; otherwise empty
 
 
 class Drive(NamedTuple):
@@ -96,7 +90,11 @@ class Ascending(Approximating):
         return True
 
     def allocate(self) -> Tables:
-        return Tables(*self.fresh("theta"), *self.fresh(), *Ledger.fresh())
+        return Tables(*self.fresh("theta"), *self.fresh(), np.zeros(0))
+
+    def actor_step(self, s: int) -> float:
+        """α as it was applied in a state."""
+        return float(self.then.parameters.alpha)
 
     def policy(self) -> Floats:
         return _softmax(self.outputs("theta"), self.setting.space.allowed)
@@ -107,7 +105,7 @@ class Ascending(Approximating):
     def values(self) -> Floats:
         if self.judges_actions:
             return np.einsum("na,na->n", self.policy(), self.outputs())  # type: ignore[no-any-return]
-        return self.outputs()[:, 0].copy() if self.has_values else np.zeros(self.setting.space.size)
+        return self.state_values() if self.has_values else np.zeros(self.setting.space.size)
 
     def to_dict(self) -> dict[str, Any]:
         space = self.setting.space
@@ -120,24 +118,23 @@ class Ascending(Approximating):
         t = int(self.state.journal[index]["t"])
         step = episode[t - begin]
         s, a, legal = step["s"], step["a"], model.allowed[step["slot"]]
-        rows = self.survey("theta", self.earlier(index)["theta"])[s], self.outputs("theta")[s]
-        (before, after), (chance, new_chance) = (h[a] for h in rows), (_softmax(h, legal)[a] for h in rows)
-        weight = model.gamma**t if p.gamma_t else 1
-        due = p.alpha * weight * drive.value * (1 - chance)
+        alpha, weight = self.actor_step(s), model.gamma**t if p.gamma_t else 1
+        # The gradient is taken under the policy that acted, before the first of the step's updates.
+        weights = self.earlier(0)["theta"], self.earlier(index)["theta"], self.tables.theta
+        h = np.vstack([self.models["theta"].survey(w, np.array([s], np.int32)) for w in weights])
+        (_, before, after), (used, chance, new_chance) = h[:, a], _softmax(h, legal)[:, a]
+        due = alpha * weight * drive.value * (1 - used)
         product, working = reach(self, "theta", s, due, after - before)
         if self.has_values:
-            critic = as_gradient_step(self, index, critic)
-            label = f"critic: {spoken(critic.rule).replace('α', 'β')}"
+            critic = as_gradient_step(self, index, critic, "β")
+            label = f"critic: {spoken(critic.rule)}"
             working.append(Sum(label=label, terms=critic.numbers, value=critic.after))
         explanation = critic.model_copy(update={"action": model.actions[a], "before": before, "after": after})
-        explanation.rule = terms(
-            *("θ ← θ + α ", "γᵗ " * p.gamma_t, *drive.rule, " ∇ log ", coloured(OLD, "π(a|s)")),
-            " / ‖∇‖²" * self.models["theta"].deep,
-        )
-        explanation.numbers = terms(
-            *(coloured(OLD, before), f" + {factor(p.alpha)} × ", *[f"{number(weight)} × "] * p.gamma_t),
-            *(*drive.numbers, " × (1 − ", coloured(OLD, chance), ")", *product),
-        )
+        opening, ending = f"θ ← θ + α {'γᵗ ' * p.gamma_t}", SCALED * self.models["theta"].deep
+        explanation.rule = terms(opening, *drive.rule, " ∇ log ", coloured(OLD, "π(a|s)"), *ending)
+        rate = factor(alpha) + f" × {number(weight)}" * p.gamma_t + " ×" * (len(drive.numbers) == 1)
+        slope = terms(" × (1 − ", coloured(OLD, used), ")", *product)
+        explanation.numbers = terms(coloured(OLD, before), f" + {rate} ", *drive.numbers, *slope)
         explanation.sums = [line for line in critic.sums if line.label == "G"] + working
         explanation.text = (
             f"Taking {explanation.action} in {explanation.state} is rated {number(drive.value)}, so its "
@@ -164,8 +161,8 @@ class Ascending(Approximating):
         return layers | ({"critic": critic} if self.has_values else {})
 
     def model_size(self) -> tuple[str, str]:
-        critic = f", and {self.models['w'].size:,} in the critic" * self.has_values
-        return "Weights", f"{self.models['theta'].size:,} in the actor{critic}"
+        critic = f", and {self.n_weights():,} in the critic" * self.has_values
+        return "Weights", f"{self.n_weights('theta'):,} in the actor{critic}"
 
     def exhibits(self, focus: Focus) -> list[Exhibit]:
         space, exhibits = self.setting.space, super().exhibits(focus)

@@ -8,13 +8,14 @@ from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, no
 from bellmaze.algorithms.core.explanation import OLD, Explanation, coloured
 from bellmaze.algorithms.core.parameters import Record
 from bellmaze.algorithms.core.temporal import explain_one_step
-from bellmaze.algorithms.policy_gradient.actor import favour, pick, rate
-from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, Drive
+from bellmaze.algorithms.policy_gradient.actor import favour, pick, weight
+from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, CriticStep, Drive
 from bellmaze.jit import kernel
 
 
 class Parameters(Climbing):
     alpha: ActorStep = 0.003
+    beta: CriticStep = 0.02
     approximator: Annotated[Literal["linear"], APPROXIMATOR._replace(main=False)] = "linear"
 
 
@@ -28,7 +29,7 @@ def advance(env: Env, agent: Agent, actor: Net, critic: Net, p: Record) -> None:
         ahead = 0.0 if end == TERMINAL else estimate(critic, s_next, a_next)
         target = r + gamma * ahead
         q = nudge(critic, s, a, target, p.beta)
-        favour(env, actor, transition(agent, t), rate(env, t, p) * q)
+        favour(env, actor, transition(agent, t), p.alpha * weight(env, t, p) * q)
         update = note(agent, s, a, q, target, p.beta)
         update.r, update.s_next, update.a_next, update.ahead = r, s_next, a_next, ahead
         finish(env, agent, end, 1.0)

@@ -1,12 +1,15 @@
 """REINFORCE (Sutton and Barto, 13.3 and 13.4): after an episode, favour each action by the return after it.
 
-Unlike the book, all of an episode's baselines are read before any is updated. One that had already learned
-from this episode would know how the action went, and bias the gradient.
+Unlike the book, it reads π and the baseline for the whole episode before it changes either. A baseline that
+had learned from this episode would bias the gradient, and a π that moved along can run away in a long one.
 """
 
 from typing import Annotated
 
-from bellmaze.algorithms.approximation.network import Net, estimate, nudge
+import numpy as np
+
+from bellmaze.algorithms.approximation.network import Net, climb, estimate, nudge
+from bellmaze.algorithms.approximation.parameters import Layered, SmallStep
 from bellmaze.algorithms.core.agent import (
     GOING_ON,
     TERMINAL,
@@ -21,13 +24,22 @@ from bellmaze.algorithms.core.agent import (
 from bellmaze.algorithms.core.explanation import OLD, REWARD, Explanation, coloured, terms
 from bellmaze.algorithms.core.parameters import Knob, Record
 from bellmaze.algorithms.core.returns import explain_return
-from bellmaze.algorithms.policy_gradient.actor import favour, pick, rate
-from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, Drive
+from bellmaze.algorithms.policy_gradient.actor import pick, score, weight
+from bellmaze.algorithms.policy_gradient.ascending import ACTOR_STEP, Ascending, Climbing, Drive, Tables
 from bellmaze.jit import kernel
+from bellmaze.world.model import Floats
+
+ADAGRAD = 0.2
 
 
-class Parameters(Climbing):
-    alpha: ActorStep = 0.003
+class Parameters(Climbing, Layered):
+    alpha: Annotated[
+        SmallStep | None,
+        ACTOR_STEP._replace(
+            help="How far the policy climbs. None shrinks it in each state as evidence mounts.",
+            none="AdaGrad",
+        ),
+    ] = None
     baseline: Annotated[
         bool,
         Knob(
@@ -37,7 +49,9 @@ class Parameters(Climbing):
 
 
 @kernel
-def advance(env: Env, agent: Agent, actor: Net, critic: Net, p: Record) -> None:
+def advance(
+    env: Env, agent: Agent, actor: Net, critic: Net, spent: Floats, scores: Floats, p: Record
+) -> None:
     now, gamma = agent.status[0], env.rules.gamma
     while running(agent):
         _, _, s_next, end = act(env, agent, pick(env, agent, actor))
@@ -49,17 +63,32 @@ def advance(env: Env, agent: Agent, actor: Net, critic: Net, p: Record) -> None:
                 b = estimate(critic, step.s, 0) if p.baseline else 0.0
                 update = note(agent, step.s, -1, b, G, p.beta)
                 update.t, update.s_next, update.ahead, update.r = t, s_next, ahead, G - b
-            learn(env, agent, actor, critic, now.n_updates, p)
+                spent[step.s] += (G - b) ** 2
+            learn(env, agent, actor, critic, spent, scores[: now.n_updates], p)
         finish(env, agent, end, 1.0)
 
 
 @kernel
-def learn(env: Env, agent: Agent, actor: Net, critic: Net, count: int, p: Record) -> None:
-    """Makes the first `count` updates of the journal, in whose `r` stands G − b."""
-    for update in agent.journal[:count]:
-        favour(env, actor, transition(agent, update.t), rate(env, update.t, p) * update.r)
+def learn(env: Env, agent: Agent, actor: Net, critic: Net, spent: Floats, scores: Floats, p: Record) -> None:
+    """Makes as many of the journal's updates as `scores` has rows. Their `r` holds G − b."""
+    for k in range(len(scores)):
+        score(env, actor, transition(agent, agent.journal[k].t))
+        for a in range(scores.shape[1]):
+            scores[k, a] = actor.error[0, a]
+    for k in range(len(scores)):
+        update = agent.journal[k]
+        estimate(actor, update.s, 0)
+        for a in range(scores.shape[1]):
+            actor.error[0, a] = scores[k, a]
+        climb(actor, step_size(spent[update.s], p) * weight(env, update.t, p) * update.r)
         if p.baseline:
             update.before = nudge(critic, update.s, 0, update.target, p.beta)
+
+
+@kernel
+def step_size(spent: float, p: Record) -> float:
+    """α, or where it is None, AdaGrad's: inverse to the root of a state's sum of (G − b)², and at most 1."""
+    return float(p.alpha if p.alpha > 0 else ADAGRAD / np.sqrt(ADAGRAD**2 + spent))
 
 
 class Reinforce(Ascending):
@@ -69,19 +98,38 @@ class Reinforce(Ascending):
     summary = "After each episode, makes every action more or less likely by the return that followed it."
     rank = 10
     schema = Parameters
+    learned = ("spent",)
     whole_episodes = True
+
+    def allocate(self) -> Tables:
+        return super().allocate()._replace(spent=np.zeros(self.setting.space.size))
+
+    def actor_step(self, s: int) -> float:
+        return step_size(self.tables.spent[s], self.then.packed)
 
     @property
     def has_values(self) -> bool:
         return bool(self.setting.parameters.baseline)
 
     def run_kernel(self) -> None:
-        advance(self.env, self.state, self.net("theta"), self.net(), self.setting.packed)
+        scores = self._room(len(self.state.trail))
+        advance(
+            self.env,
+            self.state,
+            self.net("theta"),
+            self.net(),
+            self.tables.spent,
+            scores,
+            self.setting.packed,
+        )
+
+    def _room(self, updates: int) -> Floats:
+        return np.empty((updates, len(self.setting.space.actions)))
 
     def repeat(self, nets: dict[str, Net], count: int) -> None:
         env = self.env._replace(rules=self.then.model.dynamics)
         agent = self.state._replace(journal=self.state.journal[:count].copy())
-        learn(env, agent, nets["theta"], nets["w"], count, self.then.packed)
+        learn(env, agent, nets["theta"], nets["w"], self.tables.spent, self._room(count), self.then.packed)
 
     def explain(self, update: int) -> Explanation:
         G, advantage = self.state.journal[update][["target", "r"]]
