@@ -51,3 +51,10 @@ def test_only_the_bonus_finds_the_shortcut(name):
         return np.median([min(run.to_dict()["lengths"]) for run in runs])
 
     assert (shortest(0), shortest(0.001)) == (16, 10)
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("preset", ["four-by-three", "frozenlake-4x4"])
+def test_the_defaults_learn_a_slippery_world(name, preset):
+    scores = [Run(preset, name, seed=seed).advance(episodes=3000).score() for seed in range(5)]
+    assert np.median([float(score["greedy_value"]) for score in scores]) > scores[0]["optimal_value"] - 0.03

@@ -1,6 +1,7 @@
 """The kernels against the book's boxes in plain Python, fed the same transitions."""
 
 from collections import defaultdict
+from statistics import fmean
 
 import pytest
 
@@ -111,37 +112,44 @@ def test_monte_carlo(control, visit):
     assert_same(board.tables[0], Q)
 
 
+def foreseen(Q, outcomes):
+    """The mean target over all that a move has led to."""
+    return fmean(r + (0 if ended else GAMMA * best(Q, s_next)) for r, s_next, ended in outcomes)
+
+
 @pytest.mark.parametrize("kappa", [0, 0.05])
 def test_dyna_q(kappa):
-    (board, steps), Q, model = lived("dyna-q", planning_steps=4, kappa=kappa), table(), {}
+    (board, steps), Q = lived("dyna-q", planning_steps=4, kappa=kappa), table()
+    model, tried_at = defaultdict(list), defaultdict(int)
     for now, (s, a, r, s_next, end, updates) in enumerate(steps, 1):
-        model[s, a] = r, s_next, end, now
-        if kappa:
-            model = {(s, other): (0, s, GOING_ON, 0) for other in ACTIONS} | model
+        model[s, a].append((r, s_next, end == TERMINAL))
+        tried_at[s, a] = now
+        Q[s, a] += ALPHA * (foreseen(Q, model[s, a][-1:]) - Q[s, a])
         assert len(updates) == 5
-        for key in (s, a), *updates[["s", "a"]][1:].tolist():
-            reward, reached, ending, tried = model[key]
-            ahead = 0 if ending == TERMINAL else best(Q, reached)
-            Q[key] += ALPHA * (reward + kappa * (now - tried) ** 0.5 + GAMMA * ahead - Q[key])
+        for key in updates[["s", "a"]][1:].tolist():
+            assert model[key] or kappa
+            target = foreseen(Q, model[key] or [(0, key[0], False)]) + kappa * (now - tried_at[key]) ** 0.5
+            Q[key] += ALPHA * (target - Q[key])
     assert_same(board.tables.Q, Q)
 
 
 def test_prioritized_sweeping():
-    (board, steps), Q, model, queue = lived("prioritized-sweeping", threshold=0.01), table(), {}, {}
+    (board, steps), Q = lived("prioritized-sweeping", threshold=0.01), table()
+    model, queue = defaultdict(list), {}
 
-    def error(key):
-        reward, reached, ending = model[key]
-        return reward + (0 if ending == TERMINAL else GAMMA * best(Q, reached)) - Q[key]
-
-    def weigh(keys):
-        queue.update({key: max(queue.get(key, 0), abs(error(key))) for key in keys if abs(error(key)) > 0.01})
+    def weigh(key):
+        error = abs(foreseen(Q, model[key]) - Q[key])
+        if error > 0.01:
+            queue[key] = max(queue.get(key, 0), error)
 
     for s, a, r, s_next, end, updates in steps:
-        model[s, a] = r, s_next, end
-        weigh([(s, a)])
+        model[s, a].append((r, s_next, end == TERMINAL))
+        weigh((s, a))
         for key in updates[["s", "a"]].tolist():
             assert max(queue.values()) == pytest.approx(queue.pop(key))
-            Q[key] += ALPHA * error(key)
-            weigh([other for other in model if model[other][1] == key[0]])
+            Q[key] += ALPHA * (foreseen(Q, model[key]) - Q[key])
+            for other, outcomes in model.items():
+                if any(reached == key[0] for _, reached, _ in outcomes):
+                    weigh(other)
         assert len(updates) == 10 or not queue
     assert_same(board.tables.Q, Q)

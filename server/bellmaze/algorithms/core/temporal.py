@@ -1,5 +1,7 @@
 """Explaining an update that moves an estimate toward r + γ × (an estimate of what lies ahead)."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from bellmaze.algorithms.core.agent import CUT, TERMINAL
@@ -137,9 +139,13 @@ def arrival(learner: Learner, update: Record, gather: str) -> Node:
 def fork(learner: Learner, update: Record, r: float, offered: Flags, gather: str) -> Node:
     """The state that an update looked ahead to, above the actions whose values it used."""
     onward = [update["a_next"]] if update["a_next"] >= 0 else np.flatnonzero(offered & (update["a"] >= 0))
+    return branching(learner, update["s_next"], r, onward, gather)
+
+
+def branching(learner: Learner, s: int, r: float, onward: Iterable[int], gather: str) -> Node:
     return Node(
         kind="state",
-        label=learner.then.space.name(update["s_next"]),
+        label=learner.then.space.name(s),
         colour=NEXT,
         edge=number(r),
         gather=gather,

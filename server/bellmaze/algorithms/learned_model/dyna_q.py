@@ -8,14 +8,14 @@ from bellmaze.algorithms.core.exploration import choose, highest
 from bellmaze.algorithms.core.parameters import (
     Record,
 )
-from bellmaze.algorithms.learned_model.model import (
+from bellmaze.algorithms.learned_model.experience import (
     Experience,
-    ModelLearner,
-    Planning,
+    no_experience,
     plan,
     remember,
     sample,
 )
+from bellmaze.algorithms.learned_model.model import ModelLearner, Planning
 from bellmaze.jit import kernel
 
 
@@ -32,8 +32,7 @@ def advance(env: Env, agent: Agent, model: Experience, p: Record) -> None:
         Q[s, a] += p.alpha * (target - Q[s, a])
         remember(env, agent, model)
         for _ in range(int(p.planning_steps)):
-            s, a = sample(agent, model, p)
-            plan(env, agent, model, s, a, p)
+            plan(env, agent, model, sample(agent, model, p), p)
         finish(env, agent, end, p.epsilon_decay)
 
 
@@ -46,7 +45,7 @@ class DynaQ(ModelLearner):
     schema = Planning
 
     def allocate(self) -> Experience:
-        return self.no_experience()
+        return no_experience(self.initial())
 
     def run_kernel(self) -> None:
         advance(self.env, self.state, self.tables, self.setting.packed)

@@ -1,18 +1,13 @@
-"""The model that Dyna-Q and prioritized sweeping learn and plan with: each move's latest outcome.
+"""What Dyna-Q and prioritized sweeping share on the Python side: parameters, edits, layers, explanations."""
 
-It holds only what the agent has met. After an edit it is wrong until the agent finds out.
-"""
-
-import math
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, Records, note, record, transition
+from bellmaze.algorithms.core.agent import Records
 from bellmaze.algorithms.core.algorithm import Layer
-from bellmaze.algorithms.core.chance import PLANNING, below, natural
+from bellmaze.algorithms.core.backup import SHOWN_OUTCOMES
 from bellmaze.algorithms.core.explanation import (
     IMAGINED,
     NEXT,
@@ -26,25 +21,24 @@ from bellmaze.algorithms.core.explanation import (
     number,
     terms,
 )
-from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.core.learner import Learner, grown
 from bellmaze.algorithms.core.parameters import Alpha, Epsilon, Exploring, InitialValue, Knob, Record
 from bellmaze.algorithms.core.space import Space, renumbering
 from bellmaze.algorithms.core.temporal import (
     MARKED,
+    branching,
     discounted,
     explain_move,
     explain_one_step,
-    fork,
     result,
     root,
     verdict,
 )
-from bellmaze.jit import inline
+from bellmaze.algorithms.learned_model.experience import OUTCOME, PLANNED, REAL, Experience, rebuild
 from bellmaze.world.document import Count, Reward
-from bellmaze.world.model import Flags, Floats, Ints
+from bellmaze.world.model import Floats, Ints
 
-MOVE = record(s_next=np.int32, terminal=np.bool_, r=np.float64, tried_at=np.int64)  # never tried: at step 0
-REAL, PLANNED = range(2)  # the kinds of update
+SELDOM = 0.01  # an outcome with less of a chance is not drawn
 
 PlanningSteps = Annotated[
     Count,
@@ -67,139 +61,47 @@ class Planning(Exploring):
     initial_value: InitialValue = 0
 
 
-class Experience(NamedTuple):
-    Q: Floats
-    moves: Records  # [N, A] MOVE
-    offered: Flags  # [N, A] the actions that were legal when each state was last met
-    imagined: NDArray[np.int64]  # [N] planned updates
-    known: Ints  # [N] the first `n_known` are the states with a tried action
-    n_known: Ints  # [1]
-
-
-@inline
-def remember(env: Env, agent: Agent, model: Experience) -> None:
-    """Enters the step just made."""
-    now = agent.status[0]
-    step = transition(agent, now.last_t)
-    if _count(model, step.s, False, model.Q.shape[1]) == 0:
-        model.known[model.n_known[0]] = step.s
-        model.n_known[0] += 1
-    move = model.moves[step.s, step.a]
-    move.s_next, move.terminal, move.r, move.tried_at = step.s_next, step.end == TERMINAL, step.r, now.steps
-    _look_round(env, model, step.s, step.slot)
-    if not move.terminal:
-        _look_round(env, model, step.s_next, step.slot_next)
-
-
-@inline
-def _look_round(env: Env, model: Experience, s: int, slot: int) -> None:
-    first, n_actions = env.rules.first, model.Q.shape[1]
-    for a in range(n_actions):
-        pair = natural(slot * n_actions + a)
-        model.offered[natural(s), a] = first[pair] < first[pair + 1]
-
-
-@inline
-def _in_model(model: Experience, s: int, a: int, untried_too: bool) -> bool:
-    return bool((model.moves[s, a].tried_at > 0) | (untried_too & model.offered[s, a]))
-
-
-@inline
-def _count(model: Experience, s: int, untried_too: bool, n_actions: int) -> int:
-    count = 0
-    for a in range(n_actions):
-        count += _in_model(model, s, a, untried_too)
-    return count
-
-
-@inline
-def sample(agent: Agent, model: Experience, p: Record) -> tuple[int, int]:
-    """A random known state, and a random action tried there. With κ above 0, the untried ones count too."""
-    s, n = natural(model.known[natural(below(agent.streams, PLANNING, model.n_known[0]))]), model.Q.shape[1]
-    # Here and below, the usual four moves are passed as a constant, which unrolls the loops.
-    return s, _pick(agent, model, s, p.kappa > 0, 4) if n == 4 else _pick(agent, model, s, p.kappa > 0, n)
-
-
-@inline
-def _pick(agent: Agent, model: Experience, s: int, untried_too: bool, n_actions: int) -> int:
-    skip, a = below(agent.streams, PLANNING, _count(model, s, untried_too, n_actions)), 0
-    for option in range(n_actions):
-        skip -= _in_model(model, s, option, untried_too)
-        a += skip >= 0
-    return natural(a)
-
-
-@inline
-def worth(model: Experience, s: int) -> float:
-    """max Q(s,·) over the actions that the agent saw there."""
-    n = model.Q.shape[1]
-    return _worth(model, s, 4) if n == 4 else _worth(model, s, n)
-
-
-@inline
-def _worth(model: Experience, s: int, n_actions: int) -> float:
-    best = -np.inf
-    for a in range(n_actions):
-        value = model.Q[s, a]
-        best = value if (value > best) & model.offered[s, a] else best
-    return best if best > -np.inf else 0.0
-
-
-@inline
-def successor(model: Experience, s: int, a: int) -> int:
-    """An untried action is taken to stay put, for no reward."""
-    move = model.moves[s, a]
-    return natural(move.s_next if move.tried_at else s)
-
-
-@inline
-def imagined_target(env: Env, agent: Agent, move: Record, worth_next: float, p: Record) -> float:
-    """r + κ√τ + γ max Q(s′,·), as the model has them."""
-    bonus = p.kappa * math.sqrt(agent.status[0].steps - move.tried_at) if p.kappa else 0.0
-    return float(move.r + bonus + env.rules.gamma * (0.0 if move.terminal else worth_next))
-
-
-@inline
-def plan(env: Env, agent: Agent, model: Experience, s: int, a: int, p: Record) -> None:
-    """A Q-learning update from an imagined move."""
-    Q, move, s_next = model.Q, model.moves[s, a], successor(model, s, a)
-    ahead = 0.0 if move.terminal else worth(model, s_next)
-    target = imagined_target(env, agent, move, ahead, p)
-    update = note(agent, s, a, Q[s, a], target, p.alpha)
-    update.r, update.s_next, update.ahead, update.kind = move.r, s_next, ahead, PLANNED
-    Q[s, a] += p.alpha * (target - Q[s, a])
-    model.imagined[s] += 1
-
-
 class ModelLearner(Learner):
     """A learner whose tables include those of `Experience`."""
 
     learned = ("Q", "moves", "offered", "imagined")
     off_policy = True
 
-    def no_experience(self) -> Experience:
-        Q = self.initial()
-        by_state = np.zeros(len(Q), np.int64), np.zeros(len(Q), np.int32)
-        return Experience(
-            Q, np.zeros(Q.shape, MOVE), np.zeros(Q.shape, np.bool_), *by_state, np.zeros(1, np.int32)
-        )
-
     def most_updates(self) -> int:
         return 1 + int(self.setting.parameters.planning_steps)
 
+    @property
+    def experience(self) -> Experience:
+        return Experience(*self.tables[: len(Experience._fields)])
+
+    def make_room(self) -> int:
+        outcomes = self.tables.outcomes
+        if len(_outcomes(self.tables)) + 1 == len(outcomes):
+            self.tables = self.tables._replace(outcomes=grown(outcomes, 2 * len(outcomes)))
+        return super().make_room()
+
     def carry_over(self, kept: Any, old: Space) -> None:
-        """A move is forgotten if the state that it led to is gone."""
+        """A move is forgotten if a state that it led to is gone."""
         super().carry_over(kept, old)
-        moves = self.tables.moves
-        moves["s_next"] = renumbering(old.names, self.setting.space.names)[moves["s_next"]]
-        moves[moves["s_next"] < 0] = 0
-        known = np.flatnonzero(moves["tried_at"].any(axis=1))
-        self.tables.known[: len(known)], self.tables.n_known[0] = known, len(known)
+        space, outcomes, moves = self.setting.space, _outcomes(kept).copy(), self.tables.moves.reshape(-1)
+        rows, columns = renumbering(old.names, space.names), renumbering(old.actions, space.actions)
+        s, a = np.divmod(outcomes["pair"], len(old.actions))
+        outcomes["pair"], outcomes["s_next"] = (
+            rows[s] * len(space.actions) + columns[a],
+            rows[outcomes["s_next"]],
+        )
+        outcomes = outcomes[(rows[s] >= 0) & (columns[a] >= 0) & (outcomes["chance"] > 0)]
+        moves[outcomes["pair"][outcomes["s_next"] < 0]], moves["first"] = 0, 0
+        self.tables = self.tables._replace(outcomes=np.zeros_like(kept.outcomes))
+        rebuild(self.experience, outcomes[moves["tries"][outcomes["pair"]] > 0])
+        known = np.flatnonzero(self.tables.moves["tries"].any(axis=1))
+        self.tables.known[: len(known)], self.tables.tally["known"] = known, len(known)
 
     def model_edges(self) -> Ints:
-        moves = self.tables.moves
-        s, a = np.nonzero(moves["tried_at"])
-        return np.column_stack([s, a, moves["s_next"][s, a]]).astype(np.int32)
+        outcomes = _outcomes(self.tables)
+        outcomes = outcomes[outcomes["chance"] >= SELDOM]
+        s, a = np.divmod(outcomes["pair"], len(self.setting.space.actions))
+        return np.column_stack([s, a, outcomes["s_next"]]).astype(np.int32)
 
     def layers(self) -> dict[str, Layer]:
         tried_at = self.tables.moves["tried_at"]
@@ -244,17 +146,43 @@ class ModelLearner(Learner):
         explanation = explain_move(self, update, rule, numbers + discounted(self, update))
         explanation.heading, explanation.imagined, explanation.moment = "An imagined update", True, None
 
-        reached = self.then.space.name(update["s_next"])
-        outcome = f"leads to {reached}" if move["tried_at"] else "is untried, so it is taken to stay put"
+        outcomes, space = self._believed(update), self.then.space
+        if not move["tries"]:
+            belief = "is untried, so it is taken to stay put"
+        elif len(outcomes) == 1:
+            belief = f"leads to {space.name(outcomes[0]['s_next'])}"
+        else:
+            belief = f"has {len(outcomes)} outcomes, and r and max Q are their means"
         explanation.text = (
-            f"In the model, {explanation.action} in {explanation.state} {outcome}, "
+            f"In the model, {explanation.action} in {explanation.state} {belief}, "
             f"which is {verdict(update)}, so its value becomes {result(explanation)}."
         )
-        here, there = self.slots()[[update["s"], update["s_next"]]].tolist()
-        explanation.mark([Mark(slot=here, colour=OLD, label="s"), Mark(slot=there, colour=NEXT, label="s′")])
-        if move["terminal"]:
-            below_it = Node(kind="terminal", label=reached, colour=NEXT, edge=number(update["r"]))
-        else:
-            below_it = fork(self, update, update["r"], self.tables.offered[update["s_next"]], "max")
-        explanation.backup = root(self, update, update["a"], below_it)
+        shown, slots = outcomes[:SHOWN_OUTCOMES], self.slots()
+        explanation.mark([Mark(slot=slots[update["s"]], colour=OLD, label="s")])
+        explanation.mark(Mark(slot=slots[outcome["s_next"]], colour=NEXT, label="s′") for outcome in shown)
+        leaves = [self._leaf(outcome) for outcome in shown]
+        explanation.backup = root(self, update, update["a"], leaves[0])
+        explanation.backup.children = leaves + [Node(kind="gap", label="…")] * (len(outcomes) > len(shown))
+        explanation.backup.gather = "mean" if len(outcomes) > 1 else ""
         return explanation
+
+    def _believed(self, update: Record) -> Records:
+        """The outcomes that a planned update was made from, the likeliest first."""
+        chain, k = [], self.tables.moves[update["s"], update["a"]]["first"]
+        while k:
+            chain.append(k)
+            k = self.tables.outcomes[k]["sibling"]
+        outcomes = (
+            self.tables.outcomes[chain] if chain else np.array([(0, update["s"], 0, 0, 0, 0, 1)], OUTCOME)
+        )
+        return outcomes[np.argsort(-outcomes["chance"])[: np.count_nonzero(outcomes["chance"])]]
+
+    def _leaf(self, outcome: Record) -> Node:
+        s, r = outcome["s_next"], outcome["r"]
+        if outcome["terminal"]:
+            return Node(kind="terminal", label=self.then.space.name(s), colour=NEXT, edge=number(r))
+        return branching(self, s, r, np.flatnonzero(self.tables.offered[s]), "max")
+
+
+def _outcomes(tables: Experience) -> Records:
+    return tables.outcomes[1 : tables.tally[0]["outcomes"] + 1]

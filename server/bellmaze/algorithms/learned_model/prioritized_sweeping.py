@@ -4,7 +4,7 @@ The book has no κ here. A bonus grows unnoticed by the queue, so with κ above 
 pair drawn as Dyna-Q+ draws them.
 """
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,20 +28,16 @@ from bellmaze.algorithms.core.parameters import (
     Knob,
     Record,
 )
-from bellmaze.algorithms.core.space import Space
 from bellmaze.algorithms.core.temporal import explain_waiting
-from bellmaze.algorithms.learned_model.model import (
+from bellmaze.algorithms.learned_model.experience import (
     Experience,
-    ModelLearner,
-    Planning,
-    PlanningSteps,
-    imagined_target,
+    imagine,
+    no_experience,
     plan,
     remember,
     sample,
-    successor,
-    worth,
 )
+from bellmaze.algorithms.learned_model.model import ModelLearner, Planning, PlanningSteps
 from bellmaze.algorithms.learned_model.queue import Queue, empty_queue, pop, push
 from bellmaze.jit import inline, kernel
 from bellmaze.world.document import Numeric
@@ -59,70 +55,49 @@ class Parameters(Planning):
 
 
 class Tables(NamedTuple):
-    """The fields of `Experience`, and then its own. A pair is numbered s × A + a."""
+    """The fields of `Experience`, and then those of `Queue`."""
 
     Q: Floats
-    moves: Records
+    best: Floats
     offered: Flags
-    imagined: NDArray[np.int64]
+    moves: Records
+    outcomes: Records
+    leads_here: Ints
     known: Ints
-    n_known: Ints
-    leads_here: Ints  # [N] a pair that the model leads to this state from, or -1
-    leads_there_too: Ints  # [N × A] the next pair that leads where this one does, or -1
+    tally: Records
+    imagined: NDArray[np.int64]
     heap: Records
     places: Ints
     n_queued: Ints
 
 
 @kernel
-def advance(env: Env, agent: Agent, tables: Tables, p: Record) -> None:
-    now, Q, n_actions = agent.status[0], tables.Q, tables.Q.shape[1]
-    model, queue = Experience(*tables[:6]), Queue(*tables[8:])
+def advance(env: Env, agent: Agent, model: Experience, queue: Queue, p: Record) -> None:
+    now, Q = agent.status[0], model.Q
     while running(agent):
         s = now.s
-        a, _, s_next, end = act(env, agent, choose(env, agent, Q[s], p))
-        _relink(tables, s, a, s_next)
+        a, _, _, end = act(env, agent, choose(env, agent, Q[s], p))
         remember(env, agent, model)
-        _weigh(env, agent, model, queue, s * n_actions + a, worth(model, s_next), p)
+        _weigh(env, agent, model, queue, s * Q.shape[1] + a, p)
         if p.kappa:
-            s, a = sample(agent, model, p)
-            _weigh(env, agent, model, queue, s * n_actions + a, worth(model, successor(model, s, a)), p)
+            _weigh(env, agent, model, queue, sample(agent, model, p), p)
         while queue.size[0] and now.n_updates < p.planning_steps:
-            s, a = divmod(pop(queue), n_actions)
-            plan(env, agent, model, natural(s), natural(a), p)
-            pair, worth_now = tables.leads_here[s], worth(model, natural(s))
-            while pair >= 0:
-                _weigh(env, agent, model, queue, natural(pair), worth_now, p)
-                pair = tables.leads_there_too[natural(pair)]
+            k = model.leads_here[plan(env, agent, model, natural(pop(queue)), p)]
+            while k:
+                outcome = model.outcomes[natural(k)]
+                if outcome.chance:
+                    _weigh(env, agent, model, queue, natural(outcome.pair), p)
+                k = outcome.neighbour
         finish(env, agent, end, p.epsilon_decay)
 
 
 @inline
-def _weigh(
-    env: Env, agent: Agent, model: Experience, queue: Queue, pair: int, ahead: float, p: Record
-) -> None:
-    """Queues a pair if the model says that its value is off. `ahead` is the worth of where it leads."""
-    priority = abs(imagined_target(env, agent, model.moves.flat[pair], ahead, p) - model.Q.flat[pair])
+def _weigh(env: Env, agent: Agent, model: Experience, queue: Queue, pair: int, p: Record) -> None:
+    """Queues a pair if the model says that its value is off."""
+    _, _, target = imagine(env, agent, model, pair, p)
+    priority = abs(target - model.Q.flat[pair])
     if priority > p.threshold:
         push(queue, pair, priority)
-
-
-@inline
-def _relink(tables: Tables, s: int, a: int, s_next: int) -> None:
-    """Moves a pair to the predecessors of `s_next`, from those of the state that the model still names."""
-    move, pair = tables.moves[s, a], s * tables.Q.shape[1] + a
-    heads, links = tables.leads_here, tables.leads_there_too
-    if move.tried_at:
-        if move.s_next == s_next:
-            return
-        other = heads[move.s_next]
-        if other == pair:
-            heads[move.s_next] = links[pair]
-        else:
-            while links[other] != pair:
-                other = links[other]
-            links[other] = links[pair]
-    links[pair], heads[s_next] = heads[s_next], pair
 
 
 class PrioritizedSweeping(ModelLearner):
@@ -134,20 +109,12 @@ class PrioritizedSweeping(ModelLearner):
     schema = Parameters
 
     def allocate(self) -> Tables:
-        model = self.no_experience()
-        links = np.full(len(model.Q), -1, np.int32), np.full(model.Q.size, -1, np.int32)
-        return Tables(*model, *links, *empty_queue(model.Q.size))
+        Q = self.initial()
+        return Tables(*no_experience(Q), *empty_queue(Q.size))
 
     def run_kernel(self) -> None:
-        advance(self.env, self.state, self.tables, self.setting.packed)
-
-    def carry_over(self, kept: Any, old: Space) -> None:
-        """The predecessors are listed anew, and the queue starts empty."""
-        super().carry_over(kept, old)
-        heads, links = self.tables.leads_here, self.tables.leads_there_too
-        for s, a, s_next in self.model_edges().tolist():
-            pair = s * self.tables.Q.shape[1] + a
-            links[pair], heads[s_next] = heads[s_next], pair
+        queue = Queue(*self.tables[len(Experience._fields) :])
+        advance(self.env, self.state, self.experience, queue, self.setting.packed)
 
     def layers(self) -> dict[str, Layer]:
         def priorities() -> Floats:
