@@ -59,8 +59,9 @@ def _check_file(world: "World", kind: "Kind", path: Path, options: dict[str, Any
     except InputError as fault:
         raise InputError(f"{path}: {fault}") from None
     for table in tables:
+        arguments: dict[str, Any] = options | {kind: table}
         try:
-            reports.append(grading.check(world, **options | {kind: table}))
+            reports.append(grading.check(world, **arguments))
         except InputError as fault:
             faults.append(fault)
     if not reports:

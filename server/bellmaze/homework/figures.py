@@ -79,18 +79,19 @@ def _maze(ax: Axes, drawn: Sketch, shape: tuple[int, int], points: float) -> Non
         y, x = divmod(s, columns)
         valued = bool(drawn.tables) and model.acting[s]
         if valued and numbers:
-            _write(ax, x, y, number(float(f"{drawn.tables['values'][s]:.3g}")), points / 5.5)
+            value = drawn.tables["values"][s]
+            _write(ax, x, y, number(float(f"{value:.{2 if abs(value) < 1 else 3}g}")), points / 5.5)
         if letter:
             _write(ax, x - 0.34 * valued, y - 0.32 * valued, letter, points / (6 if valued else 2.6))
     for action, taken in zip(model.actions, drawn.arrows().T, strict=True):
         ys, xs = np.divmod(np.flatnonzero(taken), columns)
         down, across = OFFSETS.get(action, (0, 0))
-        moving, away = bool(down or across), 0.39 if numbers else 0.22
+        moving, away = bool(down or across), 0.39 if numbers else 0.27
         marker = (
             (3, 0, np.degrees(np.arctan2(-across, -down))) if moving else "x" if action == "exit" else "o"
         )
         spot = xs + away * across, ys + away * (down if moving else numbers * 0.6)
-        ax.plot(*spot, marker=marker, markersize=points / (8 if numbers else 3), color=INK, linestyle="")
+        ax.plot(*spot, marker=marker, markersize=points / (8 if numbers else 4.5), color=INK, linestyle="")
     ax.set(xlim=(-0.52, columns - 0.48), ylim=(rows - 0.48, -0.52))
 
 

@@ -103,7 +103,10 @@ def _sheets(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
         header = [cell.casefold() for cell in row]
         places = {_PLACES[name]: c for c, name in enumerate(header) if name in _PLACES}
         if "state" in places or {"row", "column"} <= places.keys():
-            yield _labelled(header, [r for r in rows[i + 1 :] if any(r) and r != row], places, kind, actions)
+            lines = [line for line in rows[i + 1 :] if any(line) and line != row]
+            if model.shape and "state" in places and not row[-1]:
+                lines = [_rejoined(line, places["state"], header) for line in lines]
+            yield _labelled(header, lines, places, kind, actions)
             return
 
     def is_data(row: list[str]) -> bool:
@@ -113,10 +116,13 @@ def _sheets(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
             move in actions or set(move) <= SIGNS.keys() for move in moves
         )
 
-    titles = [row for row in rows if any(len(cell) > 1 for cell in row) and not is_data(row)]
-    body = [row for row in rows if row not in titles]
-    if not any(map(is_data, body)):
+    data = [i for i, row in enumerate(rows) if is_data(row)]
+    if not data:
         raise InputError("the file holds no table")
+    worded = [i for i, row in enumerate(rows) if any(len(cell) > 1 for cell in row)]
+    remarks = {i for i in worded if not data[0] <= i <= data[-1]}
+    titles = [rows[i] for i in sorted(remarks)]
+    body = [row for i, row in enumerate(rows) if i not in remarks]
     filled = [row for row in body if any(row)]
     for header in (*titles, filled[0]):
         names = [cell.casefold() for cell in header]
@@ -134,6 +140,14 @@ def _sheets(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
     for i, sheet in enumerate(sheets):
         if sheet not in sheets[:i]:
             yield [list(map(_entry, row)) for row in sheet]
+
+
+def _rejoined(row: list[str], column: int, header: list[str]) -> list[str]:
+    """A cell's name holds a comma. Written without quotes, it makes a row longer than the header."""
+    if not any(cell and not name for cell, name in zip(row[column:], header[column:], strict=True)):
+        return row
+    name = ",".join(row[column : column + 2])
+    return [*row[:column], name, *row[column + 2 :], ""] if re.fullmatch(r"\(?\d+,\d+\)?", name) else row
 
 
 def _unnumbered(rows: Rows) -> Iterator[Rows]:

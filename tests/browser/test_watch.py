@@ -1,0 +1,68 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+SCRIPT = """
+import sys
+import numpy as np
+import bellmaze
+
+env = bellmaze.make_env({"rows": ["S.#", "..G"], "name": "<b>Mine</b>"})
+Q = np.zeros((5, 4))
+Q[0] = [1.25, 0, 0, 0]
+env = bellmaze.watch(env, q=Q, server=sys.argv[1], browser=False)
+print(env.url, flush=True)
+input()
+env.reset()
+for step in range(100_000):
+    env.step(0)
+    Q[0, 1] = step + 2
+Q[:] = bellmaze.solve(env.world.replace(gamma=0.5)).to_numpy("q")
+"""
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+
+
+@pytest.fixture
+def script(server):
+    command = [sys.executable, "-c", SCRIPT, server.url]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        yield process
+        process.kill()
+
+
+def test_a_separate_scripts_q_table_appears_on_the_board(script, visit):
+    url = script.stdout.readline().strip()
+    app = visit(url)
+    expect(app.page.locator("header.top")).to_contain_text("<b>Mine</b>")
+    app.drag((0, 0))
+    inspector = app.page.get_by_role("region", name="Inspector")
+    expect(inspector).to_contain_text("worth 1.25 · exact 6.2")
+    expect(app.page.get_by_role("region", name="Against the exact answer")).to_contain_text("1 of 4")
+
+    app.press("Pause")
+    print(file=script.stdin, flush=True)
+    app.press("Step", "Step").expect_step(2)
+    expect(inspector).to_contain_text("worth 3 ·")
+    app.page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = app.page.evaluate("axe.run()")["violations"]
+    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+
+    app.page.close()
+    assert script.wait(60) == 0
+    expect(visit(url).page.get_by_text("The table fits γ = 0.5")).to_be_visible()
+
+
+def test_the_api_docs_work_with_nothing_from_elsewhere(browser, server):
+    with browser.new_context() as context:
+        page, asked, errors = context.new_page(), [], []
+        page.on("request", lambda request: asked.append(request.url))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.goto(f"{server.url}docs")
+        page.get_by_text("/solve", exact=True).click()
+        page.get_by_role("button", name="Execute").click()
+        expect(page.locator(".live-responses-table")).to_contain_text("start_value")
+    assert all(url.startswith((server.url, "data:", "blob:")) for url in asked)
+    assert errors == []

@@ -1,0 +1,74 @@
+import pytest
+from starlette.testclient import TestClient
+
+import bellmaze
+from bellmaze.web.api import api
+from bellmaze.web.homework import routes
+
+
+@pytest.fixture(scope="module")
+def client():
+    with TestClient(api) as running:
+        yield running
+
+
+def test_solve_spells_out_infinity(client):
+    world = {"rows": ["S.G#."], "gamma": 1}
+    assert client.post("/solve", json={"world": world}).json()["values"] == {
+        "0,0": 9,
+        "0,1": 10,
+        "0,2": 0,
+        "0,4": "-inf",
+    }
+    random = client.post("/solve", json={"world": world, "policy": "random"}).json()
+    assert random["start_value"] == pytest.approx(-1)
+
+
+def test_train_gives_the_librarys_numbers(client):
+    reply = client.post(
+        "/train", json={"world": "cliff", "parameters": {"alpha": 0.25}, "seed": 3, "episodes": 20}
+    )
+    assert reply.json() == bellmaze.Run("cliff", "q-learning", 3, alpha=0.25).advance(episodes=20).to_dict()
+
+
+def test_convert(client):
+    assert client.post("/convert", content="SFH\nFFG").json()["rows"] == ["S.H", "..G"]
+
+
+def test_the_schema_lists_the_public_routes_and_their_examples_work(client):
+    paths = client.get("/openapi.json").json()["paths"]
+    assert set(paths) == {"/solve", "/train", "/convert"}
+    for path in ("/solve", "/train"):
+        example = paths[path]["post"]["requestBody"]["content"]["application/json"]["schema"]["example"]
+        assert client.post(path, json=example).status_code == 200
+
+
+def test_a_world_is_never_a_path(client, tmp_path):
+    (file := tmp_path / "maze.json").write_text('{"rows": ["SG"]}')
+    for path, extra in [("/solve", {}), ("/train", {"steps": 1})]:
+        assert "unknown preset" in client.post(path, json={"world": str(file)} | extra).json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "message"),
+    [
+        ("/solve", "{", "not valid JSON"),
+        ("/solve", "[]", "should be an object"),
+        ("/solve", '{"world": {"rows": ["SG"], "gamma": NaN}}', "gamma"),
+        ("/solve", '{"world": "cliff", "policy": 3}', "policy"),
+        ("/train", '{"world": "cliff"}', "how long"),
+        ("/train", '{"world": "cliff", "steps": 1e12}', "steps"),
+        ("/train", '{"world": "cliff", "steps": 1, "parameters": {"seed": 1}}', "unknown parameter"),
+        pytest.param("/convert", "." * 17_000_000, "limit of 16 MB", id="huge"),
+    ],
+)
+def test_bad_requests_get_one_message(client, path, body, message):
+    reply = client.post(path, content=body)
+    assert reply.status_code == 400
+    assert message in reply.json()["error"]
+
+
+def test_training_that_never_ends_is_stopped(client, monkeypatch):
+    monkeypatch.setattr(routes, "MAX_SECONDS", 0)
+    endless = {"world": {"rows": ["S."], "step_limit": 10**9}, "episodes": 1000}
+    assert "reached the limit" in client.post("/train", json=endless).json()["error"]
