@@ -28,9 +28,9 @@ types: install
 bench: install .venv/installed-dev .venv/installed-bench system-packages
 	$(BIN)/python -m bench $(ONLY)
 
-# The tests drive the system's Chromium. As root on Debian this installs it; elsewhere they say what is missing.
+# The tests use the system's Chromium and Redis. As root on Debian, this installs them.
 system-packages:
-	@missing=$$(for name in chromium; do command -v $$name >/dev/null || echo $$name; done); \
+	@missing=$$(for name in chromium redis-server; do command -v $$name >/dev/null || echo $$name; done); \
 	if [ -n "$$missing" ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes $$missing >/dev/null; \
 	fi

@@ -13,6 +13,9 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=30_000)  # the first use of an algorithm compiles it
 
+# A second name for loopback, under which a page is not a secure context, as on a LAN.
+LAN_NAME = "--host-resolver-rules=MAP classroom.test 127.0.0.1"
+
 
 class Server:
     """`bellmaze serve` on a free port, which it keeps through a restart."""
@@ -43,7 +46,7 @@ def launch(playwright):
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     assert path, "the browser tests need Chromium on PATH, or its path in $CHROMIUM"
-    return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+    return playwright.chromium.launch(executable_path=path, args=["--disable-quic", LAN_NAME])
 
 
 class Playground:

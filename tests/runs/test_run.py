@@ -96,7 +96,7 @@ def test_checkpoints_stay_within_their_budget_and_still_rewind(monkeypatch):
     run = Run(ROOM, "q-learning")
     early = run.advance(steps=1_234_567).to_dict()
     run.advance(steps=6_000_000)
-    assert len(run.timeline._checkpoints._kept) <= 6
+    assert len(run.timeline.checkpoints._kept) <= 6
     assert len(run.to_dict()["returns"]) == 100_000 < run.to_dict()["episodes"]
     assert run.seek(1_234_567).to_dict() == early
 

@@ -82,6 +82,11 @@ export function Layers({ picture, children }) {
           />
         )}
       </Menu>
+      {picture.tables?.guessed?.some(Boolean) && (
+        <small class="guessed" title="Its value is a guess, generalised from other cells">
+          unvisited
+        </small>
+      )}
       <Legend picture={picture} />
       {children}
     </div>

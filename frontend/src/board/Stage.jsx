@@ -43,8 +43,11 @@ export function zoom(factor) {
   look({ camera: { ...camera, zoom: Math.max(1, Math.min(camera.zoom * factor, most)) } });
 }
 
-/** The boards, with all that stands above and below them. */
-export function Stage() {
+/**
+ * The boards, with the layers above them and the tool's line below, unless others are given.
+ * @param {{above?: import("preact").ComponentChildren, below?: import("preact").ComponentChildren}} props
+ */
+export function Stage({ above, below }) {
   const area = useRef(/** @type {HTMLDivElement | null} */ (null));
   const { width, height } = useSize(area);
   const shown = pictures.value;
@@ -57,9 +60,11 @@ export function Stage() {
   const notices = shown[focus.value]?.notices ?? shown[0].notices ?? [];
   return (
     <section class="stage" aria-label="Board" style={{ "--aspect": aspect }}>
-      <Layers picture={shown[0]}>
-        <Zoom />
-      </Layers>
+      {above ?? (
+        <Layers picture={shown[0]}>
+          <Zoom />
+        </Layers>
+      )}
       <div ref={area} class="boards" style={{ "--columns": columns }}>
         {shown.map((picture, index) => (
           <div key={index} class="board-place">
@@ -74,7 +79,7 @@ export function Stage() {
       </div>
       <div class="under-board">
         <Notices notices={notices} />
-        <ToolHint />
+        {below ?? <ToolHint />}
       </div>
     </section>
   );

@@ -114,7 +114,8 @@ effect(() => {
 });
 
 /** The colour of an equation's term and of its cell. @param {Theme} colours @param {string} name */
-export function termColour({ terms }, name) {
+export function termColour({ terms, soft }, name) {
+  if (name === "trace" || name === "imagined") return name === "trace" ? terms.old : soft;
   if (name === "old" || name === "reward") return terms[name];
   return [terms.next, terms.next1, terms.next2, terms.next3][(Number(name.slice(4)) || 0) % 4];
 }

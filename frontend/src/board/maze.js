@@ -119,8 +119,8 @@ function drawContents(pen, picture, slot, x, y, size, crowded) {
     // A rim in the page's colour rounds the wedges' corners off.
     const rim = size * 1.02;
     pen.box(x - rim / 2, y - rim / 2, rim, rim, size * 0.11, { stroke: theme.page, width: size * 0.045 });
-  } else if (crowded && !Number.isNaN(value) && scale.kind !== "category") {
-    const whole = scale.kind === "amount" && scale.high >= 1 && Number.isInteger(value);
+  } else if (crowded && !Number.isNaN(value)) {
+    const whole = scale.kind !== "signed" && scale.high >= 1 && Number.isInteger(value);
     const text = whole ? compact(value) : cellNumber(value, Math.max(-scale.low, scale.high));
     const row = tables.policy.subarray(slot * tables.actions.length, (slot + 1) * tables.actions.length);
     const unvisited = tables.guessed?.[slot] || (row.length > 0 && !row.some(Boolean));

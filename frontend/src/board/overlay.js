@@ -98,12 +98,12 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
     const earlier = worn.get(slot) ?? 0;
     worn.set(slot, earlier + 1);
     if (earlier > 1) continue;
-    const width = Math.max(2, Math.min(size / 24, 5)) * theme.bold;
+    const width = Math.max(2, Math.min(size / (label ? 24 : 56), 5)) * theme.bold;
     const side = Math.max(5, size - 2 * earlier * width);
     pen.box(x - side / 2, y - side / 2, side, side, side * 0.09, {
       stroke,
       width,
-      dash: explanation.imagined ? [width * 2, width * 2] : undefined,
+      dash: explanation.imagined || colour === "imagined" ? [width * 2, width * 2] : undefined,
     });
     const type = { size: Math.min(size * 0.19, 24), fill: stroke, maths: true };
     // The reward's badge is on the edge between the two cells, so the right-hand one has its label on the far side.
@@ -111,7 +111,7 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
       walker &&
       marks.some((other) => other.slot === slot - 1) &&
       !marks.some((other) => other.slot === slot + 1);
-    if (size >= 48)
+    if (size >= 48 && (label.length < 3 || !grid.maze.palette[grid.maze.cells[slot]]?.terminal))
       pen.text(
         label,
         x + size * (far ? 0.33 - earlier * 0.14 : earlier * 0.14 - 0.33),
@@ -121,7 +121,7 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
   }
   const reward = walker && explanation.numbers.find((term) => term.colour === "reward");
   const ends = ["old", "next"].flatMap((colour) => marks.find((mark) => mark.colour === colour) ?? []);
-  if (!reward || ends.length < 2 || size < 64) return;
+  if (!reward || ends[1]?.label !== "s′" || size < 64) return;
   // The reward sits on the edge that was crossed, clear of the arrow there.
   const [a, b] = ends.map(({ slot }) => grid.centre(slot));
   const near = Math.hypot(b.x - a.x, b.y - a.y) < 1.5 * grid.cell && ends[0].slot !== ends[1].slot;

@@ -87,7 +87,7 @@ function PolicyHint() {
   const exact = frame.value?.exact;
   const how =
     world.value.kind === "maze"
-      ? "Drag a path, or click a cell's edges."
+      ? "Drag a path, or click a cell's edges. Blank cells act at random."
       : "Click a state and set its chances.";
   return (
     <div class="hint">

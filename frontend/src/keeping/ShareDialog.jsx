@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { changeWorld } from "../editor/history.js";
+import { Embedding } from "../present/Embedding.jsx";
 import { ask, board, described, frame, report, view } from "../state/run.js";
 import { complain, tell } from "../state/toasts.js";
 import { pause } from "../state/transport.js";
@@ -53,6 +54,7 @@ export function ShareDialog() {
           ? "This link is very long, and a chat or mail program may cut it. The experiment file is safer."
           : "It holds the world, the method, every edit and this very step. Nothing is stored on the server."}
       </p>
+      <Embedding link={address} />
       <h3>Keep</h3>
       <div class="row wrap">
         <span class="grow">

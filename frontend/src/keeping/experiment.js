@@ -1,6 +1,7 @@
 // The experiment in this tab: opening one, and keeping it safe through reloads and restarts.
 import { batch, effect, signal } from "@preact/signals";
 import { Dropped } from "../connection/line.js";
+import { hidden } from "../present/storage.js";
 import { algorithm, catalog } from "../state/catalog.js";
 import { ask, connect, frame, hooks, lastCommand, look, methods, recipe, scene, view } from "../state/run.js";
 import { complain, tell } from "../state/toasts.js";
@@ -10,12 +11,14 @@ import { entries, newId, readEntry, writeEntry } from "./library.js";
 import { pack, unpack } from "./packing.js";
 
 /** @typedef {import("./library.js").Entry} Entry */
-/** @typedef {{text: string, entry?: Entry, resumed?: boolean, command?: number}} Opening */
+/** @typedef {{text: string, entry?: Entry, resumed?: boolean, lent?: boolean, command?: number}} Opening */
 
 const TAB = "bellmaze.tab";
 /** Counts the experiments opened in this tab. */
 export const opened = signal(0);
 export const storageFull = signal(false);
+/** The board holds a lesson's scene, which the library does not keep. */
+export const borrowed = signal(false);
 /** The library entry that this tab writes to, and what it last knew to be there. */
 let kept = { id: newId(), time: 0, text: "" };
 /** Asked for, and not on the board yet. @type {Opening | null} */
@@ -38,8 +41,10 @@ export function link() {
  * @param {string} text @param {{algorithm: string, parameters?: object, view?: object}} fields
  */
 export function onWorld(text, fields) {
-  const { numbers, arrows, wedges, speed, page } = view.value;
-  const seen = { numbers, arrows, wedges, speed, page: page === "study" ? "board" : page, ...fields.view };
+  const { numbers, arrows, wedges, speed, page, study } = view.value;
+  // A study of the user's own design goes on with the new world. Any other gives way to the board.
+  const place = page !== "study" ? { page } : study.shown === "own" ? { page, study } : {};
+  const seen = { numbers, arrows, wedges, speed, ...place, ...fields.view };
   return `{"world":${text},${JSON.stringify({ ...fields, view: seen }).slice(1)}`;
 }
 
@@ -57,6 +62,18 @@ export function openExperiment(text) {
 export function openEntry(entry) {
   return open({ text: unpack(entry.packed), entry });
 }
+
+/** Opens a lesson's scene. @param {string} text */
+export const borrow = (text) => open({ text, lent: true });
+
+/** Makes the borrowed experiment the user's own. It is stored once it changes. */
+export function keepBorrowed() {
+  borrowed.value = false;
+  kept.text = experimentText();
+}
+
+/** Back to what was on the board before the lesson. */
+export const giveBack = () => open(lastOpened());
 
 /** Resolves to whether it opened. @param {Opening} wanted */
 async function open(wanted) {
@@ -81,15 +98,16 @@ async function open(wanted) {
 }
 
 /** @param {Opening} wanted */
-function adopt({ text, entry, resumed }) {
+function adopt({ text, entry, resumed, lent = false }) {
   opening = null;
   if (!resumed) {
     kept =
       entry && !entry.saved ? { id: entry.id, time: entry.time, text } : { id: newId(), time: 0, text: "" };
-    sessionStorage.setItem(TAB, kept.id);
-    draft.value = entry?.draft ?? (frame.value ? null : draft.value);
+    borrowed.value = lent;
+    if (!lent) sessionStorage.setItem(TAB, kept.id);
+    draft.value = entry?.draft ?? (frame.value || lent ? null : draft.value);
     openLayout.value = null;
-    if (frame.value) view.value = viewOf(text);
+    if (frame.value || lent) view.value = viewOf(text);
     opened.value++;
   }
   // What was changed while the server was away, or busy opening, reaches it now.
@@ -112,7 +130,8 @@ function viewOf(text) {
 
 /** Once the experiment is in the library, a reload should go on from there and not from the link. */
 export function forgetLink() {
-  if (location.hash.startsWith("#e=")) history.replaceState(null, "", location.href.split("#")[0]);
+  // An embedded page has no library, so its link stays.
+  if (location.hash.startsWith("#e=") && !hidden) history.replaceState(null, "", location.href.split("#")[0]);
 }
 
 /** @param {string} id @param {boolean} saved @returns {Entry} */
@@ -148,7 +167,7 @@ export function saveCopy() {
 
 function autosave() {
   const text = experimentText() + (draft.value ? JSON.stringify(draft.value) : "");
-  if (!frame.value || text === kept.text) return;
+  if (!frame.value || borrowed.value || text === kept.text) return;
   // Another tab has gone on with the same experiment, so this one carries on under a new entry.
   const overtaken = (readEntry(kept.id)?.time ?? kept.time) !== kept.time;
   const entry = entryNow(overtaken ? newId() : kept.id, false);

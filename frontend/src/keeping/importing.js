@@ -1,6 +1,7 @@
 // Files and text from outside, by picker, drop or paste. One that cannot be read leaves the board alone.
 import { signal } from "@preact/signals";
 import { call } from "../connection/api.js";
+import { bringLesson } from "../lessons/shelf.js";
 import { catalog } from "../state/catalog.js";
 import { closeDialog, openDialog } from "../state/dialogs.js";
 import { described } from "../state/run.js";
@@ -24,6 +25,7 @@ export const showWorld = (document) => show(onWorld(document, { algorithm: descr
 /** @param {File | string} source */
 export async function bringIn(source) {
   try {
+    if (await bringLesson(source)) return;
     if (typeof source === "string" && /^\s*\S*#e=\S+\s*$/.test(source))
       return void show(unpack(source.split("#e=")[1].trim()));
     const [name, size] = typeof source === "string" ? ["", source.length] : [source.name, source.size];

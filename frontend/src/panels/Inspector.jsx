@@ -4,9 +4,15 @@ import { paintState } from "../editor/policy.js";
 import { board, frame, look, view } from "../state/run.js";
 import { IconButton, NumberField } from "../ui/controls.jsx";
 import { count, number, percent, signed } from "../ui/format.js";
+import { Chart } from "./Chart.jsx";
 
 /** What the selected state is doing, in the run or in the exact answer on the board. */
 export const inspection = () => (frame.value?.exact ?? board.value)?.inspection;
+
+export function ChartOrInspector() {
+  const facts = inspection();
+  return facts ? <Inspector facts={facts} /> : <Chart />;
+}
 
 /** @param {{facts: Wire.Inspection}} props */
 export function Inspector({ facts: { state, seen_as, value, exact, visits, actions } }) {

@@ -95,8 +95,9 @@ export function dropRivals() {
 }
 
 export function Method() {
-  const [unfolded, setUnfolded] = useState(false);
+  const [unfoldedFor, setUnfoldedFor] = useState("");
   const { name, title, tag, summary, parameters: controls, unit } = described.value;
+  const unfolded = unfoldedFor === name;
   const values = {
     ...Object.fromEntries(controls.map((control) => [control.name, control.default])),
     ...methods.value[focus.value]?.parameters,
@@ -131,7 +132,12 @@ export function Method() {
         <small class="grow">
           {epsilon != null && epsilon !== values.epsilon ? `ε is now ${number(epsilon)}` : tag}
         </small>
-        <button type="button" class="quiet" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+        <button
+          type="button"
+          class="quiet"
+          aria-expanded={unfolded}
+          onClick={() => setUnfoldedFor(unfolded ? "" : name)}
+        >
           Settings {unfolded ? <ChevronUp size={14} /> : <ChevronDown size={14} />}
         </button>
       </header>

@@ -29,9 +29,11 @@ export function Update() {
   if (shown?.has_exhibits) tabs.push(["inside", "Inside"]);
   const tab = tabs.find(([name]) => name === view.value.panel)?.[0] ?? "equation";
   return (
-    <section class="card update" aria-label="The last update">
+    <section class={`card update ${tab}`} aria-label="The last update">
       <header>
-        <h2 class="grow">{explanation?.heading ?? "No update yet"}</h2>
+        <h2 class="grow">
+          {tab === "inside" ? "Under the hood" : (explanation?.heading ?? "No update yet")}
+        </h2>
         {Boolean(shown?.steps || shown?.has_exhibits) && (
           <Tabs label="How to show it" tabs={tabs} current={tab} choose={(panel) => look({ panel })} />
         )}
@@ -50,7 +52,7 @@ export function Update() {
         )}
         {tab === "inside" && exhibits.map((exhibit) => <Exhibit key={exhibit.title} exhibit={exhibit} />)}
       </div>
-      {shown && (explanation?.choice || shown.updates > 1) && <Footer shown={shown} />}
+      {shown && tab !== "inside" && (explanation?.choice || shown.updates > 1) && <Footer shown={shown} />}
       <p class="unseen" aria-live="polite">
         {!frame.value?.playing && shown?.steps ? explanation?.text : ""}
       </p>
@@ -84,7 +86,8 @@ function Footer({
         {choice && (
           <>
             <b>{HOW[choice.how]}</b>
-            {choice.how !== "given" && `: this action had a ${percent(choice.chance)} chance`}
+            {choice.how !== "given" &&
+              `: ${updates > 1 ? "" : "this action had a "}${percent(choice.chance)} chance`}
           </>
         )}
       </small>
@@ -152,12 +155,13 @@ function Equation({ explanation: { rule, numbers, sums, after, text } }) {
         <table class="sums">
           <tbody>
             {sums.map(({ label, terms, value, best }, i) => (
-              <tr key={i} class={best ? "best" : ""}>
+              <tr key={i} class={`${best ? "best" : ""} ${label.length > 11 ? "stacked" : ""}`}>
                 <th scope="row" aria-label={label}>
                   {(world.value.kind === "maze" && GLYPHS[label]) || label}
                 </th>
                 <td>
-                  <Terms terms={terms.map(unbroken)} /> <b>= {number(value)}</b>
+                  <Terms terms={terms.some(({ text }) => text.endsWith("[")) ? terms.map(unbroken) : terms} />{" "}
+                  <b>= {number(value)}</b>
                 </td>
               </tr>
             ))}

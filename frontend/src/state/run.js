@@ -34,7 +34,7 @@ export const hooks = {
   connected: () => {},
 };
 
-/** @type {Line} */
+/** @type {Pick<Line, "ask" | "drawn" | "lastId">} */
 let line;
 /** Commands that wait for an earlier one of their kind. @type {Map<string, (() => void) | null>} */
 const held = new Map();
@@ -58,11 +58,17 @@ export function connect(path = "socket") {
   hooks.connected();
 }
 
+/** For a page with no run of its own: its commands go to `other`. @param {typeof line} other */
+export function standIn(other) {
+  line = other;
+}
+
 /** @param {Wire.Reply} reply */
 function receive(reply) {
   batch(() => {
     offline.value = false;
     busy.value = reply.type === "busy" ? reply : null;
+    if (reply.type === "refusal" && !reply.id) tell(reply.text, true);
     if (reply.type !== "frame") return;
     hooks.arriving(reply);
     frame.value = reply;

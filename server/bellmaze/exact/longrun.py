@@ -17,7 +17,7 @@ class LongRun:
     """
 
     def __init__(self, chain: Rules) -> None:
-        self._anchor = _anchors(chain)
+        self._anchor = anchors_of(chain)
         self._stopped = self._anchor | ~chain.acting
         self._chain = chain
         moves = matrix(chain.under(np.where(self._stopped, 0.0, 1.0)))
@@ -51,7 +51,7 @@ class LongRun:
         return np.where(self._anchor, self._lap(reward) / self._lap_time, 0)
 
 
-def _anchors(chain: Rules) -> Flags:
+def anchors_of(chain: Rules) -> Flags:
     """The busiest state of each recurrent class. Laps from a rarely seen one would drown in rounding."""
     label, recurrent = end_components(chain, chain.allowed)
     states, anchor = np.flatnonzero(recurrent), np.zeros(len(label), np.bool_)

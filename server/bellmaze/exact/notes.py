@@ -28,7 +28,7 @@ def find_notes(model: Model, answer: Answer, policy: Floats, *, optimal: bool) -
     notes, findings = [], list[Finding]()
     if (goals := _goals(model, rules)).any():
         findings += _layout(model, rules, goals, distance < 0)
-    else:
+    elif model.shape:  # a graph often goes on for ever by design
         text = "There is no goal or exit, so an episode stops only at the step limit."
         notes.append(Note("no-goal", text, np.empty(0, np.int32)))
     findings += _behaviour(model, rules.under(policy), answer.values, distance > 0, optimal)

@@ -66,7 +66,7 @@ def solve(world: World) -> Solution:
 
 def evaluate(world: World, policy: str | PolicyTable = "random") -> Solution:
     """The values of a policy: `"random"`, `"optimal"` or `{state: {action: probability}}`."""
-    model = _model_of(world)
+    model = model_of(world)
     if not isinstance(policy, str):
         solution = evaluate_model(model, read_policy(model, policy))
     elif policy == "random":
@@ -106,7 +106,7 @@ def _is_bounded(model: Model, rules: Rules) -> bool:
     return model.gamma < 1 or step_cost(rules) > 0
 
 
-def _model_of(world: object) -> Model:
+def model_of(world: object) -> Model:
     if not isinstance(world, World):
         raise InputError(f"expected a World, not {world!r:.60}. Make one with bellmaze.load(...)")
     return world.model

@@ -1,6 +1,6 @@
 """Copies of a run's state, from which any step is a short replay away."""
 
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ class Checkpoints:
         self._size = first.size
         self._gap = 0.004  # seconds of work between two
         self._work = 0.0
+        self._bare = 0, 0  # the steps that an adopted checkpoint has leapt over
         self.recent = first  # near the latest rewind or edit, for the next one there
 
     def before(self, step: int) -> Checkpoint:
@@ -36,19 +37,26 @@ class Checkpoints:
         return self.recent if kept.step < self.recent.step <= step else kept
 
     def due(self, step: int, seconds: float) -> bool:
-        """Books the work that led to `step`."""
-        if step > self._kept[-1].step:
-            self._work += seconds
+        """Books the work that led to `step`. Only a stretch that has no checkpoints yet needs one."""
+        bare = step > self._kept[-1].step or self._bare[0] < step < self._bare[1]
+        self._work = self._work + seconds if bare else 0
         # Copying runs at some 2 GB a second, and should take a few hundredths of the time at most.
         return self._work >= max(self._gap, self._size / len(self._kept) / 1e8)
 
     def add(self, checkpoint: Checkpoint) -> None:
-        self._kept.append(checkpoint)
+        insort(self._kept, checkpoint, key=attrgetter("step"))
         self._size += checkpoint.size
         self._work = 0
+        if self._bare[0] < checkpoint.step < self._bare[1]:
+            self._bare = checkpoint.step, self._bare[1]
         if len(self._kept) > MOST or (self._size > BUDGET and len(self._kept) > FEWEST):
             self._gap = 2 * max(self._gap, self._size / len(self._kept) / 1e8)
             self._keep(self._kept[::2])
+
+    def adopt(self, checkpoint: Checkpoint) -> None:
+        """Takes one from another run of this recipe. The stretch before it fills in when replayed."""
+        self._bare = self._kept[-1].step, checkpoint.step
+        self.add(checkpoint)
 
     def branch(self, here: Checkpoint) -> None:
         """Forgets all that came after `here`."""

@@ -48,7 +48,7 @@ class Timeline:
         self.step, self.reached = 0, recipe.reached
         self._worlds = [(self.recipe.world, world)]
         self._stride = 16
-        self._checkpoints = Checkpoints(self._checkpoint())
+        self.checkpoints = Checkpoints(self._checkpoint())
         self._arrive()
 
     @property
@@ -72,14 +72,14 @@ class Timeline:
             yield
 
     def seeking(self, step: int) -> Work:
-        nearest = self._checkpoints.before(step)
+        nearest = self.checkpoints.before(step)
         if step < self.step or nearest.step > self.step:
             self._restore(nearest)
             # One step back is usually followed by another, so a long replay leaves a checkpoint near its end.
             lead_in = max(1, self._stride // 4)
             if step - self.step > 4 * lead_in:
                 yield from self.advancing(step - lead_in - self.step)
-                self._checkpoints.recent = self._before_edits()
+                self.checkpoints.recent = self._before_edits()
         yield from self.advancing(step - self.step)
 
     def edit(self, world: World | None = None, parameters: dict[int, Json] | None = None) -> None:
@@ -141,7 +141,7 @@ class Timeline:
         """A twin that shares the checkpoints, to visit other moments. It is good until the next edit."""
         twin = copy.copy(self)
         twin.boards = [copy.copy(board) for board in self.boards]
-        twin._restore(self._checkpoints.before(0))
+        twin._restore(self.checkpoints.before(0))
         return twin
 
     @property
@@ -166,7 +166,7 @@ class Timeline:
                     left -= board.advance(left)
         except InputError:  # a board has met a limit, so the others go back to where all stood together
             step = self.step
-            self._restore(self._checkpoints.before(step))
+            self._restore(self.checkpoints.before(step))
             complete(self.advancing(step - self.step))
             raise
         seconds = perf_counter() - began
@@ -174,8 +174,8 @@ class Timeline:
             self._stride = max(1, min(int(made * SLICE / seconds), 8 * self._stride))
         self.step += made
         self.reached = max(self.reached, self.step)
-        if self._checkpoints.due(self.step, min(seconds, 10 * SLICE)):
-            self._checkpoints.add(self._checkpoint())
+        if self.checkpoints.due(self.step, min(seconds, 10 * SLICE)):
+            self.checkpoints.add(self._checkpoint())
         self._arrive()
 
     def _next_event(self) -> int:
@@ -243,7 +243,7 @@ class Timeline:
         if edit.world or edit.parameters or edit.move:
             edits.append(edit)
         self.recipe, self.reached = self.recipe.model_copy(update={"edits": edits}), self.step
-        self._checkpoints.branch(here)
+        self.checkpoints.branch(here)
         return here
 
     def _parameter_edit(self, changes: dict[int, Json]) -> Edit:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -13,10 +14,11 @@ from pydantic import BaseModel, ValidationError
 from bellmaze.errors import InputError, describe
 from bellmaze.jit import compiling
 from bellmaze.runs.timeline import Work
-from bellmaze.web import commands, replies
+from bellmaze.runs.view import View
+from bellmaze.web import commands, parking, replies
 from bellmaze.web.frames import Framer
 from bellmaze.web.session import Session
-from bellmaze.web.workers import T, in_turn, promptly, work_for
+from bellmaze.web.workers import T, in_turn, promptly, until_one_ends, work_for
 
 TURN = 0.012  # seconds of work between looks at the socket
 TICK = 1 / 60
@@ -32,6 +34,7 @@ class Channel:
         self.wake = asyncio.Event()
         self.framer: Framer | None = None
         self.done = 0  # id of the last command obeyed
+        self.obeying = False  # a command may be changing the recipe
         self.stale = False  # the page lacks the latest state
         self.may_send = True
         self.next_frame = 0.0  # while playing, frames wait until then
@@ -39,14 +42,11 @@ class Channel:
 
     async def serve(self) -> None:
         """Until the page leaves, which also ends its work."""
-        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._work())]
         try:
-            finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            with contextlib.suppress(WebSocketDisconnect):
-                finished.pop().result()
+            await until_one_ends(self._listen(), self._work())
         finally:
-            for task in tasks:
-                task.cancel()
+            if self.framer and not self.obeying:
+                parking.park(self.framer.session.timeline)
 
     async def _listen(self) -> None:
         while (message := await self.socket.receive())["type"] == "websocket.receive":
@@ -68,26 +68,32 @@ class Channel:
             self.wake.clear()
             try:
                 rest = await self._turn()
-            except (InputError, MemoryError) as error:
-                rest = await self._refuse(str(error) or "there is not enough memory for this")
+            except WebSocketDisconnect:
+                raise
+            except Exception as error:
+                rest = await self._recover(error)
             if rest != 0 and not self.waiting:
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(self.wake.wait(), rest)
 
-    async def _refuse(self, text: str) -> float | None:
-        """After a failure in the background: stops whatever may have caused it."""
-        await self._send(replies.Refusal(id=self.done, text=text))
-        if self.framer:
-            session = self.framer.session
-            session.motion = session.replay = None
-            session.view = session.view.model_copy(update={"source": "run", "chart": "returns"})
-            self.stale = True
-        return TICK
+    async def _recover(self, error: Exception) -> float | None:
+        """After a failure between commands: stops the run, or else shows it plainly, or else just waits."""
+        await self._send(replies.Refusal(id=0, text=_worded(error)))
+        if self.framer is None:
+            return None
+        session = self.framer.session
+        self.stale = bool(session.motion or session.replay) or session.view != View()
+        if not (session.motion or session.replay):
+            session.view = View()
+        session.motion = session.replay = None
+        return TICK if self.stale else None
 
     async def _turn(self) -> float | None:
         """Does the most urgent piece of work. Returns how long to rest: None is until something happens."""
         if self.waiting:
+            self.obeying = True
             await self._obey(self.waiting.popleft())
+            self.obeying = False
         if self.framer is None:
             return None
         session = self.framer.session
@@ -126,16 +132,22 @@ class Channel:
                 await self._send(replies.File(id=command.id, text=text))
             else:
                 await self._announced(promptly(partial(self.framer.session.obey, command)))
-        except InputError as error:
-            await self._send(replies.Refusal(id=command.id, text=str(error)))
+        except WebSocketDisconnect:
+            raise
+        except Exception as error:
+            await self._send(replies.Refusal(id=command.id, text=_worded(error)))
         self.done, self.stale, self.next_frame = command.id, True, 0
 
     async def _replay(self, session: Session) -> None:
         """Works on a seek until it is done or called off. Other commands wait for it."""
         began = perf_counter()
-        while session.replay and not any(isinstance(command, INTERRUPTS) for command in self.waiting):
+        while session.replay:
             if await self._patiently(promptly, session.replay, 4 * TURN):
                 session.replay = None
+            elif session.timeline.step == session.heading:
+                continue
+            elif any(isinstance(command, INTERRUPTS) for command in self.waiting):
+                break
             elif perf_counter() > began + PATIENCE:
                 share, began = session.timeline.step / max(session.heading, 1), perf_counter()
                 await self._send(replies.Busy(text=f"Replaying to step {session.heading:,}", share=share))
@@ -171,11 +183,12 @@ class Channel:
     async def _send_frame(self, framer: Framer) -> None:
         if self.survey:
             await asyncio.wait([self.survey], timeout=0.005)  # a small maze's notes make this very frame
-        self.stale = self.may_send = False
+        self.stale = False
         began = perf_counter()
         frame = await self._announced(promptly(lambda: replies.encode(framer.frame(self.done))))
         # At full speed, frames take a tenth of the time at most.
         self.next_frame = perf_counter() + min(max(TICK, 9 * (perf_counter() - began)), 0.2)
+        self.may_send = False
         await self.socket.send_bytes(frame)
 
     async def _patiently(
@@ -194,3 +207,10 @@ class Channel:
 
     async def _send(self, reply: BaseModel) -> None:
         await self.socket.send_bytes(replies.encode(reply))
+
+
+def _worded(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    logging.getLogger("uvicorn.error").exception("A run failed")
+    return f"the server failed at this ({type(error).__name__}); its log has the details"

@@ -172,7 +172,7 @@ class Busy(BaseModel):
 
 class Refusal(BaseModel):
     type: Literal["refusal"] = "refusal"
-    id: int
+    id: int  # 0 where no command is to blame
     text: str
 
 

@@ -14,7 +14,7 @@ from bellmaze.runs.patches import patched
 from bellmaze.runs.run import REPLAY_DIFFERS
 from bellmaze.runs.timeline import Timeline, Work
 from bellmaze.runs.view import View
-from bellmaze.web import commands
+from bellmaze.web import commands, parking
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy
 from bellmaze.world.world import World
@@ -24,6 +24,7 @@ class Session:
     def __init__(self, text: str) -> None:
         recipe = parse_experiment(text)
         self.timeline = Timeline(recipe)
+        parking.collect(self.timeline, recipe.step)
         self.judge = Judge(self.timeline)
         self.view: View = recipe.view
         self.update: int | None = None  # within the step; None is its last

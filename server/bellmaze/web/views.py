@@ -33,7 +33,7 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
     focus = Focus(selected, view.index)
     layers = (
         board.layers()
-        | getattr(board, "focused_layers", lambda _: {})(focus)
+        | board.focused_layers(focus)
         | {"error": Layer("Error", "Estimate minus exact value.", True, lambda: truth.errors(board))}
     )
     with board.at_update(update):
@@ -51,15 +51,15 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
                     title=x.title,
                     help=x.help,
                     kind=_kind(board, n, x),
-                    indices=getattr(board, "focus_range", {}).get(n, 1),
+                    indices=board.focus_range.get(n, 1),
                 )
                 for n, x in layers.items()
             ],
             has_behaviour=board.has_behaviour,
             has_q=board.q() is not None,
             edges=_edges(board) if view.heat == "model" else None,
-            exhibits=getattr(board, "exhibits", lambda _: [])(focus) if view.panel == "inside" else [],
-            has_exhibits=hasattr(board, "exhibits"),
+            exhibits=board.exhibits(focus) if view.panel == "inside" else [],
+            has_exhibits=type(board).exhibits is not Algorithm.exhibits,
             explanation=explanation,
             walker=_walker(board, explanation.moment) if isinstance(board, Learner) else None,
             curve=_curve(judge, index, view),
@@ -72,14 +72,16 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
 def exact_view(solution: Solution, policy: Floats, optimum: Solution, view: View) -> replies.Exact:
     model, s = solution.model, selected_slot(solution.model, view)
     mistakes = (policy > 0) & (optimum.policy == 0) if view.mistakes else None
+    drawn, q = policy, solution.q if view.wedges else None
+    if view.source == "painted":  # blank states act at random, and have no arrows to say so
+        painted = [model.index[state] for state in view.painted if state in model.index]
+        drawn = policy * np.isin(np.arange(model.n_slots), painted)[:, None]
     inspection = None
     if s is not None:
         best = None if solution is optimum else optimum
         inspection = inspect_state(model, s, solution.values[s], solution.q[s], policy[s], None, best)
     return replies.Exact(
-        tables=tables_view(
-            model, solution.values, None, solution.q if view.wedges else None, policy, mistakes
-        ),
+        tables=tables_view(model, solution.values, None, q, drawn, mistakes),
         start_value=solution.start_value,
         optimal_value=optimum.start_value,
         inspection=inspection,
@@ -88,7 +90,7 @@ def exact_view(solution: Solution, policy: Floats, optimum: Solution, view: View
 
 
 def _kind(board: Algorithm, name: str, layer: Layer) -> Literal["signed", "amount", "category"]:
-    return "category" if name in getattr(board, "categories", ()) else "signed" if layer.signed else "amount"
+    return "category" if name in board.categorical else "signed" if layer.signed else "amount"
 
 
 def _edges(board: Algorithm) -> bytes | None:
@@ -111,8 +113,7 @@ def notices_view(notes: list[Note]) -> list[replies.Notice]:
 
 def _board_tables(board: Algorithm, truth: Truth, view: View, layer: Layer | None) -> replies.Tables:
     visited = truth.by_slot(board.touched())
-    generalises = getattr(board, "generalises", False)
-    touched = (visited | generalises)[:, None]
+    touched = (visited | board.generalises)[:, None]
     behaviour = view.behaviour and board.has_behaviour
     policy = truth.behaviour_of(board) if behaviour else truth.policy_of(board) * touched
     q = board.q() if view.wedges else None
@@ -123,7 +124,7 @@ def _board_tables(board: Algorithm, truth: Truth, view: View, layer: Layer | Non
         heat = layer.compute() if view.heat == "error" else truth.by_slot(layer.compute())
     mistakes = truth.mistakes(board) & touched if view.mistakes and not behaviour else None
     tables = tables_view(truth.model, truth.by_slot(board.values()), heat, q, policy, mistakes)
-    tables.guessed = (truth.model.acting & ~visited).tobytes() if generalises else None
+    tables.guessed = (truth.model.acting & ~visited).tobytes() if board.generalises else None
     return tables
 
 

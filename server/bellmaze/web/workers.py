@@ -1,11 +1,14 @@
 """Threads for the engine. Kernels release the GIL, so the event loop stays free while they run."""
 
 import asyncio
+import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from starlette.websockets import WebSocketDisconnect
 
 T = TypeVar("T")
 CORES = os.cpu_count() or 1
@@ -26,3 +29,15 @@ def work_for(work: Iterator[object], seconds: float) -> bool:
     """Does some of `work`. Returns whether it is complete."""
     deadline = perf_counter() + seconds
     return all(perf_counter() < deadline for _ in work)
+
+
+async def until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
+    """Runs the jobs of one socket together. When one ends, or the other side leaves, all end."""
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        with contextlib.suppress(WebSocketDisconnect):
+            finished.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.parameters import Parameters, Record
 from bellmaze.algorithms.core.space import Space, carry
+from bellmaze.algorithms.exhibits import Exhibit, Focus
 from bellmaze.world.model import Flags, Floats, Ints, Model
 from bellmaze.world.tables import by_action, by_state, uniform
 
@@ -54,6 +55,8 @@ class Algorithm(ABC):
     learned: ClassVar[tuple[str, ...]]  # the tables, [N] or [N, A], that outlive a resize or new moves
     predicts: ClassVar[bool] = False  # estimates the values of its `policy`, not the optimal ones
     has_behaviour: ClassVar[bool] = True  # follows or evaluates another policy than `policy()`
+    generalises: ClassVar[bool] = False  # has guesses for states that it never visited
+    categorical: ClassVar[frozenset[str]] = frozenset()  # the layers whose numbers are mere labels
 
     state: Any  # a named tuple of arrays, the same for a whole kind of algorithm; the first is `status`
     tables: Any  # a named tuple of the algorithm's own arrays
@@ -123,6 +126,19 @@ class Algorithm(ABC):
 
     def layers(self) -> dict[str, Layer]:
         return {}
+
+    def focused_layers(self, focus: Focus) -> dict[str, Layer]:
+        """Layers that depend on the selected cell, or on a chosen feature or hidden unit."""
+        return {}
+
+    @property
+    def focus_range(self) -> dict[str, int]:
+        """How many indices each of `focused_layers` can show."""
+        return {}
+
+    def exhibits(self, focus: Focus) -> list[Exhibit]:
+        """Figures, curves and maps of its insides."""
+        return []
 
     def model_edges(self) -> Ints | None:
         """[n, 3] Agent state, action and next agent state of each move that a learned model holds."""

@@ -32,7 +32,7 @@ class MonteCarlo(Learner):
 
     def explain(self, update: int) -> Explanation:
         explanation = explain_return(self, update, "mean" if self.learns_q else "")
-        explanation.heading = f"Looking back on step {self.state.journal[update]['t'] + 1:,} of the episode"
+        explanation.heading = f"Back at t = {self.state.journal[update]['t']:,}"
         return explanation
 
     def explain_idle(self) -> Explanation:

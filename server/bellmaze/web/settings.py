@@ -1,0 +1,44 @@
+"""What the environment says about this server."""
+
+import os
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, ValidationError, field_validator
+
+from bellmaze.errors import Document, InputError, describe
+
+PREFIX = "BELLMAZE_"
+
+
+class Settings(Document):
+    redis_url: str | None = None  # where replicas share their rooms
+    public_url: str | None = None  # the address that students open
+    room_idle: Annotated[float, Field(ge=5, le=10**7)] = 3600  # seconds that a room outlives its presenter
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        given = {name: os.environ.get(PREFIX + name.upper()) for name in cls.model_fields}
+        try:
+            return cls.model_validate({name: value for name, value in given.items() if value})
+        except ValidationError as error:
+            name, cause = str(describe(error)).split(":", 1)
+            raise InputError(f"{PREFIX}{name.upper()}:{cause}") from None
+
+    @field_validator("redis_url")
+    @classmethod
+    def _redis_can_use(cls, url: str) -> str:
+        try:
+            from redis.asyncio.connection import parse_url
+        except ImportError:
+            raise InputError("needs the Redis client: pip install 'bellmaze[redis]'") from None
+        parse_url(url)
+        return url
+
+    @field_validator("public_url")
+    @classmethod
+    def _is_a_page(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+            raise InputError("should look like https://example.edu/bellmaze/")
+        return url.removesuffix("/") + "/"
