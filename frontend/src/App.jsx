@@ -1,4 +1,6 @@
 import { computed } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { projecting } from "./board/colours.js";
 import { Stage } from "./board/Stage.jsx";
 import { Toolbar } from "./editor/Toolbar.jsx";
 import { WorldDialog } from "./editor/WorldDialog.jsx";
@@ -10,12 +12,18 @@ import { storageFull } from "./keeping/experiment.js";
 import { dropping } from "./keeping/importing.js";
 import { DoubtDialog, OpenDialog } from "./keeping/OpenDialog.jsx";
 import { ShareDialog } from "./keeping/ShareDialog.jsx";
+import { LessonsDialog } from "./lessons/LessonsDialog.jsx";
+import { place, startPlayer } from "./lessons/player.js";
 import { PAGES } from "./pages.js";
-import { Chart } from "./panels/Chart.jsx";
-import { Inspector, inspection } from "./panels/Inspector.jsx";
+import { ChartOrInspector } from "./panels/Inspector.jsx";
 import { Method } from "./panels/Method.jsx";
 import { Transport } from "./panels/Transport.jsx";
 import { Update } from "./panels/Update.jsx";
+import { Bar } from "./present/Bar.jsx";
+import { onShow, startPresenting, toggleBlank } from "./present/presenting.js";
+import { Show } from "./present/Show.jsx";
+import { Spotlight } from "./present/Spotlight.jsx";
+import { blank, spotlight } from "./present/state.js";
 import { dialog } from "./state/dialogs.js";
 import { busy, frame, offline, unanswered, view } from "./state/run.js";
 import { pause } from "./state/transport.js";
@@ -35,6 +43,7 @@ const DIALOGS = {
   source: WorldDialog,
   share: ShareDialog,
   help: HelpDialog,
+  lessons: LessonsDialog,
 };
 
 const page = computed(() => view.value.page);
@@ -42,10 +51,25 @@ const page = computed(() => view.value.page);
 export function App() {
   const Page = PAGES[page.value]?.Page ?? Playground;
   const Open = DIALOGS[dialog.value ?? ""];
+  useLayoutEffect(() => {
+    startPresenting();
+    startPlayer();
+  }, []);
   return (
     <>
-      <Header />
-      <Page />
+      {onShow.value ? (
+        <Show page={page.value} />
+      ) : (
+        <>
+          <Header />
+          <Page />
+          {(place.value || projecting.value) && <Bar />}
+        </>
+      )}
+      {spotlight.value !== null && <Spotlight slot={spotlight.value} />}
+      {blank.value && (
+        <button type="button" class="blank" aria-label="Show the screen again" onClick={toggleBlank} />
+      )}
       <Status />
       {Open ? <Open /> : <Toast />}
       {dropping.value && <p class="drop-anywhere">Drop a maze or an experiment to open it</p>}
@@ -78,11 +102,6 @@ function Playground() {
       <Transport />
     </>
   );
-}
-
-function ChartOrInspector() {
-  const facts = inspection();
-  return facts ? <Inspector facts={facts} /> : <Chart />;
 }
 
 /** Why the page is waiting, or what is at risk. */

@@ -1,7 +1,8 @@
 import { FolderOpen, Keyboard, Moon, Share2, SlidersHorizontal, Sun } from "lucide-preact";
-import { dark, toggleTheme } from "./board/colours.js";
+import { dark, projecting, toggleTheme } from "./board/colours.js";
 import { PAGES } from "./pages.js";
 import { addRival, dropRivals } from "./panels/Method.jsx";
+import { PresentButton } from "./present/Bar.jsx";
 import { openDialog } from "./state/dialogs.js";
 import { look, methods, view } from "./state/run.js";
 import { world } from "./state/world.js";
@@ -35,6 +36,9 @@ export function Header() {
             {title}
           </button>
         ))}
+        <button type="button" aria-haspopup="dialog" onClick={() => openDialog("lessons")}>
+          Lessons
+        </button>
       </nav>
       <div class="actions">
         <button
@@ -59,6 +63,7 @@ export function Header() {
           <Share2 size={16} />
           <span class="word">Share</span>
         </button>
+        {!projecting.value && <PresentButton />}
         <ThemeButton />
         <span class="with-keys">
           <IconButton icon={Keyboard} label="Keyboard shortcuts" onClick={() => openDialog("help")} />

@@ -12,6 +12,13 @@ const ON_THE_BOARD = [
   ["Ctrl+V", "Open a pasted maze"],
 ];
 
+const PRESENTING = [
+  ["PageDown, PageUp", "Forward, back"],
+  ["B or .", "Blank the screen"],
+  ["S", "Spotlight"],
+  ["T", "Take over, return"],
+];
+
 /** @param {{title: string, rows: string[][]}} props */
 function Keys({ title, rows }) {
   return (
@@ -36,7 +43,10 @@ export function HelpDialog() {
     <Dialog title="Keys">
       <div class="keys">
         <Keys title="Anywhere" rows={SHORTCUTS.map(({ shown, does }) => [shown, does])} />
-        <Keys title="On the board" rows={ON_THE_BOARD} />
+        <div>
+          <Keys title="On the board" rows={ON_THE_BOARD} />
+          <Keys title="While presenting" rows={PRESENTING} />
+        </div>
       </div>
       <Check label="Use single-character shortcuts" checked={lettersOn.value} onChange={setLetters} />
     </Dialog>

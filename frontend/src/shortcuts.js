@@ -1,11 +1,14 @@
 import { signal } from "@preact/signals";
+import { projecting } from "./board/colours.js";
 import { WHOLE } from "./board/geometry.js";
 import { KEY_MOVES } from "./board/keyboard.js";
 import { zoom } from "./board/Stage.jsx";
 import { redo, undo } from "./editor/history.js";
 import { abandon } from "./editor/strokes.js";
 import { COMMON, pick, tool } from "./editor/tools.js";
-import { dialog, openDialog } from "./state/dialogs.js";
+import { guided } from "./lessons/player.js";
+import { clickerAction, onShow, present, stopPresenting } from "./present/presenting.js";
+import { openDialog } from "./state/dialogs.js";
 import { frame, look, view } from "./state/run.js";
 import * as transport from "./state/transport.js";
 import { world } from "./state/world.js";
@@ -76,8 +79,17 @@ export const SHORTCUTS = [
     does: "Drop a shape or the selection",
     act: () => [abandon(), look({ selected: null })],
   },
+  {
+    keys: ["f"],
+    shown: "F",
+    does: "Present, or stop",
+    act: () => (projecting.value ? stopPresenting() : present()),
+  },
   { keys: ["?"], shown: "?", does: "This list", act: () => openDialog("help") },
 ];
+
+/** These also work in a scene, and on pages that have no transport. */
+const EVERYWHERE = ["Escape", "f", "?"];
 
 /** The keys that a focused control needs for itself. @param {Element} target @param {string} key */
 function isTaken(target, key) {
@@ -87,6 +99,7 @@ function isTaken(target, key) {
   return key === " " && Boolean(target.closest("button, input, a")) && !clicked;
 }
 
+const CLICKER = ["PageDown", "PageUp", "F5"];
 let clicked = false;
 
 export function listenToKeys() {
@@ -96,10 +109,14 @@ export function listenToKeys() {
   addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     clicked &&= key !== "Tab";
-    // The other pages keep only undo, redo and Escape.
-    const foreign = view.value.page !== "board" && !event.ctrlKey && !event.metaKey && key !== "Escape";
-    const away = dialog.value || foreign || document.querySelector(":popover-open");
-    if (away || event.defaultPrevented || (event.target instanceof Element && isTaken(event.target, key)))
+    const covered = document.querySelector("dialog[open], :popover-open");
+    const taken = event.target instanceof Element && isTaken(event.target, key);
+    // A clicker's keys type nothing, so they work wherever the focus is.
+    if (
+      event.defaultPrevented ||
+      (covered && key !== "F5") ||
+      (taken && !(onShow.value && CLICKER.includes(key)))
+    )
       return;
     const act = actionFor(event, key);
     if (!act) return;
@@ -110,9 +127,15 @@ export function listenToKeys() {
 
 /** @param {KeyboardEvent} event @param {string} key @returns {(() => unknown) | undefined} */
 function actionFor({ ctrlKey, metaKey, altKey, shiftKey }, key) {
-  if ((ctrlKey || metaKey) && !altKey)
+  if ((ctrlKey || metaKey) && !altKey) {
+    if (guided.value) return undefined;
     return key === "y" || (key === "z" && shiftKey) ? redo : key === "z" ? undo : undefined;
+  }
   if ((altKey && key.length > 1) || (key.length === 1 && key !== " " && !lettersOn.value)) return undefined;
+  const { page, fog } = view.value;
+  const running = !guided.value && (page === "board" || (page === "fog" && fog.tab === "state"));
+  const forClicker = clickerAction(key);
+  if (forClicker || !(running || EVERYWHERE.includes(key))) return forClicker;
   const legal = frame.value?.boards.find((board) => board.walker)?.walker?.actions;
   if (tool.value === "drive" && legal && key in KEY_MOVES) {
     const action = [KEY_MOVES[key], "exit"].find((candidate) => legal.includes(candidate));

@@ -1,1 +1,1 @@
-"""Guided lessons, as data."""
+"""Guided lessons, as data. See docs/teaching.md."""

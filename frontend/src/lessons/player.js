@@ -1,0 +1,210 @@
+// Walking through a lesson. The place in it is kept in the address, so a reload comes back to it.
+import { batch, computed, effect, signal } from "@preact/signals";
+import { call } from "../connection/api.js";
+import { pick } from "../editor/tools.js";
+import { borrow, borrowed, giveBack, keepBorrowed, opened } from "../keeping/experiment.js";
+import { spotlight } from "../present/state.js";
+import { hidden } from "../present/storage.js";
+import { closeDialog, dialog } from "../state/dialogs.js";
+import { offline, send, view } from "../state/run.js";
+import { complain, dismiss, toast } from "../state/toasts.js";
+import { card } from "./card.js";
+import { course, findLesson, sceneText } from "./shelf.js";
+
+/** @template T @typedef {import("@preact/signals").Signal<T>} Signal */
+/** @typedef {{address: string, lesson: Lessons.Draft, index: number, revealed: boolean}} Place */
+
+const ADDRESS = /^#((?:lesson|mine|l)=[^&]*)(?:&scene=(\d+))?(&revealed)?/;
+const LONGEST_PLAY = 5; // seconds
+const KEPT_STAGINGS = 8;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @type {Signal<Place | null>} */
+export const place = signal(null);
+/** The scene that was asked for is not on the board yet. */
+export const arriving = signal(ADDRESS.test(location.hash));
+/** The board is running up to the scene's moment. */
+export const playing = signal(false);
+/** The user has left the scene for the whole playground. */
+export const handsOn = signal(false);
+export const guided = computed(() => (arriving.value || place.value !== null) && !handsOn.value);
+/** The card beside the scene's board. @type {Signal<Lessons.Shot["panel"]>} */
+export const panel = signal("none");
+/** @type {Signal<import("./card.js").Guess | null>} */
+export const guess = signal(null);
+
+/** Goes up with every move, so that work for an earlier one stops. */
+let ticket = 0;
+/** @type {Map<string, Promise<Lessons.Staged>>} */
+const stagings = new Map();
+
+/** Runs a scene on the server, unless that was done lately. @param {Lessons.DraftScene} scene */
+export function stage(scene) {
+  const text = sceneText(scene);
+  const staging = stagings.get(text) ?? call("lessons/stage", {}, text);
+  stagings.set(text, staging);
+  staging.catch(() => stagings.delete(text));
+  for (const old of [...stagings.keys()].slice(0, -KEPT_STAGINGS)) stagings.delete(old);
+  return staging;
+}
+
+/** @param {string} address See `findLesson`. */
+export async function startLesson(address, index = 0, revealed = false) {
+  const mine = ++ticket;
+  try {
+    const lesson = await findLesson(address);
+    if (mine !== ticket) return;
+    closeDialog();
+    show({ address, lesson, index: Math.max(0, Math.min(index, lesson.scenes.length - 1)), revealed });
+  } catch (error) {
+    complain(/** @type {Error} */ (error));
+    if (mine === ticket) leaveLesson();
+  }
+}
+
+/** @param {Place} next @param {boolean} [play] Whether the board may run up to the moment, or must be there at once. */
+async function show(next, play = true) {
+  const mine = ++ticket;
+  const { address, lesson, index, revealed } = next;
+  const scene = lesson.scenes[index];
+  const heading = {
+    key: `${address.slice(-40)}/${index}`,
+    lesson: lesson.title,
+    number: index + 1,
+    count: lesson.scenes.length,
+    title: scene.title,
+  };
+  batch(() => {
+    if (!revealed || card.value?.key !== heading.key) guess.value = null;
+    [place.value, arriving.value, playing.value, handsOn.value] = [next, true, false, false];
+  });
+  const staged = await stage(scene).catch((/** @type {Error} */ error) => error);
+  if (mine !== ticket) return;
+  if (staged instanceof Error) {
+    const text = `This scene cannot be shown: ${staged.message}`;
+    card.value = { ...heading, text, question: null, truth: null };
+    arriving.value = false;
+    return;
+  }
+  const shot = (revealed && staged.revealed) || staged.shot;
+  pick("inspect");
+  if (!toast.value?.bad) dismiss();
+  const isOpen = await borrow(shot.experiment);
+  if (isOpen && mine === ticket && shot.begin < shot.step && (!play || calm.matches))
+    await send({ type: "seek", step: shot.step, update: shot.update });
+  if (mine !== ticket) return;
+  batch(() => {
+    card.value = {
+      ...heading,
+      text: staged.text,
+      question: staged.question,
+      truth: revealed ? staged.truth : null,
+    };
+    [panel.value, spotlight.value, arriving.value] = [shot.panel, staged.spotlight, false];
+    playing.value = isOpen && play && !calm.matches && shot.begin < shot.step;
+  });
+  if (index + 1 < lesson.scenes.length) stage(lesson.scenes[index + 1]);
+  if (playing.value) await playTo(shot, mine);
+}
+
+/** @param {Lessons.Shot} shot @param {number} mine */
+async function playTo({ begin, step, update }, mine) {
+  const pace = Math.max((step - begin) / LONGEST_PLAY, view.value.speed || 1e15) / 1000;
+  const began = performance.now();
+  for (let at = begin; at < step; ) {
+    await new Promise((resolve) => setTimeout(resolve, 30));
+    if (mine !== ticket) return;
+    const due = Math.min(step, begin + Math.floor((performance.now() - began) * pace));
+    if (due > at) await send({ type: "seek", step: due, update: due === step ? update : null });
+    at = due;
+  }
+  if (mine === ticket) playing.value = false;
+}
+
+/** The address of the course's next lesson. An embedded lesson stands alone. */
+const sequel = computed(() => {
+  const addresses = Object.keys(course.value?.lessons ?? {}).map((name) => `lesson=${name}`);
+  const index = addresses.indexOf(place.value?.address ?? "");
+  return index < 0 || hidden ? undefined : addresses[index + 1];
+});
+
+/** What the forward key would do. */
+export const ahead = computed(() => {
+  const at = place.value;
+  if (at?.lesson.scenes[at.index].question && !at.revealed) return "reveal";
+  if (at && at.index + 1 < at.lesson.scenes.length) return "scene";
+  return sequel.value ? "lesson" : null;
+});
+
+export function forward() {
+  if (!place.value) return;
+  if (ahead.value === "reveal") show({ ...place.value, revealed: true });
+  else if (ahead.value === "scene") goTo(place.value.index + 1);
+  else if (sequel.value) startLesson(sequel.value);
+}
+
+export function backward() {
+  const at = place.value;
+  if (at?.revealed) show({ ...at, revealed: false }, false);
+  else if (at?.index)
+    show({ ...at, index: at.index - 1, revealed: Boolean(at.lesson.scenes[at.index - 1].question) }, false);
+}
+
+/** @param {number} index */
+export function goTo(index) {
+  if (place.value) show({ ...place.value, index, revealed: false });
+}
+
+/** @param {import("./card.js").Guess} given */
+export function answer(given) {
+  guess.value = given;
+  if (ahead.value === "reveal") forward();
+}
+
+export function takeOver() {
+  if (arriving.value) return;
+  ticket++;
+  batch(() => {
+    if (borrowed.value) keepBorrowed();
+    [handsOn.value, playing.value, spotlight.value] = [true, false, null];
+  });
+}
+
+export function returnToScene() {
+  if (place.value) show(place.value, false);
+}
+
+/** The experiment from before the lesson comes back, unless the user has taken over. */
+export function leaveLesson() {
+  ticket++;
+  if (borrowed.value || arriving.value) giveBack();
+  batch(() => {
+    [place.value, card.value, spotlight.value] = [null, null, null];
+    [arriving.value, playing.value, handsOn.value] = [false, false, false];
+  });
+  if (ADDRESS.test(location.hash)) history.replaceState(null, "", location.href.split("#")[0]);
+}
+
+function openAddress() {
+  const [, address, scene = "1", revealed] = location.hash.match(ADDRESS) ?? [];
+  if (address) startLesson(address, Number(scene) - 1, Boolean(revealed));
+}
+
+export function startPlayer() {
+  openAddress();
+  addEventListener("hashchange", openAddress);
+  effect(() => {
+    // The Share dialog borrows the address.
+    if (!place.value || dialog.value === "share") return;
+    const { address, index, revealed } = place.value;
+    const hash = `#${address}&scene=${index + 1}${revealed ? "&revealed" : ""}`;
+    setTimeout(() => place.peek()?.index === index && history.replaceState(null, "", hash));
+  });
+  // Opening something else in the middle of a scene is one way of taking over.
+  opened.subscribe(() => place.value && !borrowed.value && takeOver());
+  offline.subscribe((away) => !away && guided.value && returnToScene());
+  computed(() => view.value.selected).subscribe((slot) => {
+    const asking = guided.value && !arriving.value && card.value?.question?.kind === "cell";
+    if (slot !== null && asking && ahead.value === "reveal") answer(slot);
+  });
+}

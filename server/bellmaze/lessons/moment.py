@@ -1,0 +1,121 @@
+"""A run at one moment, as placeholders read it."""
+
+import copy
+from itertools import islice
+from typing import Self, TypeVar
+
+import numpy as np
+
+from bellmaze.algorithms.core.algorithm import Algorithm
+from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.chains.markov import Chain, always
+from bellmaze.errors import InputError
+from bellmaze.fog.walk import Walk
+from bellmaze.runs.experiment import Experiment
+from bellmaze.runs.judge import Judge
+from bellmaze.runs.timeline import SLICE, Timeline, Work
+from bellmaze.runs.truth import Truth
+from bellmaze.world.model import Floats, Model
+from bellmaze.world.tables import read_policy, uniform
+
+MAX_SECONDS = 20
+BoardT = TypeVar("BoardT", bound=Algorithm)
+
+
+class Moment:
+    def __init__(self, recipe: Experiment) -> None:
+        self.timeline = Timeline(recipe)
+        self.judge = Judge(self.timeline)
+        self.view, self.update = recipe.view, recipe.update
+        self.index = min(self.view.board, len(self.timeline.boards) - 1)
+        self.advance(recipe.step)
+
+    def advance(self, steps: int = 0, rounds: int = 0) -> None:
+        _finish(self.timeline.advancing(steps))
+        _finish(self.timeline.advancing(rounds=rounds))
+
+    def on_board(self, index: int) -> Self:
+        if not 0 <= index < len(self.timeline.boards):
+            raise InputError(f"the boards are numbered from 1 to {len(self.timeline.boards)}")
+        other = copy.copy(self)
+        other.index, other.update = index, self.update if index == self.index else None
+        return other
+
+    @property
+    def board(self) -> Algorithm:
+        return self.timeline.boards[self.index]
+
+    def board_as(self, kind: type[BoardT], lack: str) -> BoardT:
+        if not isinstance(self.board, kind):
+            raise InputError(f"{self.board.title} {lack}")
+        return self.board
+
+    @property
+    def learner(self) -> Learner:
+        return self.board_as(Learner, "plans with the model, so it has no episodes")  # type: ignore[type-abstract]
+
+    @property
+    def truth(self) -> Truth:
+        return self.judge.truth(self.index)
+
+    @property
+    def model(self) -> Model:
+        return self.board.setting.model
+
+    @property
+    def shown_update(self) -> int:
+        last = self.board.n_updates - 1
+        return last if self.update is None else min(self.update, last)
+
+    @property
+    def explanation(self) -> Explanation:
+        if not self.board.n_updates:
+            raise InputError("the last step holds no update")
+        return self.board.explain(self.shown_update)
+
+    @property
+    def policy(self) -> Floats:
+        """[S, A] The policy on show: that of the Foundations page, the painted one, or the one followed."""
+        view, model = self.view, self.model
+        chains = view.page == "chains"
+        source = view.chains.policy if chains else view.source
+        if source == "painted":
+            policy = read_policy(model, {**view.painted, "*": "random"})
+        elif source == "random":
+            policy = uniform(model.allowed)
+        elif source != "run":
+            policy = self.truth.optimum.policy
+        elif chains and not self.board.predicts:
+            policy = self.truth.policy_of(self.board)
+        else:
+            policy = self.truth.behaviour_of(self.board)
+        fixed = view.chains.action
+        return always(model, fixed, policy) if chains and fixed in model.actions else policy
+
+    @property
+    def chain(self) -> Chain:
+        return Chain(self.model, self.policy, self.view.chains.restart and self.view.chains.tab != "values")
+
+    @property
+    def origin(self) -> str | None:
+        """The selected state, in which the Foundations page begins its paths and trees."""
+        s = self.view.selected
+        return self.model.name(s) if s is not None and s in np.flatnonzero(self.model.is_state) else None
+
+    @property
+    def walk(self) -> Walk:
+        """That of the Fog page."""
+        walk = Walk(self.timeline.stage.world, self.view.fog.seed)
+        for action in self.view.fog.moves:
+            if action not in walk.actions:
+                break
+            walk.step(action)
+        return walk
+
+
+def _finish(work: Work) -> None:
+    """Slices are counted and not seconds, so that the time of compiling does not count."""
+    most = round(MAX_SECONDS / SLICE)
+    if sum(1 for _ in islice(work, most + 1)) > most:
+        raise InputError(f"this moment takes more than about {MAX_SECONDS} s to reach. Choose an earlier one")

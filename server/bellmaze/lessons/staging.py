@@ -1,0 +1,127 @@
+"""Running a scene: what goes on the board, its words with their numbers, and the truth of its question."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic import BaseModel
+
+from bellmaze.chains.arguments import slot_of
+from bellmaze.errors import InputError
+from bellmaze.lessons.card import Question, Truth
+from bellmaze.lessons.document import Panel, Quiz, Reveal, Scene
+from bellmaze.lessons.moment import Moment
+from bellmaze.lessons.placeholders import fill, read, spoken
+from bellmaze.lessons.readings import Actions, Cells, Percent
+from bellmaze.runs.experiment import Experiment
+from bellmaze.runs.view import View
+
+
+class Shot(BaseModel):
+    """What to put on the board. The experiment may stand earlier than `step`, and is then played up to it."""
+
+    experiment: str  # as JSON
+    begin: int
+    step: int
+    update: int | None
+    panel: Panel
+
+
+class Staged(BaseModel):
+    text: str
+    shot: Shot
+    spotlight: int | None
+    question: Question | None = None
+    truth: Truth | None = None
+    revealed: Shot | None = None
+
+
+def stage(scene: Scene) -> Staged:
+    with _place("experiment"):
+        moment = Moment(scene.recipe())
+        moment.advance(rounds=scene.rounds)
+    with _place("text"):
+        text = fill(scene.text, moment)
+    shot, quiz = _shot(moment, scene.panel, scene.play_from), scene.question
+    if quiz is None:
+        return Staged(text=text, shot=shot, spotlight=_spotlight(scene, moment))
+    if quiz.reveal is None:
+        shot, revealed = _bare(moment), shot
+    else:
+        with _place("question.reveal"):
+            revealed = _reveal(moment, quiz.reveal, scene.panel)
+    with _place("question"):
+        question, truth = _pose(quiz, moment)
+    spotlight = _spotlight(scene, moment)
+    return Staged(
+        text=text, shot=shot, spotlight=spotlight, question=question, truth=truth, revealed=revealed
+    )
+
+
+@contextmanager
+def _place(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _spotlight(scene: Scene, moment: Moment) -> int | None:
+    with _place("spotlight"):
+        return slot_of(moment.model, fill(scene.spotlight, moment)) if scene.spotlight else None
+
+
+def _shot(moment: Moment, panel: Panel, play_from: int | None) -> Shot:
+    step = moment.timeline.step
+    begin = step if play_from is None else min(play_from, step)
+    update = moment.update if begin == step else None
+    fields = {"step": begin, "update": update, "reached": step, "checksum": None, "view": moment.view}
+    experiment = moment.timeline.recipe.model_copy(update=fields).model_dump_json()
+    return Shot(experiment=experiment, begin=begin, step=step, update=moment.update, panel=panel)
+
+
+def _bare(moment: Moment) -> Shot:
+    """The world as it stands, with nothing that was learned or solved."""
+    world, seen = moment.timeline.stage.world.to_dict(), moment.view
+    if layout := moment.timeline.stage.layout:
+        world = world | {"rows": world["changes"][layout - 1]["rows"], "changes": []}
+    view = View(numbers=False, arrows=False, camera=seen.camera, chains=seen.chains)
+    experiment = Experiment(world=world, algorithm="value-iteration", view=view).model_dump_json()
+    return Shot(experiment=experiment, begin=0, step=0, update=None, panel="none")
+
+
+def _reveal(moment: Moment, reveal: Reveal, panel: Panel) -> Shot:
+    """Moves the moment on. A part of the view, such as `fog`, keeps the fields that are not named."""
+    asked_at, view = moment.timeline.step, moment.view.model_dump()
+    for name, change in reveal.view.items():
+        nested = isinstance(change, dict) and isinstance(view.get(name), dict)
+        view[name] = view[name] | change if nested else change
+    moment.view = View.read(view)
+    for move in reveal.moves:
+        moment.timeline.drive(move)
+    moment.advance(reveal.steps, reveal.rounds)
+    if moment.timeline.step > asked_at or reveal.update is not None:
+        moment.update = reveal.update
+    return _shot(moment, reveal.panel or panel, asked_at)
+
+
+def _pose(quiz: Quiz, moment: Moment) -> tuple[Question, Truth]:
+    reading, text = read(quiz.answer, moment), fill(quiz.text, moment)
+    words = {"answer": spoken(reading, moment), "text": fill(quiz.why, moment)}
+    if isinstance(reading, Actions):
+        question = Question(kind="action", text=text, actions=reading.offered)
+        return question, Truth.read(words | {"actions": reading.names})
+    if isinstance(reading, Cells):
+        return Question(kind="cell", text=text), Truth.read(words | {"slots": reading.slots})
+    if not abs(reading) < 1e300:
+        raise InputError(f"{quiz.answer} has no finite value here, so nobody could type it")
+    tolerance = _tolerance(reading) if quiz.tolerance is None else quiz.tolerance
+    return Question(kind="number", text=text), Truth.read(words | {"number": reading, "tolerance": tolerance})
+
+
+def _tolerance(answer: float) -> float:
+    """One decimal is enough, or two significant digits below 1, or a whole percent."""
+    if isinstance(answer, Percent):
+        return 0.5
+    digit = -1 if abs(answer) >= 1 else math.floor(math.log10(abs(answer) or 0.1)) - 1
+    return 0.5001 * 10.0**digit
