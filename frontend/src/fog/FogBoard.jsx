@@ -22,7 +22,8 @@ const FAINT = 0.005; // of the highest chance: below this, a tint would not show
 
 /** @param {Float32Array} shown @param {import("../board/colours.js").Scale["kind"]} kind */
 export function heatMap(shown, kind) {
-  const scale = scaleFor([shown], kind, theme.value);
+  // The last colour of the series is a grey, which would pass for a wall.
+  const scale = scaleFor([shown], kind, { ...theme.value, series: theme.value.series.slice(0, -1) });
   return { world: world.value, theme: theme.value, tables: { ...NO_ARROWS, shown }, scale };
 }
 
@@ -68,7 +69,7 @@ export function FogBoard({ title, label, sheet: { picture, word }, from, onMove,
     if (word && grid.cell >= ROOM_FOR_WORDS)
       grid.each((slot, x, y) => pen.text(word(slot) ?? "", x, y, { size, fill: picture.theme.ink }));
     drawOverlay(pen, picture, grid);
-  });
+  }, [picture, width, height, ratio]);
 
   /** @param {MouseEvent} event */
   function tap({ offsetX, offsetY }) {

@@ -1,8 +1,10 @@
 import { Dices, Eye, EyeOff, Undo2 } from "lucide-preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
+import { theme } from "../board/colours.js";
 import { KEY_MOVES } from "../board/keyboard.js";
 import { floats } from "../connection/line.js";
 import { dialog } from "../state/dialogs.js";
+import { scene } from "../state/run.js";
 import { stateName, world } from "../state/world.js";
 import { IconButton } from "../ui/controls.jsx";
 import { count, percent } from "../ui/format.js";
@@ -38,6 +40,11 @@ export function WalkTab({ fog, walk }) {
   const latest = sightings[sightings.length - 1];
   const covered = hidden && walk.update !== null;
   const place = (/** @type {number} */ slot) => stateName(world.value, slot);
+  // A large graph is slow to draw, and frames keep coming while a planner works.
+  const truth = useMemo(
+    () => worldSheet(fog, covered ? undefined : here),
+    [scene.value, world.value, theme.value, covered, here],
+  );
   const believing = (
     <>
       <b>The agent's belief</b>
@@ -55,7 +62,11 @@ export function WalkTab({ fog, walk }) {
           title={
             <>
               <b>The world</b>
-              <small>{fog.marks.length > 0 && "cells that look alike share a letter"}</small>
+              <small>
+                {fog.marks.length
+                  ? "cells that look alike share a letter"
+                  : !covered && `really in ${place(here)}`}
+              </small>
               <IconButton
                 icon={hidden ? Eye : EyeOff}
                 label={hidden ? "Show where the agent is" : "Hide where the agent is"}
@@ -64,7 +75,7 @@ export function WalkTab({ fog, walk }) {
             </>
           }
           label={covered ? "The world, with the agent hidden" : `The world. The agent is in ${place(here)}`}
-          sheet={worldSheet(fog, covered ? undefined : here)}
+          sheet={truth}
           from={covered ? likeliest : here}
           onMove={move}
         />

@@ -47,13 +47,13 @@ def test_a_graph_is_not_observed_before_its_first_action(name):
 
 
 def test_an_episode_that_goes_on_is_evidence():
-    # Blind, on either side of the goal. Right ends one half; the other then knows its way, of two moves.
+    # Blind, on either side of the goal. Right ends one half; the other is then two moves away.
     world = {"rows": ["SG.S"], "sight": "none", "gamma": 1, "moves": ["left", "right"]}
     assert planned(world)["start_value"] == pytest.approx((10 + 8) / 2)
 
 
 def expectimax(belief, T, Z, R, gamma, depth):
-    """Over all histories, a level at a time. Beliefs are left unnormalised, as the value is linear in that."""
+    """Over all histories, a level at a time. Beliefs stay unnormalised, which scales their values."""
     if depth == 0:
         return np.zeros(len(belief))
     after = np.einsum("bs,ast,ato->baot", belief, T, Z)
@@ -149,6 +149,11 @@ def test_an_edited_world_is_planned_anew_and_a_new_threshold_is_not():
     assert run.edit(threshold=1e-7).to_dict()["start_value"] > 19.37
     poorer = run.world.replace(gamma=0.75)
     assert run.edit(poorer).advance(sweeps=3000).to_dict()["start_value"] == pytest.approx(1.933, abs=1e-3)
+
+
+def test_endless_gains_in_fog_are_refused():
+    with pytest.raises(InputError, match="Lower gamma"):
+        Run(bellmaze.load("tiger").replace(gamma=1), "point-based")
 
 
 def test_too_many_states_that_look_alike_are_refused():

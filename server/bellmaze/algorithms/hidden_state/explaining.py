@@ -50,7 +50,11 @@ def explain_belief(
     if kept:
         verdict = "It is kept from now on." if found else ""
     else:
-        verdict = "That gains too little to keep it." if found else "That is no gain, so it keeps its plan."
+        verdict = (
+            "That is no clear gain, so nothing changes."
+            if found
+            else "That is no gain, so it keeps its plan."
+        )
     subject = f"Being sure of {model.name(slots[0])}" if len(slots) == 1 else f"The belief ({name})"
     text = f"{subject} was worth {number(before)}, and its best action gives"
     sums = [

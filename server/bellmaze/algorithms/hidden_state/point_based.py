@@ -33,7 +33,7 @@ from bellmaze.algorithms.hidden_state.vectors import (
     write_plan,
 )
 from bellmaze.errors import InputError
-from bellmaze.exact import action_values
+from bellmaze.exact import action_values, solve_model
 from bellmaze.jit import inline, kernel
 from bellmaze.world.document import Count, Numeric
 from bellmaze.world.model import Dynamics, Floats, Ints, Model
@@ -157,6 +157,11 @@ class PointBased(BeliefPlanner):
                 f"point-based: this world has {rows:,} cells, states or observations, and up to {alike:,} "
                 f"states look alike. The limit is {MAX_ENTRIES:,} for the two multiplied. "
                 "Use a smaller world, sharper sight, or qmdp"
+            )
+        if model.gamma == 1 and alike > 1 and np.isposinf(solve_model(model).values).any():
+            raise InputError(
+                "point-based: with gamma 1, rewards in this world can add up without bound, "
+                "so its beliefs cannot be valued. Lower gamma"
             )
         return super().space_of(model)
 
