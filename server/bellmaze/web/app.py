@@ -1,9 +1,11 @@
 """The server. It serves the page at once, and the engine as soon as that has loaded."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
@@ -11,11 +13,16 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+
+from bellmaze.web.settings import Settings
+
+if TYPE_CHECKING:
+    from bellmaze.web.rooms.hub import Hub
 
 STATIC = Path(__file__).with_name("static")
 HEADERS = {
@@ -48,42 +55,64 @@ def _from_elsewhere(headers: Headers) -> bool:
     return "origin" in headers and urlsplit(headers["origin"]).netloc not in ours
 
 
-def _load_engine() -> ASGIApp:
+def _load_engine(settings: Settings) -> tuple[ASGIApp, "Hub"]:
     from bellmaze.web.api import api
+    from bellmaze.web.rooms.hub import Hub
 
-    return api
+    return api, Hub(settings)
 
 
-def create_app(on_ready: Callable[[], None] = lambda: None) -> Starlette:
-    loaded: asyncio.Task[ASGIApp]
-    warm: asyncio.Task[None]
+def create_app(
+    on_ready: Callable[[], None] = lambda: None,
+    on_failure: Callable[[], None] = lambda: None,
+    host: str = "127.0.0.1",
+    settings: Settings | None = None,
+) -> Starlette:
+    """`host` is the address that the server listens on, which decides who can reach its rooms."""
+    loaded: asyncio.Task[tuple[ASGIApp, Hub]]
+    status = "compiling"
 
     async def warm_up() -> None:
-        await loaded
+        nonlocal status
         from bellmaze.web.api import warm_up
 
         await asyncio.to_thread(warm_up)
+        status = "ready"
         on_ready()
+
+    async def run() -> None:
+        nonlocal status
+        try:
+            _, rooms = await asyncio.shield(loaded)
+            await asyncio.gather(warm_up(), rooms.keep())
+        except Exception:
+            logging.getLogger("uvicorn.error").exception("The engine has failed.")
+            status = "failed"
+            on_failure()
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        nonlocal loaded, warm
-        loaded = asyncio.create_task(asyncio.to_thread(_load_engine))
-        warm = asyncio.create_task(warm_up())
+        nonlocal loaded
+        loaded = asyncio.create_task(asyncio.to_thread(_load_engine, settings or Settings()))
+        running = asyncio.create_task(run())
         yield
+        running.cancel()
 
     async def engine(scope: Scope, receive: Receive, send: Send) -> None:
-        await (await asyncio.shield(loaded))(scope, receive, send)
+        api, rooms = await asyncio.shield(loaded)
+        await api({**scope, "state": {"rooms": rooms, "host": host}}, receive, send)
+
+    async def join(_: Request) -> RedirectResponse:
+        """An address short enough to type. It is relative, so it holds behind any proxy."""
+        return RedirectResponse("./#room=")
 
     async def health(_: Request) -> JSONResponse:
-        if not warm.done():
-            return JSONResponse({"status": "compiling"}, 503)
-        warm.result()
-        return JSONResponse({"status": "ready"})
+        return JSONResponse({"status": status}, 200 if status == "ready" else 503)
 
     return Starlette(
         routes=[
             Route("/healthz", health),
+            Route("/join", join),
             Mount("/api", engine),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ],

@@ -1,0 +1,127 @@
+// A student's end of a room. News goes into the playground's own state, so its components show it.
+import { decode } from "@msgpack/msgpack";
+import { batch, signal } from "@preact/signals";
+import { link } from "../keeping/experiment.js";
+import { newId } from "../keeping/library.js";
+import { card } from "../lessons/card.js";
+import { spotlight } from "../present/state.js";
+import { frame, recipe, scene, standIn, view } from "../state/run.js";
+import { hear, isAsking, parting } from "./room.js";
+import { RoomWire } from "./wire.js";
+
+const [VOTER, ANSWERS, LEFT] = ["bellmaze.voter", "bellmaze.answers", "bellmaze.left-room"];
+
+/** The presenter's board is more than a room carries. */
+export const withheld = signal(false);
+/** The one card that a lesson's scene has beside its board. @type {import("@preact/signals").Signal<import("./presenting.js").Moment["panel"]>} */
+export const panel = signal(null);
+/** This student's answers in this room, by the key of their card. @type {import("@preact/signals").Signal<Record<string, import("../lessons/card.js").Guess>>} */
+const answers = signal({});
+/** The view that the presenter sent last. @type {Wire.View} */
+let presented = view.value;
+/** @type {RoomWire} */
+let wire;
+let room = "";
+
+/** The room that this tab has left to try something alone. */
+export const leftRoom = signal(sessionStorage.getItem(LEFT) ?? "");
+
+/** @param {string} code */
+export function setLeftRoom(code) {
+  sessionStorage.setItem(LEFT, code);
+  leftRoom.value = code;
+}
+
+export function myGuess() {
+  return (card.value && answers.value[card.value.key]) ?? null;
+}
+
+/** @param {string} code */
+export function follow(code) {
+  room = code;
+  const kept = JSON.parse(localStorage.getItem(ANSWERS) ?? "null");
+  answers.value = kept?.room === room ? kept.answers : {};
+  standIn({ lastId: 0, drawn() {}, ask: keepInStep });
+  wire = listen(code, false, (news) => {
+    batch(() => show(news));
+    // The room may have missed this answer, or forgotten it.
+    if (news.card) sendGuess();
+  });
+}
+
+/** Stays counted in the room, and hears only of the lesson. @param {string} code @param {(card: Lessons.Card | null) => void} onCard */
+export function listenAside(code, onCard) {
+  return listen(code, true, (news) => news.card !== undefined && onCard(news.card));
+}
+
+/** @param {string} code @param {boolean} aside @param {(news: Partial<Rooms.News>) => void} onNews */
+function listen(code, aside, onNews) {
+  const voter = localStorage.getItem(VOTER) ?? newId().padEnd(8, "-");
+  localStorage.setItem(VOTER, voter);
+  const line = new RoomWire(`${code}/follow?voter=${voter}&aside=${aside}`, {
+    opened() {},
+    news(news) {
+      // The display sets the pace: no more news comes until this has been drawn.
+      requestAnimationFrame(() => line.send(""));
+      batch(() => hear(news));
+      onNews(news);
+    },
+    parted(why) {
+      parting.value = why;
+    },
+  });
+  return line;
+}
+
+/** @param {Partial<Rooms.News>} news */
+function show(news) {
+  if (news.card !== undefined) card.value = news.card;
+  const setting = /** @type {import("./presenting.js").Setting | undefined} */ (
+    news.setting && decode(news.setting)
+  );
+  const moment = /** @type {import("./presenting.js").Moment | undefined} */ (
+    news.moment && decode(news.moment)
+  );
+  if (news.moment) withheld.value = !moment;
+  if (setting) [scene.value, recipe.value] = [setting.scene, setting.recipe];
+  // The student's own zoom lasts until the presenter's changes.
+  const moved = moment && JSON.stringify(moment.view.camera) !== JSON.stringify(presented.camera);
+  if (moment)
+    ({ frame: frame.value, spotlight: spotlight.value, panel: panel.value, view: presented } = moment);
+  if (moment || news.card !== undefined) mirror(moved ? presented.camera : view.value.camera);
+}
+
+/** @param {Wire.Camera} camera */
+function mirror(camera) {
+  const mine = card.value?.question?.kind === "cell" ? myGuess() : null;
+  view.value = { ...presented, camera, selected: typeof mine === "number" ? mine : presented.selected };
+}
+
+/** A follower commands nothing, but a tap on the board answers a question about a cell. @param {Ask.Command} command */
+async function keepInStep(command) {
+  if (command.type !== "view") throw new Error("Only the presenter changes the run.");
+  const { selected, camera } = view.value;
+  const tapped = selected !== null && selected !== presented.selected;
+  if (tapped && isAsking(card.value) && card.value?.question?.kind === "cell") answer(selected);
+  mirror(camera);
+}
+
+/** @param {import("../lessons/card.js").Guess} guess */
+export function answer(guess) {
+  if (!card.value) return;
+  answers.value = { ...answers.value, [card.value.key]: guess };
+  localStorage.setItem(ANSWERS, JSON.stringify({ room, answers: answers.value }));
+  mirror(view.value.camera);
+  sendGuess();
+}
+
+function sendGuess() {
+  const guess = myGuess();
+  if (guess !== null && isAsking(card.value)) wire.send(JSON.stringify({ key: card.value?.key, guess }));
+}
+
+/** Opens this moment as a new experiment of the student's own, which leaves their others as they are. */
+export function branchOff() {
+  setLeftRoom(room);
+  location.assign(link());
+}
