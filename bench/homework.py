@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 import bellmaze
 from bench.common import Row, best_times
 
-STEPS = 100_000
+STEPS = 50_000
 
 
 def wander(env: Any, actions: list[int]) -> None:
@@ -73,7 +73,7 @@ def watching() -> Row:
     Q = np.zeros((env.observation_space.n, 4))
     watched = bellmaze.watch(bellmaze.make_env("lecture-maze"), q=Q, speed=0, browser=False)
     with page(watched.url):
-        ours, plain = best_times(partial(train, watched, Q), partial(train, env, Q.copy()), repeats=9)
+        ours, plain = best_times(partial(train, watched, Q), partial(train, env, Q.copy()), repeats=15)
     watched.close()
     return Row(
         "Q-learning by hand, watched", STEPS / ours, "steps/s", STEPS / plain, "unwatched", target=1 / 1.2

@@ -129,6 +129,18 @@ def test_a_planners_table_is_seen_without_steps_and_graded_at_the_end(server):
         assert page.until(lambda frame: frame["over"])["progress"]["verdict"].startswith("Right")
 
 
+def test_a_script_at_full_speed_can_be_caught_and_stepped(server):
+    env = bellmaze.watch(bellmaze.make_env(["S...G"]), speed=0, server=server.url, browser=False)
+    walk(env, 6).join()
+    with page_of(env) as page:
+        assert page.until(lambda frame: frame["step"] == 6)["boards"][0]["walker"]["slot"] == 2
+        page.tell("step")
+        env._watcher.link.wait(lambda: env._watcher.link.steps, 30)
+        env.step(3)
+        assert page.until(lambda frame: frame["step"] == 7)["boards"][0]["walker"]["trail"] == [2, 3]
+    env.close()
+
+
 def test_a_function_that_fails_is_reported_on_the_page_alone(server):
     env = bellmaze.watch(bellmaze.make_env("cliff"), q=lambda: 1 / 0, server=server.url, browser=False)
     env.reset()

@@ -53,7 +53,7 @@ export function WatchPage() {
 
 function ScriptState() {
   const { script } = progress.value ?? {};
-  const live = !offline.value && script === "running";
+  const live = !offline.value && frame.value?.playing;
   const words = {
     running: frame.value?.playing ? "Live" : "Paused",
     ended: "Script finished",

@@ -15,7 +15,7 @@ export function Standing() {
   const { tables, gamma, predicts, states, rms_error, wrong_arrows, optimal, verdict, trouble } =
     progress.value;
   return (
-    <section class="card standing" aria-label="Against the exact answer">
+    <section class="card watch-standing" aria-label="Against the exact answer">
       <header>
         <h2 class="grow">
           {tables.length ? `Your ${tables.map((name) => TABLES[name]).join(", ")}` : "No table yet"}
@@ -40,11 +40,11 @@ export function Standing() {
         </p>
       )}
       {trouble && (
-        <p class="trouble" role="alert">
+        <p class="watch-trouble" role="alert">
           {trouble}
         </p>
       )}
-      {verdict && <p class="verdict">{verdict}</p>}
+      {verdict && <p class="watch-report">{verdict}</p>}
       {board.value?.notices.map(({ text }) => (
         <small key={text} class="aside">
           {text}
@@ -59,7 +59,7 @@ function Figure({ label, text, good }) {
   return (
     <div>
       <dt>{label}</dt>
-      <dd class={good ? "good" : ""}>{text}</dd>
+      <dd class={good ? "watch-good" : ""}>{text}</dd>
     </div>
   );
 }

@@ -12,35 +12,49 @@ class Recorder:
     def __init__(self, env: Any, attend: Callable[[], None]) -> None:
         """`attend` is called before a step whenever `due` has been set."""
         self.env, self.inner, self.attend = env, env.unwrapped, attend
-        self.due = True
+        self.due = self.tracing = True
         self.steps = self.began = self.length = 0
         self.total = self.last_total = 0.0
         self.ending = "going-on"
         self.trail: deque[tuple[Any, Any, Any]] = deque(maxlen=TRAIL)  # action, reward, state
         self.totals = array("d", [0])  # the running sum of all returns
-        self.knows_state = False
 
     def step(self, action: Any) -> Any:
         if self.due:
             self.attend()
-        state, reward, terminated, truncated, _ = outcome = self.env.step(action)
-        self.trail.append((action, reward, self.inner.s if self.knows_state else state))
+        outcome = self.env.step(action)
+        if self.tracing:
+            self._trace(action, outcome[1], outcome[0])
         self.steps += 1
-        self.total += reward
-        if terminated or truncated:
-            self.finish("terminal" if terminated else "cut")
+        self.total += outcome[1]
+        if outcome[2] or outcome[3]:
+            self.finish("terminal" if outcome[2] else "cut")
         return outcome
 
-    def start(self, observation: Any) -> None:
-        self.finish("cut")  # a script may leave an episode of its own accord
-        self.knows_state = hasattr(self.inner, "s")
-        self.trail.append((None, 0, self.inner.s if self.knows_state else observation))
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
+        outcome = self.env.reset(seed=seed, options=options)
+        if self.steps > self.began:  # the script has left an episode of its own accord
+            self.finish("cut")
+        if self.tracing:
+            self._trace(None, 0, outcome[0])
+        return outcome
+
+    def follow(self, closely: bool) -> None:
+        """At full speed no one can see a trail, so none is kept if the environment knows where it is."""
+        self.due = closely
+        self.trail = self.moves()
+        self.tracing = closely or not self.trail or not hasattr(self.inner, "s")
+
+    def moves(self) -> deque[tuple[Any, Any, Any]]:
+        return self.trail.copy() if self.tracing else deque([(None, 0, self.inner.s)], TRAIL)
+
+    def _trace(self, action: Any, reward: Any, observation: Any) -> None:
+        self.trail.append((action, reward, getattr(self.inner, "s", observation)))
 
     def finish(self, ending: str) -> None:
-        if self.steps > self.began:
-            self.totals.append(self.totals[-1] + self.total)
-            self.length, self.last_total, self.ending = self.steps - self.began, self.total, ending
-            self.began, self.total = self.steps, 0.0
+        self.totals.append(self.totals[-1] + self.total)
+        self.length, self.last_total, self.ending = self.steps - self.began, self.total, ending
+        self.began, self.total = self.steps, 0.0
 
     @property
     def episodes(self) -> int:

@@ -25,8 +25,8 @@ from bellmaze.homework.tables import KINDS, Kind, readings
 
 STARTING = 15.0  # seconds that a server of our own, or a page that we opened, is given to appear
 IDLE = 0.2  # after so long without a step, the link's thread looks at the tables itself
-UNWATCHED = 1.0  # between snapshots while no page is open
-SHARE = 0.03  # of the script's time that snapshots may take
+RACING, UNWATCHED = 0.1, 1.0  # between snapshots at full speed, and while no page is open
+SHARE = 0.02  # of the script's time that snapshots may take
 
 
 class Watched(gymnasium.Wrapper[Any, Any, Any, Any]):
@@ -35,17 +35,12 @@ class Watched(gymnasium.Wrapper[Any, Any, Any, Any]):
     def __init__(self, env: Any, watcher: "Watcher") -> None:
         super().__init__(env)
         self._watcher, self.url = watcher, watcher.url
-        self.step = watcher.recorder.step  # type: ignore[method-assign]
+        self.step, self.reset = watcher.recorder.step, watcher.recorder.reset  # type: ignore[method-assign]
 
     def __getattr__(self, name: str) -> Any:
         if name == "env" or name.startswith("_"):
             raise AttributeError(name)
         return getattr(self.env, name)
-
-    def reset(self, **options: Any) -> Any:
-        outcome = self.env.reset(**options)
-        self._watcher.recorder.start(outcome[0])
-        return outcome
 
     def show(self, *, values: object = None, q: object = None, policy: object = None) -> None:
         """Hands over other tables. It counts as a step, so a planner can be paused sweep by sweep."""
@@ -145,7 +140,7 @@ class Watcher:
             with link.changed:
                 orders, now = link.orders, monotonic()
                 self._attended, rest = now, self._rest(now)
-                recorder.due = orders.paused or orders.speed > 0
+                recorder.follow(closely=orders.paused or orders.speed > 0)
             if not reported and (now >= self._next_snapshot or rest > TICK):
                 reported = True
                 self._snapshot(calling=True)
@@ -212,8 +207,9 @@ class Watcher:
             )
             if snapshot != link.latest:
                 link.latest = snapshot
-            spent = thread_time() - began
-            self._next_snapshot = monotonic() + max(TICK if link.orders.watched else UNWATCHED, spent / SHARE)
+            orders = link.orders
+            gap = TICK if orders.paused or orders.speed else RACING if orders.watched else UNWATCHED
+            self._next_snapshot = monotonic() + max(gap, (thread_time() - began) / SHARE)
 
     def _known(self, layout: int) -> list[Numbering]:
         if layout not in self._numberings:
@@ -232,7 +228,7 @@ class Watcher:
         """Empty where wrappers have changed states or actions beyond recognition."""
         columns = [self.world.model.actions.index(action) for action in self.actions]
         with suppress(LookupError, TypeError, ValueError):
-            steps = self.recorder.trail.copy()
+            steps = self.recorder.moves()
             return [(None if a is None else columns[int(a)], float(r), self._slot(s)) for a, r, s in steps]
         return []
 

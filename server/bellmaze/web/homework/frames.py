@@ -13,6 +13,7 @@ from bellmaze.formats import read
 from bellmaze.homework.grading import Grader
 from bellmaze.homework.marking import Estimate, truth_of
 from bellmaze.homework.messages import Hello, Orders, Snapshot
+from bellmaze.homework.numbering import performed
 from bellmaze.runs.truth import Truth
 from bellmaze.runs.view import View
 from bellmaze.web import replies, views
@@ -184,8 +185,11 @@ def _walker(snapshot: Snapshot, model: Model) -> replies.Walker | None:
     last = max((i for i, (a, _, _) in enumerate(trail) if a is not None), default=len(trail) - 1)
     first = max((i for i in range(last + 1) if trail[i][0] is None), default=0)
     walk = trail[first : last + 1]
+    done = performed(model)
     moments = [
-        replies.Moment(state=model.name(s), action=model.actions[a or 0], reward=r, weight=None, counted=True)
+        replies.Moment(
+            state=model.name(s), action=model.actions[done[s, a]], reward=r, weight=None, counted=True
+        )
         for (_, _, s), (a, r, _) in pairwise(walk)
     ]
     strip = replies.Strip(

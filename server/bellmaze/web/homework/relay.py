@@ -55,6 +55,10 @@ class Relay:
         while True:
             self.ordered.clear()
             orders, self.orders = self.orders, self.orders.model_copy(update={"steps": 0, "episodes": 0})
+            if orders.speed and not any(page.begun for page in self.pages):
+                orders = orders.model_copy(
+                    update={"paused": True}
+                )  # or a slow first solve would miss the start
             await socket.send_bytes(replies.encode(orders if orders.watched else Orders()))
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self.ordered.wait(), HEARTBEAT)
@@ -65,7 +69,7 @@ class Page:
 
     def __init__(self, socket: WebSocket, relay: Relay) -> None:
         self.socket, self.relay = socket, relay
-        self.view, self.done = View(mistakes=True), 0
+        self.view, self.done, self.begun = View(mistakes=True), 0, False
         self.stale, self.drawn = asyncio.Event(), asyncio.Event()
 
     async def listen(self) -> None:
@@ -116,6 +120,10 @@ class Page:
             except InputError as error:
                 await self._refuse(done, str(error))
                 continue
+            finally:
+                if not self.begun:
+                    self.begun = True
+                    relay.ordered.set()
             frame.id = done
             if shown != (subject, snapshot.layout):
                 shown, frame.scene = (subject, snapshot.layout), subject.scene(snapshot.layout)
