@@ -76,7 +76,7 @@ export function ApproachView({ kind, approach, text }) {
         <thead>
           <tr>
             <th scope="col">state</th>
-            <th scope="col">{approach.others > 0 && `and ${count(approach.others)} more on the board`}</th>
+            <td class="aside">{approach.others > 0 && `and ${count(approach.others)} more on the board`}</td>
             <th scope="col">
               <i class="bar" /> {now}
             </th>
@@ -105,10 +105,10 @@ export function ApproachView({ kind, approach, text }) {
           ))}
         </tbody>
       </table>
-      <h3>
+      <h2>
         Gap to the stationary distribution{" "}
         <small class="aside">{number(series[0].y.at(-1))}, half the sum of the differences</small>
-      </h3>
+      </h2>
       <Plot
         series={series}
         label="Gap to the stationary distribution"

@@ -39,7 +39,7 @@ export function MatrixView({ matrix, choices }) {
         {editable && (rows.some(({ action }) => action) ? "Type in a boxed entry to change it. " : "")}
         {editable &&
           rows.some(({ action, terminal }) => !action && !terminal) &&
-          "To edit other rows, choose one action."}
+          "To edit a row that mixes actions, choose one action."}
       </p>
       <div class="wide-table">
         <table class="matrix" aria-label="Transition matrix">

@@ -12,6 +12,9 @@ const DEEPEST = 200;
 /** @param {string} digits */
 const inFull = (digits) => BigInt(digits).toLocaleString("en-US");
 
+/** @param {string} digits */
+const log10 = (digits) => digits.length + Math.log10(Number(`0.${digits}`));
+
 /** @param {{digits: string}} props */
 function Large({ digits }) {
   if (digits.length <= 9) return <>{inFull(digits)}</>;
@@ -28,6 +31,7 @@ export function TreeView({ branching: { actions, sequences, levels, twigs }, ori
   const last = levels[levels.length - 1];
   const unit = world.value.kind === "maze" ? "cell" : "state";
   const units = last.states === 1 ? unit : `${unit}s`;
+  const lengthOf = (/** @type {string} */ digits) => `${(100 * log10(digits)) / (log10(last.leaves) || 1)}%`;
   const setDepth = (/** @type {number} */ depth) => lookAtChains({ depth });
   return (
     <>
@@ -78,7 +82,7 @@ export function TreeView({ branching: { actions, sequences, levels, twigs }, ori
             <thead>
               <tr>
                 <th scope="col">depth</th>
-                <th scope="col">on a scale of digits</th>
+                <th scope="col">on a logarithmic scale</th>
                 <th scope="col">
                   <i class="bar" /> leaves
                 </th>
@@ -93,11 +97,8 @@ export function TreeView({ branching: { actions, sequences, levels, twigs }, ori
                   <th scope="row">{depth}</th>
                   <td>
                     <div>
-                      <i class="bar" style={{ width: `${(100 * leaves.length) / last.leaves.length}%` }} />
-                      <i
-                        class="tick"
-                        style={{ left: `${(100 * String(states).length) / last.leaves.length}%` }}
-                      />
+                      <i class="bar" style={{ width: lengthOf(leaves) }} />
+                      <i class="tick" style={{ left: lengthOf(String(states)) }} />
                     </div>
                   </td>
                   <td>

@@ -80,7 +80,7 @@ function SampledReturn({ valuation: { payments, length, ended, total, expected, 
   return (
     <>
       <div class="row sampled">
-        <h3 class="grow">The weights on one sampled return</h3>
+        <h2 class="grow">The weights on one sampled return</h2>
         <button
           type="button"
           class="quiet"

@@ -61,6 +61,8 @@ function overlay({ origin, approach, valuation, matrix }) {
   );
 }
 
+const atRandom = computed(() => view.value.chains.policy === "random" && view.value.chains.action === null);
+
 /** @type {import("@preact/signals").ReadonlySignal<import("../board/picture.js").Picture>} */
 const backdrop = computed(() => {
   const [shown, chains, own] = [world.value, frame.value?.chains, frame.value?.boards[0]?.tables];
@@ -74,7 +76,8 @@ const backdrop = computed(() => {
     tables: { actions: own.actions, shown: heat, policy, q: null, mistakes: null, guessed: null },
     scale: scaleFor([heat], chains.valuation ? "signed" : "amount", theme.value),
     numbers: true,
-    arrows: true,
+    // Arrows that point every way would only crowd the numbers.
+    arrows: Boolean(chains.matrix) || !atRandom.value,
   };
 });
 

@@ -12,7 +12,7 @@ export { Web } from "./web.js";
 /** @typedef {import("./layout.js").Diagram["links"][number]} Link */
 /** @typedef {import("./placing.js").Point} Point */
 
-const WORDED = 0.45; // the least scale at which words can be read
+const WORDED = 0.38; // the least scale at which words can be read
 
 /** @param {Pen} pen @param {Picture} picture @param {import("./web.js").Web} web */
 export function drawGraph(pen, picture, web) {

@@ -5,7 +5,7 @@ from scipy.sparse import diags_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from bellmaze.chains.visits import Visits
-from bellmaze.exact.longrun import _anchors
+from bellmaze.exact.longrun import anchors_of
 from bellmaze.exact.reach import matrix
 from bellmaze.exact.rules import Rules
 from bellmaze.world.model import Floats
@@ -24,7 +24,7 @@ class Classes:
         moves = matrix(chain)
         source, target = moves.nonzero()
         component = connected_components(moves, connection="strong")[1]
-        self.anchors = np.flatnonzero(_anchors(chain))
+        self.anchors = np.flatnonzero(anchors_of(chain))
         numbers = np.full(component.max() + 1, TRANSIENT)
         numbers[component[self.anchors]] = np.arange(len(self.anchors))
         self.label = numbers[component]  # of each state's class

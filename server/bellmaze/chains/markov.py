@@ -15,7 +15,7 @@ from bellmaze.exact import evaluate_model, solve_model
 from bellmaze.exact.linear import System
 from bellmaze.exact.reach import Backward, matrix
 from bellmaze.exact.rules import Rules
-from bellmaze.exact.solution import _model_of
+from bellmaze.exact.solution import model_of
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats, Ints, Model
 from bellmaze.world.tables import PolicyTable, plain, read_policy, uniform
@@ -58,9 +58,9 @@ class Chain:
 
     def distribution(self, steps: int, start: str | None = None) -> dict[str, float]:
         """The chance of each state after some steps."""
-        chances, arrivals = self._begin(start), self.P.T.tocsr()
+        chances, arrivals = self._begin(start), self.P.T
         for _ in range(whole("steps", steps, MAX_STEPS)):
-            chances = arrivals @ chances
+            chances = np.asarray(arrivals @ chances)
         return self._named(chances)
 
     def sample(self, steps: int, start: str | None = None, seed: int = 0) -> Path:
@@ -170,7 +170,7 @@ def chain(
     world: World, policy: str | PolicyTable = "random", *, action: str | None = None, restart: bool = False
 ) -> Chain:
     """The chain of `"random"`, `"optimal"` or `{state: {action: probability}}`, or of one `action`."""
-    model = _model_of(world)
+    model = model_of(world)
     if not isinstance(policy, str):
         table = read_policy(model, policy)
     elif policy in ("random", "optimal"):

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from bellmaze.chains.arguments import slot_of, whole
 from bellmaze.errors import InputError
-from bellmaze.exact.solution import _model_of
+from bellmaze.exact.solution import model_of
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats, Ints, Model
 from bellmaze.world.world import World
@@ -169,6 +169,6 @@ class Tree:
 
 def tree(world: World, state: str | None = None, depth: int = 2) -> Tree:
     """The tree from a state, or else from the likeliest start."""
-    model = _model_of(world)
+    model = model_of(world)
     root = int(model.start.argmax()) if state is None else slot_of(model, state)
     return Tree(model, root, whole("depth", depth, MAX_DEPTH))

@@ -43,9 +43,9 @@ class Flow:
 
     def at(self, time: int) -> tuple[Floats, replies.Approach]:
         known = min(time // STRIDE, len(self.kept) - 1)
-        now, arrivals = self.kept[known], self.chain.P.T.tocsr()
+        now, arrivals = self.kept[known], self.chain.P.T
         for t in range(known * STRIDE + 1, time + 1):
-            now = arrivals @ now
+            now = np.asarray(arrivals @ now)
             if t == len(self.gaps):
                 self.gaps.append(_gap(now, self.stationary))
             if t == len(self.kept) * STRIDE:

@@ -1,0 +1,75 @@
+import re
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from bellmaze.world.presets import presets
+
+
+def state(app, name):
+    return app.page.get_by_role("button", name=re.compile(f"^State {name}(,|$)"))
+
+
+def test_editing_keeps_order_odd_names_and_observations(visit, server):
+    world = {
+        "states": {
+            "2": {"9": [[1, "__proto__", 0]], "1": [[1, "1", 5]]},
+            "__proto__": {"9": [[1, "2", 1]]},
+            "1": {},
+        },
+        "start": "2",
+        "observations": {"9": {"2": {"dark": 1}, "__proto__": {"lit": 1}}},
+    }
+    app = visit(server.link(world=world, algorithm="value-iteration")).press("Edit")
+    app.enter("Name of the state", "7").press("Add state", "Add an action")
+    app.press("Add an outcome").enter("Chance 2", 0.25)
+    expect(app.page.get_by_text("Adds up to 1.25")).to_be_visible()
+    state(app, "__proto__").click()
+    state(app, "new").click()
+    app.enter("Chance 1", 0.75)
+    edited = app.world()
+    assert list(edited["states"]) == ["7", "__proto__", "1", "new"]
+    assert list(edited["states"]["7"]) == ["9", "1"]
+    assert edited["states"]["new"] == {"go": [[0.75, "7", 0], [0.25, "__proto__", 0]]}
+    assert (edited["start"], edited["observations"]["go"]) == (
+        "7",
+        {"7": {"dark": 1}, "__proto__": {"lit": 1}},
+    )
+
+    state(app, "7").click()
+    deleted = app.press("Delete the state").world()
+    assert deleted["states"]["__proto__"] == {"9": [[1, "__proto__", 1]]}
+    assert app.press("Undo").world() == edited
+
+
+def test_a_dragged_state_stays_put_in_a_link(visit, server):
+    app = visit(server.link(world=presets()["lecture-chain"].world, algorithm="td-prediction"))
+    assert app.press("Step").step == 1
+    before = state(app, "B").bounding_box()
+    state(app, "B").drag_to(app.board, target_position={"x": 700, "y": 60})
+    after = state(app.settle(), "B").bounding_box()
+    assert after["x"] > before["x"] + 100
+    assert state(visit(app.link()), "B").bounding_box() == pytest.approx(after, abs=1)
+
+    app.button("Tidy").click()
+    state(app, "A").focus()
+    app.page.keyboard.press("ArrowLeft")
+    app.page.keyboard.press("Enter")
+    expect(app.page.get_by_role("heading", name="State C")).to_be_visible()
+
+
+def test_no_labels_overlap_on_the_presets(app):
+    graphs = [preset.world for preset in presets().values() if "states" in preset.world]
+    for world in graphs:
+        app.preset(world["name"])
+        drawing = ElementTree.fromstring(app.download("SVG"))
+        boxes = [
+            [float(box.get(side)) for side in ("x", "y", "width", "height")]
+            for box in drawing.findall("{*}rect")
+            if float(box.get("rx")) > 5
+        ]
+        assert boxes
+        for (x, y, w, h), (u, v, p, q) in combinations(boxes, 2):
+            assert x + w <= u or u + p <= x or y + h <= v or v + q <= y, world["name"]
