@@ -32,7 +32,7 @@ def _solved(algorithm: str, title: str, worlds: list[bellmaze.World]) -> Row:
 
 
 def _against_stable_baselines() -> Row:
-    """One core, one-hot states into 64×64 units, Adam on 32 samples at every step, and the same ε and syncs."""
+    """One core, one-hot states into 64×64 units, Adam on 32 samples at every step, the same ε and syncs."""
     import torch
     from stable_baselines3 import DQN
 

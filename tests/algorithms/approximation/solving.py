@@ -1,4 +1,4 @@
-"""Whether a method's likeliest actions reach the goal of a maze without slip, within two moves of the least."""
+"""Whether the likeliest actions reach the goal of a maze without slip, within two moves of the least."""
 
 import bellmaze
 

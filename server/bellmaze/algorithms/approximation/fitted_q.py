@@ -54,7 +54,7 @@ FITTED = {"linear": "linear model", "network": "network", "tree": "trees", "neig
 
 
 class Parameters(Exploring, Layered):
-    epsilon: Epsilon = 0.3
+    epsilon: Epsilon = 0.5
     initial_value: InitialValue = 0
     features: FeatureKind = "coordinates"
     approximator: Annotated[Literal["linear", "network", "tree", "neighbours"], APPROXIMATOR] = "tree"  # type: ignore[assignment]
