@@ -13,7 +13,8 @@ from tests.browser.driving import Playground, Server, launch
 BUDGET = {"peer": 1000, "peer_name": "the budget", "target": 1}
 CLIFF = "cliff figure, 2 × 500 seeds × 500"
 # Resolves to the milliseconds until the frame after the one that shows the last seed.
-CLICK_TO_DRAWN = """card => new Promise(resolve => {
+CLICK_TO_DRAWN = """card => new Promise((resolve, reject) => {
+  setTimeout(() => reject(new Error(`not drawn: ${document.querySelector("main").innerText}`)), 30000);
   const began = performance.now();
   card.click();
   const look = () => document.querySelector("main.study[aria-busy=false] .uplot canvas")

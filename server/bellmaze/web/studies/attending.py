@@ -14,12 +14,13 @@ from bellmaze.errors import InputError, describe
 from bellmaze.jit import compiling
 from bellmaze.studies import Study
 from bellmaze.studies.calls import python_call
-from bellmaze.studies.study import CORES, GLANCE
+from bellmaze.studies.study import CORES
 from bellmaze.web.studies.messages import Accepted, Order, Progress, Refused
 from bellmaze.web.workers import in_turn, promptly, work_for
 from bellmaze.world.world import World
 
 TURN = 0.025  # seconds of work before others get the core
+PACE = 0.25  # seconds between reports, each of which costs the page a redraw
 
 
 async def attend(socket: WebSocket) -> None:
@@ -50,7 +51,7 @@ def _accept(text: str) -> tuple[Study, str]:
 async def _conduct(socket: WebSocket, study: Study) -> None:
     work: asyncio.Future[Any] = asyncio.gather(*(_drive(study) for _ in range(CORES)))
     heard: asyncio.Future[Any] = asyncio.ensure_future(socket.receive())
-    rest, last = GLANCE, False
+    rest, last = PACE, False
     try:
         while not last:
             await asyncio.wait([work, heard], timeout=rest, return_when=asyncio.FIRST_COMPLETED)
@@ -60,7 +61,7 @@ async def _conduct(socket: WebSocket, study: Study) -> None:
                 work.result()
             last, began = work.done() or heard.done(), perf_counter()
             await socket.send_text(await promptly(partial(_progress, study, last)))
-            rest = max(GLANCE, min(9 * (perf_counter() - began), 2))  # reports take a tenth of the time
+            rest = max(PACE, min(9 * (perf_counter() - began), 2))  # reports take a tenth of the time
     finally:
         study.cancel()
         heard.cancel()
