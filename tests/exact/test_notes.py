@@ -31,7 +31,7 @@ def notes(document, policy="optimal"):
         ({"rows": ["S.G"], "moves": ["stay", "left", "right"], "step_reward": 0, "gamma": 1}, {}),
         (
             {"states": {"a": {"go": [[1, "b", 1]]}, "b": {"go": [[1, "a", -1]]}}, "gamma": 1},
-            {"no-goal": [], "balanced": ["a", "b"]},
+            {"balanced": ["a", "b"]},
         ),
         (
             {

@@ -89,9 +89,9 @@ def test_every_layer_and_panel_of_every_algorithm_is_drawn(line, algorithm):
 
 
 def test_a_long_replay_shows_progress_and_can_be_called_off(line):
-    line.tell("open", experiment=json.dumps({"world": WORLD, "step": 10**14}))
+    line.tell("open", experiment=json.dumps({"world": WORLD, "step": 10**11}))
     assert line.wait(lambda reply: reply.get("share"))["text"].startswith("Replaying to step 100,000")
-    assert 0 < line.ask("pause")["step"] < 10**14
+    assert 0 < line.ask("pause")["step"] < 10**11
 
 
 def test_a_page_that_stops_drawing_gets_no_more_frames_while_the_run_goes_on(line):

@@ -1,4 +1,5 @@
 import { ChevronDown } from "lucide-preact";
+import { openDialog } from "../state/dialogs.js";
 import { board, frame, look, view } from "../state/run.js";
 import { Check, Menu, NumberField } from "../ui/controls.jsx";
 import { compact } from "../ui/format.js";
@@ -66,7 +67,7 @@ export function Layers({ picture, children }) {
         on={source === "exact"}
         change={(on) => look({ source: on ? "exact" : "run" })}
       />
-      <Menu class={`chip ${mistakes || behaviour ? "on" : ""}`} label="More" name="More layers" stays>
+      <Menu class={`chip ${mistakes || behaviour ? "on" : ""}`} label="More" name="More layers">
         <Check
           label="Mark wrong arrows"
           help="Hollow where the exact answer points elsewhere."
@@ -81,6 +82,9 @@ export function Layers({ picture, children }) {
             onChange={(behaviour) => look({ behaviour })}
           />
         )}
+        <button type="button" class="item last" onClick={() => openDialog("table")}>
+          <b>The board as a table…</b>
+        </button>
       </Menu>
       {picture.tables?.guessed?.some(Boolean) && (
         <small class="guessed" title="Its value is a guess, generalised from other cells">

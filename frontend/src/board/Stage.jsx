@@ -5,6 +5,7 @@ import { ToolHint } from "../editor/ToolHint.jsx";
 import { GraphBoard } from "../graph/GraphBoard.jsx";
 import { opened } from "../keeping/experiment.js";
 import { algorithm } from "../state/catalog.js";
+import { dialog } from "../state/dialogs.js";
 import { focus, frame, look, methods, view } from "../state/run.js";
 import { world } from "../state/world.js";
 import { IconButton } from "../ui/controls.jsx";
@@ -15,6 +16,7 @@ import { theme } from "./colours.js";
 import { WHOLE } from "./geometry.js";
 import { Layers } from "./Layers.jsx";
 import { picturesOf } from "./picture.js";
+import { TableDialog } from "./Table.jsx";
 
 const options = computed(() => {
   const { heat, numbers, arrows } = view.value;
@@ -77,6 +79,7 @@ export function Stage({ above, below }) {
           </div>
         ))}
       </div>
+      {dialog.value === "table" && <TableDialog picture={shown[focus.value] ?? shown[0]} />}
       <div class="under-board">
         <Notices notices={notices} />
         {below ?? <ToolHint />}

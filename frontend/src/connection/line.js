@@ -1,6 +1,8 @@
 import { decode } from "@msgpack/msgpack";
 import { socketAddress } from "./api.js";
 
+const TRY_LATER = 1013;
+
 /** The connection went before the server answered. */
 export class Dropped extends Error {}
 
@@ -13,7 +15,7 @@ export class Line {
   /** @type {string[]} */
   #unsent = [];
 
-  /** @param {{reply?: (reply: Wire.Reply) => void, closed?: () => void}} [handlers] */
+  /** @param {{reply?: (reply: Wire.Reply) => void, closed?: (refusal: string) => void}} [handlers] */
   constructor(handlers = {}, path = "socket") {
     this.#socket = new WebSocket(socketAddress(path));
     this.#socket.binaryType = "arraybuffer";
@@ -25,10 +27,10 @@ export class Line {
       handlers.reply?.(reply);
       this.#settle(reply);
     };
-    this.#socket.onclose = () => {
+    this.#socket.onclose = ({ code, reason }) => {
       for (const { reject } of this.#awaited.values()) reject(new Dropped("The connection was lost."));
       this.#awaited.clear();
-      handlers.closed?.();
+      handlers.closed?.(code === TRY_LATER ? reason : "");
     };
   }
 

@@ -64,5 +64,5 @@ export function Strip() {
 function plannerLine(shown) {
   if (shown?.finished)
     return `Converged after ${count(shown.rounds)} sweeps. Edit the world or a parameter, and it carries on.`;
-  return "A planner knows the rules, so nothing walks. Each step backs up one state.";
+  return "A planner knows the rules, so nothing walks. Each step is one backup.";
 }

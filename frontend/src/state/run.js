@@ -43,14 +43,15 @@ export function connect(path = "socket") {
   line = new Line(
     {
       reply: receive,
-      closed() {
+      closed(refusal) {
+        if (refusal) tell(refusal, true);
         held.clear();
         batch(() => {
           offline.value = true;
           busy.value = null;
           if (frame.value) frame.value = { ...frame.value, playing: false };
         });
-        setTimeout(connect, 700, path);
+        setTimeout(connect, refusal ? 5000 : 700, path);
       },
     },
     path,

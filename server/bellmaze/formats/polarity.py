@@ -70,7 +70,7 @@ def _bordered(grid: NDArray[np.str_], wall: int) -> bool:
         return False
     inside = grid[1:-1, 1:-1] != str(wall)
     rim = _rim(grid)
-    doors = len(rim) // 8 if min(grid.shape) >= 5 else 0
+    doors = len(rim) // 8 if min(grid.shape) >= (5 if wall else 9) else 0
     marked_corner = np.isin(grid[[0, 0, -1, -1], [0, -1, 0, -1]], ["S", "G"]).any()
     # A solid block of 1 amid 0 is as likely one obstacle as an empty room.
     block = not wall and (grid[1:-1, 1:-1] == "1").all()

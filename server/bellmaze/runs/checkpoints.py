@@ -3,8 +3,10 @@
 from bisect import bisect_right, insort
 from operator import attrgetter
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
-BUDGET = 64 * 2**20  # bytes
+BUDGET = 64 * 2**20  # bytes, for one run
+SHARED_BUDGET = 256 * 2**20  # for all the runs of a process together
 MOST = 256
 FEWEST = 6  # kept even over budget, or a huge maze could only rewind from its start
 
@@ -20,6 +22,9 @@ class Checkpoint(NamedTuple):
         return sum(array.nbytes for snapshot in self.snapshots for arrays in snapshot for array in arrays)
 
 
+_everyone: WeakValueDictionary[int, "Checkpoints"] = WeakValueDictionary()
+
+
 class Checkpoints:
     """Evenly spaced in computing time, so that slow methods rewind as promptly as quick ones."""
 
@@ -29,6 +34,7 @@ class Checkpoints:
         self._gap = 0.004  # seconds of work between two
         self._work = 0.0
         self._bare = 0, 0  # the steps that an adopted checkpoint has leapt over
+        _everyone[id(self)] = self
         self.recent = first  # near the latest rewind or edit, for the next one there
 
     def before(self, step: int) -> Checkpoint:
@@ -49,9 +55,15 @@ class Checkpoints:
         self._work = 0
         if self._bare[0] < checkpoint.step < self._bare[1]:
             self._bare = checkpoint.step, self._bare[1]
-        if len(self._kept) > MOST or (self._size > BUDGET and len(self._kept) > FEWEST):
+        if len(self._kept) > MOST or (self._size > self._budget and len(self._kept) > FEWEST):
             self._gap = 2 * max(self._gap, self._size / len(self._kept) / 1e8)
             self._keep(self._kept[::2])
+
+    @property
+    def _budget(self) -> float:
+        others = (reference() for reference in _everyone.valuerefs())
+        large = sum(other is not None and other._size > BUDGET / 32 for other in others)
+        return min(BUDGET, SHARED_BUDGET / max(large, 1))
 
     def adopt(self, checkpoint: Checkpoint) -> None:
         """Takes one from another run of this recipe. The stretch before it fills in when replayed."""

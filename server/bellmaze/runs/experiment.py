@@ -17,6 +17,7 @@ from bellmaze.world.document import Count
 
 FORMAT = 1
 MAX_EDITS = 100_000
+MAX_STEP = 10**12  # opening replays this far, which takes the quickest method some hours
 MAX_BYTES = 16_000_000  # of JSON, also once a link is unpacked
 
 Json = dict[str, Any]
@@ -52,7 +53,7 @@ class Experiment(Document):
     rivals: Annotated[list[Method], Field(max_length=MAX_BOARDS - 1)] = []
     same_episodes: bool = False  # the rivals take the first board's actions
     edits: Annotated[list[Edit], Field(max_length=MAX_EDITS)] = []
-    step: Count = 0
+    step: Annotated[Count, Field(le=MAX_STEP)] = 0
     update: Count | None = None  # within the step; null is its last
     reached: Count = 0  # the furthest step so far
     checksum: str | None = None  # of the values at `step`, to tell if a replay differs

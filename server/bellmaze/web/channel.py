@@ -24,10 +24,15 @@ TURN = 0.012  # seconds of work between looks at the socket
 TICK = 1 / 60
 PATIENCE = 0.25  # seconds before the page is told why it waits
 MAX_WAITING = 1000
+MAX_RUNS = 500  # open at once on one server
+MAX_RATE = 5000  # messages a second from one page
+TRY_LATER = 1013  # the close code
 INTERRUPTS = (commands.Open, commands.Seek, commands.Pause, commands.Restart)
 
 
 class Channel:
+    open_now = 0
+
     def __init__(self, socket: WebSocket) -> None:
         self.socket = socket
         self.waiting: deque[commands.AnyCommand] = deque()
@@ -42,14 +47,24 @@ class Channel:
 
     async def serve(self) -> None:
         """Until the page leaves, which also ends its work."""
+        if Channel.open_now >= MAX_RUNS:
+            return await self.socket.close(TRY_LATER, f"The server is full: it holds {MAX_RUNS} runs at most")
+        Channel.open_now += 1
         try:
-            await until_one_ends(self._listen(), self._work())
+            return await until_one_ends(self._listen(), self._work())
         finally:
+            Channel.open_now -= 1
             if self.framer and not self.obeying:
                 parking.park(self.framer.session.timeline)
 
     async def _listen(self) -> None:
+        allowance, counted = 2.0 * MAX_RATE, perf_counter()
         while (message := await self.socket.receive())["type"] == "websocket.receive":
+            now = perf_counter()
+            allowance, counted = min(allowance + (now - counted) * MAX_RATE, 2 * MAX_RATE) - 1, now
+            if allowance < 0:
+                await self.socket.close(TRY_LATER, f"More than {MAX_RATE} messages a second were sent")
+                return
             try:
                 command = commands.Command.model_validate_json(message.get("text") or "").root
             except ValidationError as error:
