@@ -12,6 +12,7 @@ run: install
 install: .venv/installed $(PAGE)
 
 test: check system-packages
+	$(BIN)/bellmaze compile
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: install .venv/installed-dev types

@@ -143,7 +143,7 @@ def test_seek_restores_exactly(name, variant):
         assert everything(run.seek(step)) == seen[step]
 
 
-@cases(lambda name: family_of(registry()[name]) != "Hidden state")
+@cases()
 def test_edits_are_survived_and_replayed_exactly(name, variant):
     moves = {"moves": ["stay", "right", "down", "left"]}
     worlds = [

@@ -8,11 +8,13 @@ import shutil
 import subprocess
 import sys
 import zlib
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 expect.set_options(timeout=30_000)  # the first use of an algorithm compiles it
 
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 # A second name for loopback, under which a page is not a secure context, as on a LAN.
 LAN_NAME = "--host-resolver-rules=MAP classroom.test 127.0.0.1"
 
@@ -118,6 +120,13 @@ class Playground:
             self.page.mouse.move(*self.point(*cell), steps=3)
         self.page.mouse.up()
         return self.settle()
+
+    def serious_findings(self):
+        """What axe holds against the page as it stands."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text("utf-8"))
+        found = self.page.evaluate("axe.run()")["violations"]
+        return [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
 
     def close_dialog(self):
         self.button("Close").click()

@@ -3,7 +3,6 @@ from playwright.sync_api import expect
 
 import bellmaze
 from bellmaze.fog import Walk
-from tests.browser.test_playground import AXE
 
 
 @pytest.fixture
@@ -97,11 +96,9 @@ def test_the_aliased_comparison_takes_one_click(fog):
 @pytest.mark.parametrize(("scheme", "size"), [("light", (1366, 768)), ("dark", (390, 844))])
 def test_nothing_overflows_and_axe_finds_nothing_serious(fog, scheme, size):
     app = fog("foggy-lecture-maze", "q-learning", {"memory": 1}, size, scheme, moves=["up", "left"])
-    app.page.evaluate(AXE.read_text())
     for buttons in ["State", "Step", "Step"], ["Walk", "QMDP"], ["Aliasing", "Train, freeze and evaluate"]:
         app.press(*buttons)
-        found = app.page.evaluate("axe.run()")["violations"]
-        assert [fault["id"] for fault in found if fault["impact"] in ("serious", "critical")] == []
+        assert app.serious_findings() == []
         width, height = app.page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
         assert width <= size[0]
         assert height <= size[1] or size[0] < 860

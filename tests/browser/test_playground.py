@@ -1,6 +1,5 @@
 """Drawing, stepping, rewinding and playing, as in a first lecture."""
 
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +8,6 @@ import bellmaze
 from tests.browser.driving import Server
 
 LECTURE = bellmaze.load("lecture-maze")
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 
 
 def test_draw_step_rewind_and_play_to_the_optimal_path(app):
@@ -128,14 +126,10 @@ def test_compared_boards_share_a_timeline_and_can_share_their_episodes(app):
 @pytest.mark.parametrize(("width", "height"), [(1366, 768), (390, 844)])
 def test_nothing_overflows_and_axe_finds_nothing_serious(visit, scheme, width, height):
     app = visit(width=width, height=height, color_scheme=scheme).advance(300)
-    app.page.evaluate(AXE.read_text())
     for opener in (None, "Edit world", "Share"):
         if opener:
             app.press(opener)
-        found = app.page.evaluate("axe.run()")["violations"]
-        assert [
-            (v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")
-        ] == []
+        assert app.serious_findings() == []
         assert app.page.evaluate("document.documentElement.scrollWidth") == width
         if opener:
             app.close_dialog()

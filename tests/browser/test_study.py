@@ -1,4 +1,3 @@
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -6,7 +5,6 @@ from playwright.sync_api import expect
 from bellmaze import compare
 from bellmaze.studies import figure
 
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 ROOM = {"name": "Room", "rows": ["S..", "..G"]}
 
 
@@ -20,12 +18,6 @@ def saved_csv(app):
     with app.page.expect_download() as saving:
         app.button("CSV").click()
     return saving.value.suggested_filename, saving.value.path().read_bytes().decode()
-
-
-def serious_findings(app):
-    app.page.evaluate(AXE.read_text(encoding="utf-8"))
-    found = app.page.evaluate("axe.run()")["violations"]
-    return [each["id"] for each in found if each["impact"] in ("serious", "critical")]
 
 
 def test_one_click_gives_the_cliff_figure_and_another_its_boards(app):
@@ -79,9 +71,9 @@ def test_a_planner_takes_only_what_fits_it(visit, server):
 def test_it_fits_the_window_and_is_accessible(visit, width, height, scheme):
     app = visit(width=width, height=height, color_scheme=scheme).press("Study")
     expect(app.page.get_by_text("Design your own study")).to_be_visible()
-    assert serious_findings(app) == []
+    assert app.serious_findings() == []
     pick(app, "Design your own")
-    assert serious_findings(app) == []
+    assert app.serious_findings() == []
     size = app.page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]")
     assert size[0] == width
     assert size[1] == height or width < 860

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -22,7 +21,6 @@ for step in range(100_000):
     Q[0, 1] = step + 2
 Q[:] = bellmaze.solve(env.world.replace(gamma=0.5)).to_numpy("q")
 """
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 
 
 @pytest.fixture
@@ -46,9 +44,7 @@ def test_a_separate_scripts_q_table_appears_on_the_board(script, visit):
     print(file=script.stdin, flush=True)
     app.press("Step", "Step").expect_step(2)
     expect(inspector).to_contain_text("worth 3 ·")
-    app.page.evaluate(AXE.read_text(encoding="utf-8"))
-    found = app.page.evaluate("axe.run()")["violations"]
-    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+    assert app.serious_findings() == []
 
     app.page.close()
     assert script.wait(60) == 0

@@ -12,17 +12,26 @@ export { Web } from "./web.js";
 /** @typedef {import("./layout.js").Diagram["links"][number]} Link */
 /** @typedef {import("./placing.js").Point} Point */
 
+const TANGLE = 40; // arrows
 const WORDED = 0.38; // the least scale at which words can be read
 
 /** @param {Pen} pen @param {Picture} picture @param {import("./web.js").Web} web */
 export function drawGraph(pen, picture, web) {
   const { states, links, omitted } = web.diagram;
   const own = inDiagram(pen, web);
-  const styled = links.map((link) => ({ link, style: styleOf(link, picture) }));
+  // In a tangle, only the policy's arrows and those of the state being updated stand out and have words.
+  const { board } = picture;
+  const current = board?.explanation.marks[0]?.slot ?? board?.walker?.slot;
+  const tangled = board && links.length > Math.max(TANGLE, 4 * states.length);
+  const styled = links.map((link) => {
+    const style = styleOf(link, picture);
+    const faint = tangled && !style.chance && link.from !== current;
+    return { link, faint, style: faint ? { ...style, stroke: picture.theme.line, width: 1.2 } : style };
+  });
   styled.sort((a, b) => a.style.width - b.style.width);
   for (const { link, style } of styled) drawLine(own, link, style);
-  for (const { link, style } of styled)
-    if (link.named || web.scale >= WORDED) drawLabel(own, picture, link, style);
+  for (const { link, style, faint } of styled)
+    if (!faint && (link.named || web.scale >= WORDED)) drawLabel(own, picture, link, style);
   for (const [slot, point] of states.entries()) drawState(own, picture, web.graph, slot, point);
   if (omitted) pen.text(omitted, 8, 12, { size: 13, fill: picture.theme.soft, align: "left" });
 }

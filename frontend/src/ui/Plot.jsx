@@ -135,7 +135,7 @@ function optionsFor(current, colours) {
       .filter((level) => level != null && Number.isFinite(level) && (!logY || level > 0))
       .map(Number);
     const [low, high] = levels.length ? [Math.min(...levels), Math.max(...levels)] : [logY ? 0.1 : 0, 1];
-    if (logY) return [10 ** Math.floor(Math.log10(low)), 10 ** Math.ceil(Math.log10(high) + 0.01)];
+    if (logY) return [0.8 * 10 ** Math.floor(Math.log10(low)), 10 ** Math.ceil(Math.log10(high) + 0.01)];
     const pad = (high - (yRange[0] ?? low) || Math.abs(high) || 1) * 0.06;
     return [yRange[0] ?? low - pad, yRange[1] ?? high + pad * (goal ? 3 : 1)];
   };

@@ -127,6 +127,15 @@ def presets(as_json: AsJson = False) -> None:
     )
 
 
+@app.command("compile")
+def compile_ahead() -> None:
+    """Compile every algorithm now, so that nobody waits for one in a lecture."""
+    from bellmaze.cli.compiling import compile_everything
+
+    compile_everything()
+    print("Every algorithm is compiled.")
+
+
 app.command()(compare)
 app.command()(check)
 app.command()(lessons)

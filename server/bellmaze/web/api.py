@@ -14,11 +14,12 @@ from pydantic import BaseModel
 from bellmaze.errors import InputError
 from bellmaze.exact import solve
 from bellmaze.formats import Ambiguous, load, read
-from bellmaze.runs.experiment import MAX_BYTES, parse_experiment
+from bellmaze.runs.experiment import parse_experiment
 from bellmaze.web import homework, lessons, replies, rooms, studies
 from bellmaze.web.catalog import Catalog, catalog
 from bellmaze.web.channel import Channel
 from bellmaze.web.frames import Framer
+from bellmaze.web.homework.routes import read_body
 from bellmaze.web.session import Session, world_text
 from bellmaze.web.workers import promptly
 from bellmaze.world.generators import generate
@@ -79,12 +80,8 @@ def get_generated(kind: str, height: int, width: int, seed: int = 0, density: fl
 
 @api.post("/read", include_in_schema=False)
 async def post_file(request: Request, name: Annotated[str, Query(max_length=1000)] = "") -> Import:
-    content = bytearray()
-    async for chunk in request.stream():
-        content += chunk
-        if len(content) > MAX_BYTES:
-            raise InputError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
-    return await promptly(lambda: _import(bytes(content), name))
+    content = await read_body(request)
+    return await promptly(lambda: _import(content, name))
 
 
 @api.websocket("/socket")
