@@ -14,7 +14,7 @@ import { Strip } from "../panels/Strip.jsx";
 import { Update } from "../panels/Update.jsx";
 import { Spotlight } from "../present/Spotlight.jsx";
 import { spotlight } from "../present/state.js";
-import { board, described, frame, recipe, view } from "../state/run.js";
+import { board, described, frame, recipe, scene, view } from "../state/run.js";
 import { world } from "../state/world.js";
 import { count } from "../ui/format.js";
 import { answer, branchOff, follow, leftRoom, myGuess, panel, withheld } from "./following.js";
@@ -24,7 +24,8 @@ import { DIGITS, isAsking, parting, spaced, status } from "./room.js";
 import "./classroom.css";
 
 const page = computed(() => view.value.page);
-const arrived = computed(() => frame.value !== null || withheld.value);
+const arrived = computed(() => Boolean(frame.value && scene.value) || withheld.value);
+const zoomed = computed(() => view.value.camera.zoom > 1);
 const exact = computed(() => Boolean(frame.value?.exact));
 
 /** @param {{code: string}} props Whatever the address holds: it may be empty, or no code at all. */
@@ -93,7 +94,7 @@ function Mirror() {
   const Page = PAGES[page.value]?.Page;
   if (Page)
     return (
-      <div class="elsewhere">
+      <div class="elsewhere" data-zoomed={zoomed}>
         <LookOnly>
           <Page />
         </LookOnly>
@@ -101,7 +102,7 @@ function Mirror() {
       </div>
     );
   return (
-    <main class="playground mirror" aria-busy="false">
+    <main class="playground mirror" aria-busy="false" data-zoomed={zoomed}>
       <Stage above={<Caption />} below={exact.value || panel.value ? false : <Strip />} />
       <div class="side">
         <Scene />
@@ -200,7 +201,8 @@ function Footer({ code }) {
   return (
     <footer class="transport following">
       <p class="counter">
-        {page.value === "board" && !withheld.value && (
+        {isAsking(card.value) && "Predict first. You can try it after the reveal."}
+        {page.value === "board" && free && (
           <>
             step <b>{count(frame.value?.step ?? 0)}</b> · {unit}s <b>{count(board.value?.rounds ?? 0)}</b>
           </>
@@ -214,7 +216,7 @@ function Footer({ code }) {
       <button
         type="button"
         class="primary"
-        title={free ? "Take this moment into a playground of your own" : "After the answer is revealed"}
+        title="Take this moment into a playground of your own"
         disabled={!free}
         onClick={branchOff}
       >

@@ -2,7 +2,7 @@
 import { GLYPHS } from "../board/geometry.js";
 import { isRight } from "../lessons/card.js";
 import { stateName } from "../state/world.js";
-import { compact } from "../ui/format.js";
+import { number } from "../ui/format.js";
 
 /** @typedef {Rooms.Tally["counts"]} Counts The commonest answer first. */
 /** @typedef {{label: string, name?: string, counts: Counts}} Group */
@@ -50,7 +50,7 @@ function commonest(counts, nameOf) {
 /** Many different numbers go to the nearest round one. The end columns take the wild guesses. @param {Counts} counts @returns {Group[]} */
 function byNumber(counts) {
   const sorted = counts.toSorted(([a], [b]) => Number(a) - Number(b));
-  if (sorted.length <= MOST) return commonest(sorted, (guess) => compact(Number(guess)));
+  if (sorted.length <= MOST) return commonest(sorted, (guess) => number(Number(guess)));
   const spared = Math.ceil(sorted.length / 10);
   const [low, high] = [Number(sorted[spared][0]), Number(sorted[sorted.length - 1 - spared][0])];
   const rough = high / (MOST - 1) - low / (MOST - 1);
@@ -61,7 +61,11 @@ function byNumber(counts) {
   const place = (/** @type {Counts[0]} */ [guess]) => Math.round(Number(guess) / width) - first;
   return Array.from({ length: last + 1 }, (_, column) => {
     const held = sorted.filter((entry) => Math.max(0, Math.min(place(entry), last)) === column);
-    const sign = held.every((entry) => place(entry) === column) ? "≈" : column ? "≥" : "≤";
-    return { label: sign + compact((first + column) * width), counts: held };
+    const middle = (first + column) * width;
+    if (held.every((entry) => place(entry) === column)) return { label: `≈${number(middle)}`, counts: held };
+    return {
+      label: column ? `≥${number(middle - width / 2)}` : `<${number(middle + width / 2)}`,
+      counts: held,
+    };
   });
 }

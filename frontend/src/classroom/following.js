@@ -6,6 +6,7 @@ import { newId } from "../keeping/library.js";
 import { card } from "../lessons/card.js";
 import { spotlight } from "../present/state.js";
 import { frame, recipe, scene, standIn, view } from "../state/run.js";
+import { world } from "../state/world.js";
 import { hear, isAsking, parting } from "./room.js";
 import { RoomWire } from "./wire.js";
 
@@ -43,7 +44,8 @@ export function follow(code) {
   answers.value = kept?.room === room ? kept.answers : {};
   standIn({ lastId: 0, drawn() {}, ask: keepInStep });
   wire = listen(code, false, (news) => {
-    batch(() => show(news));
+    hear(news);
+    show(news);
     // The room may have missed this answer, or forgotten it.
     if (news.card) sendGuess();
   });
@@ -63,8 +65,10 @@ function listen(code, aside, onNews) {
     news(news) {
       // The display sets the pace: no more news comes until this has been drawn.
       requestAnimationFrame(() => line.send(""));
-      batch(() => hear(news));
-      onNews(news);
+      batch(() => {
+        parting.value = null;
+        onNews(news);
+      });
     },
     parted(why) {
       parting.value = why;
@@ -84,26 +88,33 @@ function show(news) {
   );
   if (news.moment) withheld.value = !moment;
   if (setting) [scene.value, recipe.value] = [setting.scene, setting.recipe];
-  // The student's own zoom lasts until the presenter's changes.
-  const moved = moment && JSON.stringify(moment.view.camera) !== JSON.stringify(presented.camera);
+  const before = presented;
   if (moment)
     ({ frame: frame.value, spotlight: spotlight.value, panel: panel.value, view: presented } = moment);
-  if (moment || news.card !== undefined) mirror(moved ? presented.camera : view.value.camera);
+  // The student's own zoom, and choice among boards, last until the presenter's change.
+  const [was, now] = [before, presented].map(({ camera, board }) => JSON.stringify([camera, board]));
+  if (moment || news.card !== undefined) mirror(was === now ? view.value : presented);
 }
 
-/** @param {Wire.Camera} camera */
-function mirror(camera) {
+/** @param {Wire.View} own */
+function mirror({ camera, board }) {
   const mine = card.value?.question?.kind === "cell" ? myGuess() : null;
-  view.value = { ...presented, camera, selected: typeof mine === "number" ? mine : presented.selected };
+  view.value = {
+    ...presented,
+    camera,
+    board,
+    selected: typeof mine === "number" ? mine : presented.selected,
+  };
 }
 
 /** A follower commands nothing, but a tap on the board answers a question about a cell. @param {Ask.Command} command */
 async function keepInStep(command) {
   if (command.type !== "view") throw new Error("Only the presenter changes the run.");
-  const { selected, camera } = view.value;
-  const tapped = selected !== null && selected !== presented.selected;
+  const [{ selected }, maze] = [view.value, world.value];
+  const wall = maze.kind === "maze" && maze.palette[maze.cells[selected ?? 0]]?.wall;
+  const tapped = selected !== null && selected !== presented.selected && !wall;
   if (tapped && isAsking(card.value) && card.value?.question?.kind === "cell") answer(selected);
-  mirror(camera);
+  mirror(view.value);
 }
 
 /** @param {import("../lessons/card.js").Guess} guess */
@@ -111,7 +122,7 @@ export function answer(guess) {
   if (!card.value) return;
   answers.value = { ...answers.value, [card.value.key]: guess };
   localStorage.setItem(ANSWERS, JSON.stringify({ room, answers: answers.value }));
-  mirror(view.value.camera);
+  mirror(view.value);
   sendGuess();
 }
 

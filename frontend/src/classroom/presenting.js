@@ -1,6 +1,6 @@
 // The presenter's end of a room. This page has the run, and posts what it shows for the room to pass on.
 import { encode } from "@msgpack/msgpack";
-import { batch, computed, effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { call } from "../connection/api.js";
 import { card } from "../lessons/card.js";
 import { guided, panel } from "../lessons/player.js";
@@ -59,14 +59,16 @@ export async function openRoom() {
   present(await call("rooms", {}, ""));
 }
 
+/** After a reload. */
 export function resumeRoom() {
   const kept = sessionStorage.getItem(KEPT);
   if (kept) present(JSON.parse(kept));
 }
 
+/** The server answers by closing the socket. Out of its reach, the room is left to expire. */
 export function endRoom() {
-  wire.send(encode({ end: true }));
-  leave();
+  if (parting.value) leave();
+  else wire.send(encode({ end: true }));
 }
 
 function leave() {
@@ -85,12 +87,15 @@ function present(given) {
       wire.send(JSON.stringify({ secret: given.secret }));
       stopPosting = keepPosting(given.max_post);
     },
-    news: (news) => batch(() => hear(news)),
+    news(news) {
+      parting.value = null;
+      hear(news);
+    },
     parted(why) {
       parting.value = why;
       if (!(why in WORDS)) return;
       leave();
-      tell(WORDS[/** @type {keyof typeof WORDS} */ (why)], true);
+      tell(WORDS[/** @type {keyof typeof WORDS} */ (why)], why !== "ended");
     },
   });
 }

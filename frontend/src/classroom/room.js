@@ -13,7 +13,6 @@ export const parting = signal(null);
 
 /** @param {Partial<Rooms.News>} news */
 export function hear(news) {
-  parting.value = null;
   if (news.status) status.value = news.status;
   if (news.tally !== undefined) tally.value = news.tally;
 }

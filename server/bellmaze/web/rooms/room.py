@@ -118,7 +118,7 @@ class Room:
         if not card or not card["question"]:
             return None
         answers = (entry.value for name, entry in self.entries.items() if name.startswith("answer:"))
-        counts = Counter(guess for key, guess in answers if key == card["key"])
+        counts = Counter(guess for key, guess in answers if key == card["key"] and _fits(guess, card["question"]))
         return Tally(key=card["key"], counts=counts.most_common()).model_dump()
 
     def _age(self, name: str) -> float:

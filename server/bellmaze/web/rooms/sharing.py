@@ -12,7 +12,7 @@ from time import monotonic
 from typing import cast
 
 import msgpack
-from redis.asyncio import Redis
+from redis.asyncio import BlockingConnectionPool, Redis
 from redis.exceptions import RedisError
 
 from bellmaze.web.rooms.room import ABSENT, AFTERLIFE, BEAT, Entry, Room
@@ -25,7 +25,9 @@ log = logging.getLogger("uvicorn.error")
 
 class Sharing:
     def __init__(self, url: str, rooms: Mapping[str, Room]) -> None:
-        self.redis = Redis.from_url(url, socket_timeout=TIMEOUT, socket_connect_timeout=TIMEOUT)
+        # A class that joins all at once waits its turn for a connection.
+        patience = dict.fromkeys(("timeout", "socket_timeout", "socket_connect_timeout"), TIMEOUT)
+        self.redis = Redis.from_pool(BlockingConnectionPool.from_url(url, **patience))
         self.rooms = rooms
         self.compared: dict[str, float] = {}  # when, by code
         self.reachable = True

@@ -1,0 +1,177 @@
+import contextlib
+import json
+import socket
+import threading
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import Server
+from tests.rooms.clients import Follower, Redis
+
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+PHONE = {"width": 390, "height": 844, "has_touch": True}
+
+
+class Doorway:
+    """A port that leads to the first of its servers that answers, as a load balancer would."""
+
+    def __init__(self, *servers):
+        self.servers, self.muted = servers, set()
+        self.listener, self.visitors = socket.create_server(("127.0.0.1", 0)), []
+        self.url = f"http://classroom.test:{self.listener.getsockname()[1]}/"
+        threading.Thread(target=self._admit, daemon=True).start()
+
+    def go_silent(self):
+        """As when Wi-Fi drops: the connections of this moment carry nothing more, and nobody is told."""
+        self.muted.update(self.visitors)
+
+    def _admit(self):
+        while visitor := self.listener.accept()[0]:
+            self.visitors.append(visitor)
+            for server in self.servers:
+                with contextlib.suppress(OSError):
+                    inside = socket.create_connection(("127.0.0.1", server.port))
+                    for ends in ((visitor, inside), (inside, visitor)):
+                        threading.Thread(target=self._carry, args=ends, daemon=True).start()
+                    break
+
+    def _carry(self, source, sink):
+        with contextlib.suppress(OSError):
+            while data := source.recv(1 << 16):
+                if not self.muted & {source, sink}:
+                    sink.sendall(data)
+        with contextlib.suppress(OSError):
+            sink.shutdown(socket.SHUT_RDWR)
+
+
+@pytest.fixture
+def lan(server):
+    return server.url.replace("127.0.0.1", "classroom.test")
+
+
+def open_room(presenter):
+    presenter.press("Present", "Open room")
+    return presenter.page.get_by_role("link", name="Join").get_attribute("href")
+
+
+def sees(app, text):
+    expect(app.page.get_by_text(text).first).to_be_visible()
+
+
+def check_looks(app):
+    app.page.evaluate(AXE.read_text())
+    found = app.page.evaluate("axe.run()")["violations"]
+    assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
+    assert app.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_server_on_loopback_says_how_to_open_up_and_shows_no_qr_code(app, server):
+    assert open_room(app).startswith(f"{server.url}#room=")
+    sees(app, "bellmaze serve --host 0.0.0.0")
+    expect(app.page.get_by_role("dialog").get_by_role("img")).to_have_count(0)
+
+
+def test_a_phone_joins_follows_branches_off_and_rejoins_over_plain_http(visit, lan):
+    presenter = visit(lan).advance(300)
+    link = open_room(presenter)
+    assert not presenter.page.evaluate("isSecureContext")
+    expect(presenter.page.get_by_role("img", name="QR code")).to_be_visible()
+    secret = json.loads(presenter.page.evaluate("sessionStorage['bellmaze.room']"))["secret"]
+    assert secret not in presenter.page.content() + presenter.page.url + link
+    check_looks(presenter)
+
+    phone = visit(lan, **PHONE).preset("4x3 world").open(f"{lan}join")
+    phone.page.get_by_label("Room code").fill(presenter.page.locator(".code").inner_text())
+    phone.button("Follow").click()
+    phone.expect_step(300)
+    assert phone.page.url == link
+    sees(presenter, "1 following")
+    presenter.close_dialog().press("Step")
+    phone.expect_step(301)
+    sees(phone, presenter.page.locator(".sentence").inner_text())
+    check_looks(phone)
+
+    phone.button("Try it yourself").click()
+    phone.press("Step", "Step").expect_step(303)
+    presenter.page.reload()
+    presenter.expect_step(301).press("Back")
+    phone.button("Rejoin").click()
+    phone.expect_step(300).page.reload()
+    phone.expect_step(300).button("My copy").click()
+    phone.expect_step(303)
+    kept = phone.page.evaluate("Object.values(localStorage).join()")
+    assert '"name":"4x3 world"' in kept
+
+    presenter.press("Open room", "End the room")
+    sees(phone, "The room has closed")
+
+
+def test_a_question_becomes_a_poll_and_its_truth_comes_only_with_the_reveal(visit, server, lan):
+    presenter = visit(f"{lan}#lesson=value-iteration")
+    link = open_room(presenter)
+    phone = visit(link, color_scheme="dark", **PHONE)
+    sees(phone, "Which cell will be worth the most")
+    expect(phone.button("Try it yourself")).to_be_disabled()
+    other = Follower(server.url, {"code": link[-8:]})
+    card = other.next()["card"]
+    assert card["truth"] is None
+    other.answer(0, card["key"])
+    for cell in ((2, 2), (4, 5)):
+        phone.page.touchscreen.tap(*phone.point(*cell))
+    sees(presenter.close_dialog(), "2 of 2 answered")
+    phone.page.reload()
+    sees(phone, "Your answer is in")
+    check_looks(phone)
+
+    presenter.page.keyboard.press("PageDown")
+    expect(phone.page.locator(".verdict.right")).to_be_visible()
+    sees(presenter, "50% right")
+    expect(presenter.page.locator(".board .poll-heat")).to_be_visible()
+    check_looks(presenter)
+
+
+def test_the_other_pages_are_followed_or_explained(visit, lan):
+    presenter = visit(lan)
+    phone = visit(open_room(presenter), **PHONE)
+    presenter.close_dialog().press("Stop presenting")
+    for page, shown in (
+        ("Foundations", "main.foundations"),
+        ("Fog", "main.fog"),
+        ("Study", "text=running a study"),
+    ):
+        presenter.press(page)
+        expect(phone.page.locator(shown)).to_be_visible()
+
+
+def test_the_room_and_the_run_outlive_wifi_redis_and_either_replica(visit):
+    with contextlib.ExitStack() as running:
+        redis = Redis()
+        running.callback(redis.stop)
+        first, second = replicas = [Server(BELLMAZE_REDIS_URL=redis.url) for _ in range(2)]
+        for replica in replicas:
+            running.callback(lambda replica=replica: replica.process.poll() is None and replica.stop())
+        front, back = Doorway(first, second), Doorway(second, first)
+        presenter = visit(front.url).advance(300)
+        phone = visit(open_room(presenter).replace(front.url, back.url), **PHONE).expect_step(300)
+        presenter.close_dialog()
+
+        def stay_in_step(step):
+            expect(presenter.page.get_by_text("The connection is lost")).to_have_count(0)
+            presenter.settle().press("Step").expect_step(step)
+            phone.expect_step(step)
+
+        def lose(replica):
+            with presenter.page.expect_websocket(lambda line: line.url.endswith("api/socket")):
+                replica.stop()
+
+        back.go_silent()
+        redis.stop()
+        redis.start()
+        stay_in_step(301)
+        lose(first)
+        stay_in_step(302)
+        first.start()
+        lose(second)
+        stay_in_step(303)
