@@ -1,5 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Poll } from "../classroom/Poll.jsx";
+import { oncePerFrame, shrinkToFit } from "../present/fit.js";
+import { view } from "../state/run.js";
 import { world } from "../state/world.js";
 import { Answer } from "./Answer.jsx";
 import { answer, guess } from "./player.js";
@@ -13,32 +15,23 @@ export function Caption({ card }) {
   useLayoutEffect(() => {
     const element = box.current;
     if (!element) return;
-    let request = 0;
     const fit = () => {
       element.style.fontSize = "";
-      let size = Number.parseFloat(getComputedStyle(element).fontSize);
-      while (element.scrollHeight > element.clientHeight && --size >= SMALLEST)
-        element.style.fontSize = `${size}px`;
+      shrinkToFit(element, [element], SMALLEST);
     };
-    const fitSoon = () => {
-      cancelAnimationFrame(request);
-      request = requestAnimationFrame(fit);
-    };
-    const observer = new ResizeObserver(fitSoon);
+    const observer = new ResizeObserver(oncePerFrame(fit));
     for (const each of [document.body, ...element.children]) observer.observe(each);
     fit();
-    return () => {
-      observer.disconnect();
-      cancelAnimationFrame(request);
-    };
+    return () => observer.disconnect();
   }, [card]);
 
   const { question, truth } = card;
+  const byClick = question?.kind === "cell" && view.value.page === "board";
   return (
     <section ref={box} class="caption" aria-label="Scene" data-scene={card.number}>
       <SceneCard card={card} guess={guess.value}>
-        {question?.kind === "cell" && !truth && <small class="answer">Click it on the board.</small>}
-        {question && question.kind !== "cell" && !truth && (
+        {byClick && !truth && <small class="answer">Click it on the board.</small>}
+        {question && !byClick && !truth && (
           <Answer
             key={card.key}
             question={question}

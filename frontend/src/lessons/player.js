@@ -51,6 +51,7 @@ export function stage(scene) {
 /** @param {string} address See `findLesson`. */
 export async function startLesson(address, index = 0, revealed = false) {
   const mine = ++ticket;
+  arriving.value = true;
   try {
     const lesson = await findLesson(address);
     if (mine !== ticket) return;

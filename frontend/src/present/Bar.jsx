@@ -40,7 +40,7 @@ export function PresentButton() {
 export function Bar() {
   const at = place.value;
   return (
-    <nav class="bar" aria-label={at ? "Lesson" : "Presentation"}>
+    <nav class="show-bar" aria-label={at ? "Lesson" : "Presentation"}>
       {at && !hidden && <IconButton icon={X} label="Leave the lesson" onClick={leaveLesson} />}
       <p class="grow">{at?.lesson.title}</p>
       {at && guided.value && <Scenes at={at} />}

@@ -1,4 +1,6 @@
-import { Stage, titles } from "../board/Stage.jsx";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { projecting } from "../board/colours.js";
+import { pictures, Stage } from "../board/Stage.jsx";
 import { Caption } from "../lessons/Caption.jsx";
 import { card } from "../lessons/card.js";
 import { arriving, guided, panel, playing } from "../lessons/player.js";
@@ -7,22 +9,68 @@ import { Chart } from "../panels/Chart.jsx";
 import { ChartOrInspector, Inspector, inspection } from "../panels/Inspector.jsx";
 import { Transport } from "../panels/Transport.jsx";
 import { Update } from "../panels/Update.jsx";
-import { frame, unanswered } from "../state/run.js";
+import { frame, unanswered, view } from "../state/run.js";
+import { useSize } from "../ui/hooks.js";
 import { Bar } from "./Bar.jsx";
+import { oncePerFrame, shrinkToFit } from "./fit.js";
+import { Spotlight } from "./Spotlight.jsx";
 import "./present.css";
+
+const RINGS = 30; // right cells that are marked
 
 /** A page as an audience sees it, with the words of the scene if there is one. @param {{page: string}} props */
 export function Show({ page }) {
   const words = guided.value ? card.value : null;
   const Page = guided.value && !words ? Awaited : (PAGES[page]?.Page ?? (words ? Slide : Projection));
   return (
-    <div class="show" data-page={page} data-guided={guided.value} aria-busy={arriving.value || playing.value}>
+    <div
+      class="show"
+      data-page={page}
+      data-guided={guided.value}
+      data-panel={panel.value}
+      aria-busy={arriving.value || playing.value}
+    >
       <h1 class="unseen">{words?.lesson || "bellmaze"}</h1>
       {words && <Caption card={words} />}
-      <div class="show-page">
+      <Fitted shown={words ?? page}>
         <Page />
-      </div>
+      </Fitted>
+      {words?.truth?.slots.slice(0, RINGS).map((slot) => (
+        <Spotlight key={slot} slot={slot} ring />
+      ))}
       <Bar />
+    </div>
+  );
+}
+
+const SMALLEST = 14; // pixels, as in the playground
+
+/**
+ * Keeps a page from scrolling. Its type only shrinks while the same thing is `shown`, so that it does not jump about.
+ * @param {{shown: unknown, children: import("preact").ComponentChildren}} props
+ */
+function Fitted({ shown, children }) {
+  const box = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const { width } = useSize(box);
+  const root = document.documentElement;
+  useLayoutEffect(() => {
+    const page = box.current;
+    if (!page) return;
+    const fit = oncePerFrame(() => {
+      if (!frame.value?.playing && !playing.value && !arriving.value)
+        shrinkToFit(root, [...page.querySelectorAll(".scroll, .side, .wide-table")], SMALLEST);
+    });
+    const observer = new MutationObserver(fit);
+    observer.observe(page, { childList: true, subtree: true, attributeFilter: ["aria-busy"] });
+    fit();
+    return () => {
+      observer.disconnect();
+      root.style.removeProperty("font-size");
+    };
+  }, [shown, width, projecting.value]);
+  return (
+    <div ref={box} class="show-page">
+      {children}
     </div>
   );
 }
@@ -36,8 +84,8 @@ function Slide() {
   return (
     <main
       class="slide"
-      data-panel={panel.value}
-      data-boards={titles.value.length}
+      data-tab={view.value.panel}
+      data-blank={!pictures.value.some(({ tables }) => tables?.shown.some(Boolean))}
       aria-busy={waiting() || arriving.value || playing.value}
     >
       <Stage />

@@ -24,13 +24,13 @@ function boxesOf(board, slot) {
 const inPixels = (box) =>
   Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
 
-/** Fades every board on the page but for one state. It follows them through zooms and resizes. @param {{slot: number}} props */
-export function Spotlight({ slot }) {
+/** Fades every board on the page but for one state. It follows them through zooms and resizes. With `ring`, it only marks the state. @param {{slot: number, ring?: boolean}} props */
+export function Spotlight({ slot, ring }) {
   const [measured, setMeasured] = useState("[]");
   useEffect(() => {
     let request = 0;
     const measure = () => {
-      const boards = [...document.querySelectorAll("main .board")];
+      const boards = [...document.querySelectorAll("main :is(.board, [data-grid])")];
       setMeasured(
         JSON.stringify(boards.map((board) => boxesOf(board, slot)).filter((boxes) => boxes.length)),
       );
@@ -42,7 +42,7 @@ export function Spotlight({ slot }) {
   /** @type {Box[][]} */
   const boards = JSON.parse(measured);
   return boards.map(([whole, lit], index) => (
-    <div key={index} class={`spotlight ${world.value.kind}-light`} style={inPixels(whole)}>
+    <div key={index} class={`spotlight ${world.value.kind}-light`} data-ring={ring} style={inPixels(whole)}>
       <i style={inPixels(lit)} />
     </div>
   ));

@@ -3,9 +3,9 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.lessons.card import Name
@@ -65,6 +65,11 @@ class Script(Document):
 
 class Scene(Script):
     experiment: Json  # its world may be a preset's name
+
+    @model_validator(mode="after")
+    def _has_a_recipe(self) -> Self:
+        self.recipe()
+        return self
 
     def recipe(self) -> Experiment:
         """The experiment, with the scene's rules and moves in it."""

@@ -86,7 +86,9 @@ def _bare(moment: Moment) -> Shot:
     if layout := moment.timeline.stage.layout:
         world = world | {"rows": world["changes"][layout - 1]["rows"], "changes": []}
     view = View(numbers=False, arrows=False, camera=seen.camera, chains=seen.chains)
-    experiment = Experiment(world=world, algorithm="value-iteration", view=view).model_dump_json()
+    experiment = (
+        Experiment(world=world, view=view).with_methods(moment.timeline.stage.methods).model_dump_json()
+    )
     return Shot(experiment=experiment, begin=0, step=0, update=None, panel="none")
 
 
