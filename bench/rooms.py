@@ -18,6 +18,8 @@ import uvloop
 from websockets.asyncio.client import ClientConnection, connect
 
 from bellmaze.cli.serving import allow_many_sockets
+from bellmaze.web.rooms.messages import IN_FLIGHT
+from bellmaze.web.rooms.routes import WAITING
 from bench.common import Row, random_maze
 from tests.browser.driving import Server
 
@@ -63,7 +65,7 @@ async def _lecture(server: Server, crowd: int, required: bool) -> list[Row]:
         Row(f"{name}: age of 95% of frames", age, "ms", 100, "the limit", even),
         Row(f"{name}: each receives", frames / crowd / seconds, "frames/s", RATE, "those sent", nearly),
         Row(f"{name}: server's load", 100 * cpu / seconds, "% of a core"),
-        Row(f"  {STALLED} more that never read: most sent", queued, "messages", 1, "the one slot", 1),
+        Row(f"  {STALLED} more stop answering: most sent", queued, "messages", IN_FLIGHT, "the limit", 1),
         Row("  server's growth meanwhile", growth / 1e6, "MB"),
     ]
 
@@ -97,7 +99,8 @@ async def _follow(socket: ClientConnection, ages: list[float]) -> None:
         news = await socket.recv(decode=False)
         if (at := news.find(MARK)) >= 0:
             ages.append(perf_counter() - struct.unpack_from("d", news, at + len(MARK))[0])
-        await socket.send("")
+        if news.endswith(WAITING):
+            await socket.send("")
 
 
 async def _count_waiting(socket: ClientConnection) -> int:

@@ -2,7 +2,6 @@ import contextlib
 import json
 import socket
 import threading
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -10,7 +9,6 @@ from playwright.sync_api import expect
 from tests.browser.driving import Server
 from tests.rooms.clients import Follower, Redis
 
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 PHONE = {"width": 390, "height": 844, "has_touch": True}
 
 
@@ -61,9 +59,7 @@ def sees(app, text):
 
 
 def check_looks(app):
-    app.page.evaluate(AXE.read_text())
-    found = app.page.evaluate("axe.run()")["violations"]
-    assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
+    assert app.serious_findings() == []
     assert app.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -127,7 +123,7 @@ def test_a_question_becomes_a_poll_and_its_truth_comes_only_with_the_reveal(visi
 
     presenter.page.keyboard.press("PageDown")
     expect(phone.page.locator(".verdict.right")).to_be_visible()
-    sees(presenter, "50% right")
+    sees(presenter, "1 of 2 had it right")
     expect(presenter.page.locator(".board .poll-heat")).to_be_visible()
     check_looks(presenter)
 

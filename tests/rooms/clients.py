@@ -77,7 +77,8 @@ class Follower(Page):
 
     def next(self):
         news = self.receive()
-        self.socket.send("")
+        if news.get("waiting"):
+            self.socket.send("")
         return news
 
     def answer(self, guess, key=CARD["key"]):

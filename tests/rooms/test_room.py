@@ -12,7 +12,7 @@ from fastapi import WebSocketException
 from bellmaze.web.app import create_app
 from bellmaze.web.rooms import hub, room
 from bellmaze.web.rooms.keys import code_of, fingerprint
-from bellmaze.web.rooms.messages import MAX_NOTE, MAX_POST, Closing
+from bellmaze.web.rooms.messages import BYTES_IN_FLIGHT, IN_FLIGHT, MAX_NOTE, MAX_POST, Closing
 from bellmaze.web.settings import Settings
 from tests.rooms.clients import CARD, Follower, Presenter, asking, new_ticket
 
@@ -58,16 +58,21 @@ def test_a_late_joiner_gets_everything_and_then_only_what_changes(url, ticket, p
     Follower(url, ticket).until(setting=b"maze", moment=b"second", status={"followers": 2, "presenter": True})
 
 
-def test_a_follower_that_stops_reading_gets_only_the_newest_frame_and_holds_nobody_up(url, ticket, presenter):
+@pytest.mark.parametrize("size", [1, BYTES_IN_FLIGHT])
+def test_a_stalled_follower_holds_nobody_up_and_skips_to_the_newest_frame(url, ticket, presenter, size):
     stalled, lively = Follower(url, ticket), Follower(url, ticket)
     stalled.receive()
-    for number in range(20):
-        presenter.post(moment=bytes([number]))
-        lively.until(moment=bytes([number]))
+    for number in range(12):
+        presenter.post(moment=bytes([number]) * size)
+        lively.until(moment=bytes([number]) * size)
+    while not stalled.receive().get("waiting"):
+        pass
+    assert len(stalled.messages) <= IN_FLIGHT
+    assert sum(map(len, stalled.messages[:-1])) < BYTES_IN_FLIGHT
     with pytest.raises(TimeoutError):
         stalled.receive(timeout=0)
     stalled.socket.send("")
-    assert stalled.receive()["moment"] == bytes([19])
+    assert stalled.receive()["moment"] == bytes([11]) * size
 
 
 def test_only_the_secret_controls_the_room_and_no_follower_hears_it(url, ticket, presenter):
@@ -128,7 +133,11 @@ def test_an_answer_must_fit_the_question(url, ticket, presenter, kind, fitting, 
 def test_a_student_who_stepped_aside_hears_of_questions_but_gets_no_frames(url, ticket, presenter):
     alone = Follower(url, ticket, aside=True)
     presenter.post(moment=b"second", card=CARD)
-    assert set(alone.until(card=CARD | {"question": None, "truth": None}).seen) == {"card", "status"}
+    assert set(alone.until(card=CARD | {"question": None, "truth": None}).seen) <= {
+        "card",
+        "status",
+        "waiting",
+    }
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import { canvasPen } from "../board/pens.js";
 import { card } from "../lessons/card.js";
 import { frame, view } from "../state/run.js";
 import { world } from "../state/world.js";
-import { count, percent } from "../ui/format.js";
+import { count } from "../ui/format.js";
 import { useSize } from "../ui/hooks.js";
 import { columnsOf, total } from "./columns.js";
 import { status, tally } from "./room.js";
@@ -40,8 +40,13 @@ export function Poll() {
         </ol>
       )}
       <figcaption>
-        {count(answers)} of {count(Math.max(answers, status.value.followers))} answered
-        {shown.truth && answers > 0 && <b> · {percent(Math.round((100 * right) / answers) / 100)} right</b>}
+        {shown.truth && answers > 0 ? (
+          <b>
+            {count(right)} of {count(answers)} had it right
+          </b>
+        ) : (
+          `${count(answers)} of ${count(Math.max(answers, status.value.followers))} answered`
+        )}
       </figcaption>
       {shown.question.kind === "cell" && maze.kind === "maze" && (
         <OnTheBoard>

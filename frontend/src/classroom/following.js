@@ -64,7 +64,7 @@ function listen(code, aside, onNews) {
     opened() {},
     news(news) {
       // The display sets the pace: no more news comes until this has been drawn.
-      requestAnimationFrame(() => line.send(""));
+      if (news.waiting) requestAnimationFrame(() => line.send(""));
       batch(() => {
         parting.value = null;
         onNews(news);

@@ -15,6 +15,9 @@ MAX_IN_ROOM = 2000  # followers of one room, in one process
 MAX_VOTERS = 10_000  # browsers that ever answer in one room
 MAX_POST = 4_000_000  # bytes of a presenter's message
 MAX_NOTE = 2000  # characters of any other message
+# A follower is waited for after this many messages or bytes. Hearing from it costs as much as sending to it.
+IN_FLIGHT, BYTES_IN_FLIGHT = 4, 50_000
+TOPICS = ("setting", "moment", "card", "tally", "status")
 
 
 class Closing(IntEnum):
@@ -71,6 +74,7 @@ class News(BaseModel):
     card: Card | None
     tally: Tally | None
     status: Status
+    waiting: Literal[True]  # no more comes until the follower asks
 
 
 class Ticket(BaseModel):

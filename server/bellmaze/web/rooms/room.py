@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import msgpack
 
-from bellmaze.web.rooms.messages import MAX_VOTERS, Answer, News, Status, Tally
+from bellmaze.web.rooms.messages import MAX_VOTERS, TOPICS, Answer, Status, Tally
 
 BEAT = 2.0  # seconds between signs of life, to pages and to other replicas
 SILENCE = 4 * BEAT  # after which a presenter or a replica counts as gone
@@ -79,7 +79,7 @@ class Room:
         for name, entry in entries.items():
             if entry.stamp > self.entries.get(name, ABSENT).stamp:
                 self.entries[name] = entry
-                if name in News.model_fields:
+                if name in TOPICS:
                     self._announce(name, entry.value)
 
     def seat(self, owner: bytes) -> str:
@@ -118,7 +118,9 @@ class Room:
         if not card or not card["question"]:
             return None
         answers = (entry.value for name, entry in self.entries.items() if name.startswith("answer:"))
-        counts = Counter(guess for key, guess in answers if key == card["key"] and _fits(guess, card["question"]))
+        counts = Counter(
+            guess for key, guess in answers if key == card["key"] and _fits(guess, card["question"])
+        )
         return Tally(key=card["key"], counts=counts.most_common()).model_dump()
 
     def _age(self, name: str) -> float:

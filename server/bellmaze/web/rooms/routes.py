@@ -13,13 +13,26 @@ from pydantic import ValidationError
 
 from bellmaze.web.rooms.hub import Hub
 from bellmaze.web.rooms.keys import DIGITS, code_of, fingerprint
-from bellmaze.web.rooms.messages import MAX_NOTE, MAX_POST, Answer, Closing, Hello, News, Post, Reach, Ticket
+from bellmaze.web.rooms.messages import (
+    BYTES_IN_FLIGHT,
+    IN_FLIGHT,
+    MAX_NOTE,
+    MAX_POST,
+    TOPICS,
+    Answer,
+    Closing,
+    Hello,
+    Post,
+    Reach,
+    Ticket,
+)
 from bellmaze.web.rooms.reach import reach
 from bellmaze.web.rooms.room import Room, Viewer
 from bellmaze.web.workers import in_turn, until_one_ends
 
 GREETING = 10  # seconds in which a presenter must show the secret
 FASTEST = 1 / 40  # seconds between a presenter's messages
+WAITING = msgpack.packb({"waiting": True})
 Code = Annotated[str, Path(pattern=f"^[0-9]{{{DIGITS}}}$")]
 router = APIRouter(prefix="/rooms")
 
@@ -97,14 +110,21 @@ async def follow(
                     drawn.set()
 
         async def inform() -> None:
+            messages = size = 0
             while await viewer.stale.wait():
                 _check_open(room)
-                if news := viewer.lacking(room.news):
-                    drawn.clear()
+                if not (news := viewer.lacking(room.news)):
+                    continue
+                messages, size = messages + 1, size + len(news)
+                if messages < IN_FLIGHT and size < BYTES_IN_FLIGHT:
                     await socket.send_bytes(news)
+                else:
+                    messages = size = 0
+                    drawn.clear()
+                    await socket.send_bytes(news + WAITING)
                     await drawn.wait()
 
-        viewer, drawn = Viewer("card", "status") if aside else Viewer(*News.model_fields), asyncio.Event()
+        viewer, drawn = Viewer("card", "status") if aside else Viewer(*TOPICS), asyncio.Event()
         room.followers.add(viewer)
         try:
             await until_one_ends(listen(), inform())
