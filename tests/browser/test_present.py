@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from tests.browser.test_lessons import SCROLLING
 
-DENY_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
-    Object.defineProperty(window, name, { configurable: true, get() { throw new DOMException("denied"); } })"""
+DENY_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(
+    window, name, { configurable: true, get() { throw new DOMException("denied"); } })"""
 
 
 def test_a_clicker_steps_blanks_and_lights_a_cell(app):

@@ -9,7 +9,7 @@ import { closeDialog, dialog } from "../state/dialogs.js";
 import { offline, send, view } from "../state/run.js";
 import { complain, dismiss, toast } from "../state/toasts.js";
 import { card } from "./card.js";
-import { course, findLesson, sceneText } from "./shelf.js";
+import { course, findLesson, lessonText, ownLessons, sceneText } from "./shelf.js";
 
 /** @template T @typedef {import("@preact/signals").Signal<T>} Signal */
 /** @typedef {{address: string, lesson: Lessons.Draft, index: number, revealed: boolean}} Place */
@@ -198,8 +198,15 @@ export function startPlayer() {
     // The Share dialog borrows the address.
     if (!place.value || dialog.value === "share") return;
     const { address, index, revealed } = place.value;
-    const hash = `#${address}&scene=${index + 1}${revealed ? "&revealed" : ""}`;
-    setTimeout(() => place.peek()?.index === index && history.replaceState(null, "", hash));
+    history.replaceState(null, "", `#${address}&scene=${index + 1}${revealed ? "&revealed" : ""}`);
+  });
+  // The lesson on show may have been edited.
+  dialog.subscribe((open) => {
+    const at = place.value;
+    if (open || !at?.address.startsWith("mine=") || !guided.value || arriving.value) return;
+    const now = ownLessons()[at.address.slice("mine=".length)];
+    if (!now?.scenes.length) leaveLesson();
+    else if (lessonText(now) !== lessonText(at.lesson)) startLesson(at.address, at.index);
   });
   // Opening something else in the middle of a scene is one way of taking over.
   opened.subscribe(() => place.value && !borrowed.value && takeOver());

@@ -68,7 +68,7 @@ def parameter(m: Moment, name: str) -> float:
     numbers = {key: value for key, value in given.items() if type(value) in (int, float)}
     if name not in numbers:
         raise unknown("parameter", name, numbers)
-    return numbers[name]  # type: ignore[no-any-return]
+    return numbers[name]
 
 
 @word
