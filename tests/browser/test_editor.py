@@ -95,6 +95,7 @@ def test_the_learner_learns_from_the_arrow_keys(room):
     room.press("Drive")
     for key in ["ArrowRight"] * 4 + ["ArrowDown"] * 3:
         room.page.keyboard.press(key)
+    room.expect_step(7).press("Back").page.keyboard.press("ArrowDown")
     q = room.expect_step(7).table("Q")
     assert (q["0,0"]["right"], q["0,0"]["down"], q["2,4"]["down"]) == (-0.5, 0, 5)
 

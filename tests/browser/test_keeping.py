@@ -123,3 +123,13 @@ def test_pictures_hold_the_numbers_and_keep_names_as_text(visit, server):
     assert app.download("PNG").startswith(b"\x89PNG")
     assert app.download("Animated GIF of the run").count(b"\x21\xf9\x04") >= 5
     app.expect_step(4)
+
+
+def test_rewinding_past_a_drawing_cannot_lose_it(app):
+    drawn = app.advance(100).press("Wall").drag((0, 3)).advance(100).world()
+    app.page.get_by_label("Timeline").fill("50")
+    expect(app.expect_step(50).button("Undo")).to_be_disabled()
+    app.press("Reset").page.get_by_role("button", name="Open:").click()
+    app.press("My experiments").page.get_by_role("button", name="step 50").click()
+    app.expect_step(50).page.get_by_label("Timeline").fill("200")
+    assert app.expect_step(200).world() == drawn

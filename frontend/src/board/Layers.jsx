@@ -1,6 +1,6 @@
 import { ChevronDown } from "lucide-preact";
 import { openDialog } from "../state/dialogs.js";
-import { board, frame, look, view } from "../state/run.js";
+import { board, described, frame, look, view } from "../state/run.js";
 import { Check, Menu, NumberField } from "../ui/controls.jsx";
 import { compact } from "../ui/format.js";
 
@@ -13,6 +13,18 @@ export function Layers({ picture, children }) {
   const layers = new Map(
     frame.value?.boards.flatMap((each) => each.layers).map((layer) => [layer.name, layer]),
   );
+  const { predicts } = described.value;
+  const followed = behaviour && board.value?.has_behaviour;
+  const arrowsAre =
+    source !== "run"
+      ? "Arrows"
+      : followed
+        ? predicts
+          ? "Arrows of π"
+          : "Behaviour"
+        : predicts
+          ? "Greedy arrows"
+          : "Arrows";
   const layer = source === "run" ? layers.get(heat) : undefined;
   return (
     <div class="layers">
@@ -54,7 +66,7 @@ export function Layers({ picture, children }) {
         />
       )}
       <Chip label="Numbers" on={numbers} change={(numbers) => look({ numbers })} />
-      <Chip label="Arrows" on={arrows} change={(arrows) => look({ arrows })} />
+      <Chip label={arrowsAre} on={arrows} change={(arrows) => look({ arrows })} />
       <Chip
         label="Q"
         help="Action values, as a wedge for each move"
@@ -76,8 +88,8 @@ export function Layers({ picture, children }) {
         />
         {board.value?.has_behaviour && (
           <Check
-            label="Arrows of the behaviour policy"
-            help="What it really does, in place of the greedy target policy."
+            label={predicts ? "Arrows of the policy π" : "Arrows of the behaviour policy"}
+            help={`What it really does, in place of the greedy ${predicts ? "moves" : "target policy"}.`}
             checked={behaviour}
             onChange={(behaviour) => look({ behaviour })}
           />

@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { ToolHint } from "../editor/ToolHint.jsx";
 import { GraphBoard } from "../graph/GraphBoard.jsx";
 import { opened } from "../keeping/experiment.js";
-import { algorithm } from "../state/catalog.js";
+import { algorithm, catalog } from "../state/catalog.js";
 import { dialog } from "../state/dialogs.js";
 import { focus, frame, look, methods, view } from "../state/run.js";
 import { world } from "../state/world.js";
@@ -22,6 +22,8 @@ const options = computed(() => {
   const { heat, numbers, arrows } = view.value;
   return JSON.stringify({ heat, numbers, arrows });
 });
+const PRESET_ROWS = new Set(catalog.presets.map((preset) => String(JSON.parse(preset.world).rows)));
+const isPreset = computed(() => PRESET_ROWS.has(String(world.value.fields.rows)));
 export const pictures = computed(() =>
   picturesOf(world.value, frame.value, JSON.parse(options.value), theme.value),
 );
@@ -59,7 +61,11 @@ export function Stage({ above, below }) {
   const fit = (/** @type {number} */ columns) =>
     Math.min(width / columns / aspect, height / Math.ceil(shown.length / columns) - 30);
   const columns = shown.map((_, i) => i + 1).reduce((best, next) => (fit(next) > fit(best) ? next : best));
-  const notices = shown[focus.value]?.notices ?? shown[0].notices ?? [];
+  // A preset without a goal is meant to go on for ever.
+  const meant = isPreset.value;
+  const notices = (shown[focus.value]?.notices ?? shown[0].notices ?? []).filter(
+    ({ kind }) => kind !== "no-goal" || !meant,
+  );
   return (
     <section class="stage" aria-label="Board" style={{ "--aspect": aspect }}>
       {above ?? (

@@ -12,9 +12,13 @@
  * @property {(image: ImageData, x: number, y: number, w: number, h: number) => void} pixels
  */
 
-const SANS = "Inter, system-ui, sans-serif";
+const SANS = "Inter, Helvetica, Arial, sans-serif";
 const SERIF = "'STIX Two Text', Georgia, serif";
 const MIDDLE = 0.36; // of the type size: from the middle of a digit down to its baseline
+
+/** @param {number} size @param {number} weight @param {boolean} [maths] */
+const fontOf = (size, weight, maths) =>
+  `${maths ? "italic " : ""}${weight} ${size.toFixed(1)}px ${maths ? SERIF : SANS}`;
 
 /** @param {ImageData} image */
 function toCanvas(image) {
@@ -76,7 +80,7 @@ export function canvasPen(canvas, width, height, ratio = devicePixelRatio) {
       }
     },
     text(text, x, y, { size, fill, weight = 600, align = "center", maths }) {
-      const wanted = `${maths ? "italic " : ""}${weight} ${size.toFixed(1)}px ${maths ? SERIF : SANS}`;
+      const wanted = fontOf(size, weight, maths);
       if (wanted !== font) context.font = font = wanted;
       context.textAlign = align;
       context.fillStyle = fill;
@@ -101,6 +105,7 @@ export function svgPen(width, height) {
     return made;
   }
   const round = (/** @type {number} */ x) => Math.round(x * 100) / 100;
+  const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
   const svg = element("svg", {
     width,
     height,
@@ -129,7 +134,11 @@ export function svgPen(width, height) {
     text(text, x, y, { size, fill, weight = 600, align = "center", maths }) {
       const anchor = { left: "start", center: "middle", right: "end" }[align];
       const face = maths ? { "font-family": SERIF, "font-style": "italic" } : {};
+      // Whatever font the reader has, the text keeps the width that it was laid out with.
+      ruler.font = fontOf(size, weight, maths);
       const made = element("text", {
+        textLength: ruler.measureText(text).width,
+        lengthAdjust: "spacingAndGlyphs",
         x,
         y: y + MIDDLE * size,
         fill,

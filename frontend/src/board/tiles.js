@@ -24,7 +24,7 @@ export function meanReward({ reward }) {
 export function lookOf(character, tile, theme) {
   const mean = meanReward(tile);
   const pays = mean == null ? "" : `${Array.isArray(tile.reward) ? "≈" : ""}${signed(mean)}`;
-  const verdict = (/** @type {number} */ reward) => (reward < 0 ? theme.bad : theme.good);
+  const verdict = (/** @type {number} */ reward) => (reward < 0 ? theme.bad : theme.prize);
   if (tile.wall) return { kind: "wall", fill: theme.wall, label: "" };
   if (tile.terminal) {
     const goal = character === "G" || (mean ?? 0) > 0;
@@ -108,15 +108,15 @@ export function decorate(pen, look, x, y, size, theme, bare = false) {
   if (bare && look.start && size >= 11 && size < 38)
     pen.text("S", x, y, { size: size * 0.6, fill: theme.ink, weight: 700 });
   if (size >= 38 && look.label) {
-    // Only the left half of the top edge is free: the arrow for "up" has the middle.
+    // A short label fits left of the arrow for up. A long one goes between the number and that for down.
     const label = look.label === "Start" && size < 76 ? "S" : look.label;
-    const long = label.length > 5;
-    const type = long ? Math.min(size * 0.15, 15) : Math.max(9, Math.min(size * 0.118, 15 * theme.bold));
+    const long = label.length > 3 && label !== "Start";
+    const type = long ? Math.min(size * 0.13, 15) : Math.max(9, Math.min(size * 0.118, 15 * theme.bold));
     const at = long
-      ? { x, y: y + 0.3 * size }
+      ? { x, y: y + 0.215 * size }
       : { x: x - half + size * 0.085, y: y - half + size * 0.06 + type * 0.62 };
     pen.text(label, at.x, at.y, {
-      size: Math.max(9, type),
+      size: Math.max(long ? 7 : 9, type),
       fill: theme.ink,
       weight: 700,
       align: long ? "center" : "left",

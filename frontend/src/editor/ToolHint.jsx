@@ -81,6 +81,7 @@ function predict() {
       methods: current.with(focus.value, { algorithm: "td-prediction", parameters: { policy } }),
     });
   pick("inspect");
+  look({ behaviour: true });
 }
 
 function PolicyHint() {

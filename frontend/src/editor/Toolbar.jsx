@@ -16,7 +16,7 @@ import { catalog } from "../state/catalog.js";
 import { openDialog } from "../state/dialogs.js";
 import { world } from "../state/world.js";
 import { Menu } from "../ui/controls.jsx";
-import { future, past, redo, undo } from "./history.js";
+import { future, past, redo, rewound, undo } from "./history.js";
 import { Swatch } from "./Swatch.jsx";
 import { COMMON, pick, SPECIAL, shape, tool } from "./tools.js";
 
@@ -44,11 +44,23 @@ export function Toolbar() {
         <Gamepad2 size={20} />
       </Tool>
       <span class="spacer" />
-      <button type="button" class="tool" title="Ctrl+Z" disabled={!past.value.length} onClick={undo}>
+      <button
+        type="button"
+        class="tool"
+        title="Ctrl+Z"
+        disabled={!past.value.length || rewound.value}
+        onClick={undo}
+      >
         <Undo2 size={18} />
         Undo
       </button>
-      <button type="button" class="tool" title="Ctrl+Shift+Z" disabled={!future.value.length} onClick={redo}>
+      <button
+        type="button"
+        class="tool"
+        title="Ctrl+Shift+Z"
+        disabled={!future.value.length || rewound.value}
+        onClick={redo}
+      >
         <Redo2 size={18} />
         Redo
       </button>

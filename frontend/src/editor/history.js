@@ -1,7 +1,7 @@
 // Undo and redo. In a running experiment, an undo is one more edit: what was learned stays.
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { opened } from "../keeping/experiment.js";
-import { ask, report, view } from "../state/run.js";
+import { ask, frame, recipe, report, view } from "../state/run.js";
 import { setFields, world, worldText } from "../state/world.js";
 import { setPainted } from "./policy.js";
 
@@ -12,6 +12,11 @@ const DEPTH = 200;
 export const past = signal([]);
 /** @type {import("@preact/signals").Signal<Memento[]>} */
 export const future = signal([]);
+
+/** The timeline stands before an edit of the world, which cannot be undone from where it has not happened. */
+export const rewound = computed(() =>
+  Boolean(recipe.value?.marks.some(({ kind, step }) => kind === "world" && step > (frame.value?.step ?? 0))),
+);
 
 effect(() => {
   if (opened.value) past.value = future.value = [];
@@ -43,7 +48,7 @@ export async function replaceWorld(document) {
 /** @param {typeof past} from @param {typeof past} to */
 function travel(from, to) {
   const memento = from.value.at(-1);
-  if (!memento) return;
+  if (!memento || rewound.value) return;
   from.value = from.value.slice(0, -1);
   to.value = [...to.value, present("world" in memento ? "world" : "painted")];
   if ("painted" in memento) return setPainted(memento.painted);

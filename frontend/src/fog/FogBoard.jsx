@@ -85,7 +85,12 @@ export function FogBoard({ title, label, sheet: { picture, word }, from, onMove,
   return (
     <figure class="fog-board">
       <figcaption>{title}</figcaption>
-      <div role="img" aria-label={label} data-step={frame.value?.step ?? 0}>
+      <div
+        role="img"
+        aria-label={label}
+        data-step={frame.value?.step ?? 0}
+        data-grid={grid && [grid.left, grid.top, grid.cell].join(" ")}
+      >
         <canvas ref={canvas} class={onMove && grid ? "walkable" : ""} onClick={tap} />
       </div>
       {children}

@@ -13,12 +13,13 @@ export { Web } from "./web.js";
 /** @typedef {import("./placing.js").Point} Point */
 
 const TANGLE = 40; // arrows
+const LEGIBLE = 0.66;
 const WORDED = 0.38; // the least scale at which words can be read
 
 /** @param {Pen} pen @param {Picture} picture @param {import("./web.js").Web} web */
 export function drawGraph(pen, picture, web) {
   const { states, links, omitted } = web.diagram;
-  const own = inDiagram(pen, web);
+  const own = scaled(pen, web.onScreen({ x: 0, y: 0 }), web.scale);
   // In a tangle, only the policy's arrows and those of the state being updated stand out and have words.
   const { board } = picture;
   const current = board?.explanation.marks[0]?.slot ?? board?.walker?.slot;
@@ -32,14 +33,16 @@ export function drawGraph(pen, picture, web) {
   for (const { link, style } of styled) drawLine(own, link, style);
   for (const { link, style, faint } of styled)
     if (!faint && (link.named || web.scale >= WORDED)) drawLabel(own, picture, link, style);
-  for (const [slot, point] of states.entries()) drawState(own, picture, web.graph, slot, point);
+  // A few states stay readable however much room their arrows take.
+  const scale = states.length <= 30 && picture.numbers ? Math.max(web.scale, LEGIBLE) : web.scale;
+  for (const [slot, point] of states.entries()) {
+    drawState(scaled(pen, web.onScreen(point), scale), picture, web.graph, slot, { x: 0, y: 0 });
+  }
   if (omitted) pen.text(omitted, 8, 12, { size: 13, fill: picture.theme.soft, align: "left" });
 }
 
-/** A pen that takes the diagram's units. @param {Pen} pen @param {import("./web.js").Web} web @returns {Pen} */
-function inDiagram(pen, web) {
-  const { scale } = web;
-  const origin = web.onScreen({ x: 0, y: 0 });
+/** A pen that takes the diagram's units. @param {Pen} pen @param {Point} origin @param {number} scale @returns {Pen} */
+function scaled(pen, origin, scale) {
   const [X, Y] = [origin.x, origin.y].map((at) => (/** @type {number} */ x) => at + x * scale);
   const thinned = (/** @type {import("../board/pens.js").Paint} */ paint) => ({
     ...paint,

@@ -82,7 +82,7 @@ export function ShareDialog() {
           World file
         </button>
       </div>
-      <h3>Pictures</h3>
+      <h3>{view.value.page === "board" ? "Pictures" : "Pictures of the Board page"}</h3>
       <div class="row wrap">
         <button type="button" onClick={exportPng}>
           PNG

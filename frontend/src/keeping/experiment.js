@@ -38,19 +38,25 @@ export function link() {
 
 /**
  * A new experiment on a world document, seen much as the present one is.
- * @param {string} text @param {{algorithm: string, parameters?: object, view?: object}} fields
+ * @param {string} text @param {{algorithm: string, parameters?: object, rivals?: object[], view?: object}} fields
  */
 export function onWorld(text, fields) {
-  const { numbers, arrows, wedges, speed, page, study } = view.value;
+  const { numbers, arrows, wedges, page, study } = view.value;
   // A study of the user's own design goes on with the new world. Any other gives way to the board.
   const place = page !== "study" ? { page } : study.shown === "own" ? { page, study } : {};
-  const seen = { numbers, arrows, wedges, speed, ...place, ...fields.view };
+  const seen = { numbers, arrows, wedges, ...place, ...fields.view };
   return `{"world":${text},${JSON.stringify({ ...fields, view: seen }).slice(1)}`;
 }
 
 /** @param {Wire.PresetCard} preset */
-export function onPreset({ world, algorithm, parameters, view }) {
-  return onWorld(world, { algorithm, parameters, view });
+export function onPreset({ world, algorithm, parameters, group, view: own }) {
+  // The Fog page is for the presets that ask for it.
+  const place = view.value.page === "fog" ? { page: "board" } : {};
+  // A comparison goes on in the next maze.
+  const [first, ...rivals] = methods.value;
+  const cast =
+    rivals.length && group === catalog.presets[0].group ? { ...first, rivals } : { algorithm, parameters };
+  return onWorld(world, { ...cast, view: { ...place, ...own } });
 }
 
 /** Opens an experiment document. The one on the board stays in the library. @param {string} text */
@@ -218,6 +224,14 @@ function preview({ text, entry }) {
   });
 }
 
+/** Whether a frame's recipe has lost edits, other than one taken back on the spot. @param {Wire.Frame} next */
+function dropsEdits(next) {
+  const staying = new Set(next.recipe?.marks.map((mark) => mark.step)).add(next.step);
+  return Boolean(
+    next.recipe && !borrowed.value && recipe.value?.marks.some((mark) => !staying.has(mark.step)),
+  );
+}
+
 export function start() {
   opening = linked() ?? lastOpened();
   preview(opening);
@@ -226,7 +240,7 @@ export function start() {
     if (opening?.command && next.id >= opening.command) {
       if (!scene.value) view.value = viewOf(opening.text);
       adopt(opening);
-    } else if (next.recipe?.replaces_history) {
+    } else if (dropsEdits(next)) {
       autosave();
       kept = { id: newId(), time: 0, text: "" };
       tell("The run with its earlier edits is kept under Open.");

@@ -5,7 +5,7 @@ import { bringLesson } from "../lessons/shelf.js";
 import { catalog } from "../state/catalog.js";
 import { closeDialog, openDialog } from "../state/dialogs.js";
 import { described } from "../state/run.js";
-import { complain } from "../state/toasts.js";
+import { complain, dismiss } from "../state/toasts.js";
 import { onWorld, openExperiment } from "./experiment.js";
 import { unpack } from "./packing.js";
 
@@ -20,10 +20,19 @@ export function show(text) {
 }
 
 /** @param {string} document */
-export const showWorld = (document) => show(onWorld(document, { algorithm: described.value.name }));
+export function showWorld(document) {
+  const foggy = Boolean(JSON.parse(document).observations);
+  return show(
+    onWorld(
+      document,
+      foggy ? { algorithm: "point-based", view: { page: "fog" } } : { algorithm: described.value.name },
+    ),
+  );
+}
 
 /** @param {File | string} source */
 export async function bringIn(source) {
+  dismiss();
   try {
     if (await bringLesson(source)) return;
     if (typeof source === "string" && /^\s*\S*#e=\S+\s*$/.test(source))

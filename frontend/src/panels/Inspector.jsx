@@ -1,7 +1,7 @@
 import { X } from "lucide-preact";
 import { remember } from "../editor/history.js";
 import { paintState } from "../editor/policy.js";
-import { board, frame, look, view } from "../state/run.js";
+import { board, described, frame, look, view } from "../state/run.js";
 import { IconButton, NumberField } from "../ui/controls.jsx";
 import { count, number, percent, signed } from "../ui/format.js";
 import { Chart } from "./Chart.jsx";
@@ -18,6 +18,7 @@ export function ChartOrInspector() {
 export function Inspector({ facts: { state, seen_as, value, exact, visits, actions } }) {
   const { source, selected } = view.value;
   const painting = source === "painted";
+  const offPolicy = described.value.follows;
   const behaves = actions.some(({ behaviour }) => behaviour !== null);
 
   /** The other actions share what is left, as they did before. @param {string} action @param {number} chance */
@@ -55,8 +56,8 @@ export function Inspector({ facts: { state, seen_as, value, exact, visits, actio
                 <th scope="col">Action</th>
                 <th scope="col">Q</th>
                 {exact !== null && <th scope="col">{painting ? "Best" : "Exact"}</th>}
-                <th scope="col">{behaves ? "Target" : "Policy"}</th>
-                {behaves && <th scope="col">Behaviour</th>}
+                <th scope="col">{behaves ? (offPolicy ? "Target" : "Greedy") : "Policy"}</th>
+                {behaves && <th scope="col">{offPolicy ? "Behaviour" : "Followed"}</th>}
                 <th scope="col">Leads to</th>
               </tr>
             </thead>

@@ -1,8 +1,9 @@
-import { ChevronDown, ChevronUp, Plus, X } from "lucide-preact";
+import { ChevronDown, ChevronUp, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { theme } from "../board/colours.js";
 import { titles } from "../board/Stage.jsx";
 import { remember } from "../editor/history.js";
+import { opened } from "../keeping/experiment.js";
 import { algorithm, catalog } from "../state/catalog.js";
 import { board, described, focus, look, methods, scene, send, sendLatest } from "../state/run.js";
 import { setFields, world } from "../state/world.js";
@@ -63,8 +64,13 @@ function recast(cast, same = false) {
   return send({ type: "recast", cast, same_episodes: same });
 }
 
+/** The boards that Board has put away, and their experiment, for Compare to bring back. @type {[number, Wire.Method[]]} */
+let setAside = [-1, []];
+
 /** Adds a board with the method that a course would set beside the first. */
 export function addRival() {
+  const [experiment, others] = setAside;
+  if (methods.value.length === 1 && experiment === opened.value) return recast([0, ...others]);
   const first = algorithm(methods.value[0].algorithm);
   const taken = methods.value.map((method) => method.algorithm);
   const akin = catalog.algorithms.filter(
@@ -90,8 +96,15 @@ export function addRival() {
 
 /** Keeps only the board in focus. */
 export function dropRivals() {
+  setAside = [opened.value, methods.value.toSpliced(focus.value, 1)];
   recast([focus.value]);
   look({ board: 0 });
+}
+
+function removeBoard() {
+  const others = [...methods.value.keys()].toSpliced(focus.value, 1);
+  setAside = [-1, []];
+  recast(others, scene.value?.same_episodes && focus.value > 0 && others.length > 1);
 }
 
 export function Method() {
@@ -140,6 +153,9 @@ export function Method() {
         >
           Settings {unfolded ? <ChevronUp size={14} /> : <ChevronDown size={14} />}
         </button>
+        {methods.value.length > 1 && (
+          <IconButton icon={Trash2} label={`Remove ${titles.value[focus.value]}`} onClick={removeBoard} />
+        )}
       </header>
       <div class="knobs">
         {relevant.filter(({ main }) => main).map(knob)}
@@ -182,16 +198,6 @@ function Rivals() {
           </button>
         ))}
         {all.length < MOST_BOARDS && <IconButton icon={Plus} label="Add a board" onClick={addRival} />}
-        <IconButton
-          icon={X}
-          label={`Remove ${titles.value[focus.value]}`}
-          onClick={() =>
-            recast(
-              all.filter((index) => index !== focus.value),
-              same && focus.value > 0 && all.length > 2,
-            )
-          }
-        />
       </div>
       {learners && (
         <Check

@@ -29,7 +29,7 @@ export function Update() {
   if (shown?.has_exhibits) tabs.push(["inside", "Inside"]);
   const tab = tabs.find(([name]) => name === view.value.panel)?.[0] ?? "equation";
   return (
-    <section class={`card update ${tab}`} aria-label="The last update">
+    <section class={tab === "inside" ? "card update inside" : "card update"} aria-label="The last update">
       <header>
         <h2 class="grow">
           {tab === "inside" ? "Under the hood" : (explanation?.heading ?? "No update yet")}

@@ -83,7 +83,12 @@ export function Plot(props) {
 
 /** @param {PlotProps} props @returns {uPlot.AlignedData} */
 function dataOf({ series, logX, logY }) {
-  const usable = (/** @type {number} */ y) => (Number.isFinite(y) && (!logY || y > 0) ? y : null);
+  // A log axis has no room for 0, and none for rounding noise: both rest on a floor.
+  const most = series
+    .flatMap(({ y }) => Array.from(y).filter(Number.isFinite))
+    .reduce((a, b) => Math.max(a, b), 0);
+  const floor = logY ? Math.max(most * 1e-9, 1e-15) : -Infinity;
+  const usable = (/** @type {number} */ y) => (Number.isFinite(y) ? Math.max(y, floor) : null);
   const tables = series.map(({ x, y, band }) => {
     const from = logX && x[0] === 0 ? 1 : 0;
     return [
@@ -136,7 +141,9 @@ function optionsFor(current, colours) {
       .map(Number);
     const [low, high] = levels.length ? [Math.min(...levels), Math.max(...levels)] : [logY ? 0.1 : 0, 1];
     if (logY) return [0.8 * 10 ** Math.floor(Math.log10(low)), 10 ** Math.ceil(Math.log10(high) + 0.01)];
-    const pad = (high - (yRange[0] ?? low) || Math.abs(high) || 1) * 0.06;
+    const spread = high - (yRange[0] ?? low);
+    const pad =
+      (spread > 1e-9 + Math.abs(high) * 1e-6 ? spread : Math.abs(high) > 1e-9 ? Math.abs(high) : 1) * 0.06;
     return [yRange[0] ?? low - pad, yRange[1] ?? high + pad * (goal ? 3 : 1)];
   };
   return {

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Self
 from urllib.parse import unquote
 
 from pydantic import Field, field_validator, model_validator
+from pydantic_core import to_json
 
 from bellmaze.errors import Document, InputError
 from bellmaze.runs.view import MAX_BOARDS, View
@@ -19,6 +20,7 @@ FORMAT = 1
 MAX_EDITS = 100_000
 MAX_STEP = 10**12  # opening replays this far, which takes the quickest method some hours
 MAX_BYTES = 16_000_000  # of JSON, also once a link is unpacked
+MAX_RECIPE = 15_000_000  # to which edits may bring it; the rest is for the view
 
 Json = dict[str, Any]
 
@@ -99,9 +101,11 @@ def parse_experiment(text: str | bytes) -> Experiment:
     if len(text) > MAX_BYTES:
         raise InputError(f"the experiment is larger than the limit of {MAX_BYTES // 10**6} MB")
     try:
-        return Experiment.read(json.loads(text))
-    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
+        document = json.loads(text)
+        to_json(document)  # what is opened must be fit to send back: no half characters, no endless nesting
+    except (ValueError, RecursionError) as error:
         raise InputError(f"the experiment is not valid JSON: {error}") from None
+    return Experiment.read(document)
 
 
 def parse_link(link: str) -> Experiment:

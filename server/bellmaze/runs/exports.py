@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from pprint import pformat
 from typing import Any, Literal
 
 from bellmaze.runs.experiment import Experiment, Json, Method
@@ -10,6 +9,8 @@ from bellmaze.runs.patches import patched
 from bellmaze.runs.spreadsheet import to_csv
 
 Table = Literal["values", "q", "policy", "episodes"]
+GLANCE = 80  # characters
+DEEPEST = 16  # spaces of indent
 
 
 def table_json(result: Json, table: Table) -> str:
@@ -40,7 +41,7 @@ def _rows(result: Json, table: Table) -> Iterator[tuple[Any, ...]]:
 def snippet(recipe: Experiment) -> str:
     """A program whose `result` holds the numbers on the board."""
     world, view = recipe.world, recipe.view
-    lines = ["import bellmaze", "", f"world = {_literal(world)}"]
+    lines = ["import bellmaze", "", f"world = {literal(world)}"]
     arguments = ["world", repr(recipe.algorithm), f"seed={recipe.seed}", *_keywords(recipe.parameters)]
     if recipe.rivals:
         arguments += _keywords({"rivals": list(map(Method.model_dump, recipe.rivals))})
@@ -57,10 +58,10 @@ def snippet(recipe: Experiment) -> str:
         if edit.world:
             world = patched(world, edit.world)
             lines += [
-                f"del world[{k!r}]" if v is None else f"world[{k!r}] = {_literal(v)}"
+                f"del world[{k!r}]" if v is None else f"world[{k!r}] = {literal(v)}"
                 for k, v in edit.world.fields.items()
             ]
-            lines += [f"world['rows'][{row}] = {world['rows'][row]!r}" for row, _, _ in edit.world.cells]
+            lines += [_written(world["rows"][cell[0]], *cell) for cell in edit.world.cells]
             calls[:1] = [["world", *(calls[0] if calls else [])]]
         lines += [f"run.edit({', '.join(call)})" for call in calls]
         if edit.move and step < recipe.step:
@@ -72,17 +73,33 @@ def snippet(recipe: Experiment) -> str:
     result = {
         "run": f"run.to_dict({board})",
         "exact": "bellmaze.solve(run.world).to_dict()",
-        "painted": f"bellmaze.evaluate(run.world, {_literal(view.painted | {'*': 'random'})}).to_dict()",
+        "painted": f"bellmaze.evaluate(run.world, {literal(view.painted | {'*': 'random'})}).to_dict()",
     }[view.source]
     return "\n".join([*lines, "", f"result = {result}", "print(result['values'])", ""])
 
 
+def _written(line: str, row: int, column: int, text: str) -> str:
+    """A row that can be read at a glance is shown whole. Of a longer one, only what changed."""
+    place = f"world['rows'][{row}]"
+    if len(line) <= GLANCE:
+        return f"{place} = {line!r}"
+    return f"{place} = {place}[:{column}] + {text!r} + {place}[{column + len(text)}:]"
+
+
 def _keywords(values: Json) -> list[str]:
-    return [f"{name}={_literal(value)}" for name, value in values.items()]
+    return [f"{name}={literal(value)}" for name, value in values.items()]
 
 
-def _literal(value: object) -> str:
-    rows = value.get("rows") if isinstance(value, dict) else None
-    # One row to a line, so that the maze can be seen, yet never so narrow that a row is split.
-    width = max(2 * len(rows[0]) + 14, 40) if rows and isinstance(rows, list) else 100
-    return pformat(value, width=width, sort_dicts=False)
+def literal(value: object, indent: str = "", spread: bool = False) -> str:
+    """As Python source. What is long has an item to a line, and so have rows, so that a maze can be seen."""
+    text, inner = repr(value), indent + "    "
+    fits = len(text) <= GLANCE and not spread and "'rows': [" not in text
+    if fits or len(indent) >= DEEPEST or not isinstance(value, dict | list):
+        return text
+    if isinstance(value, dict):
+        items = [f"{key!r}: {literal(item, inner, key == 'rows')}" for key, item in value.items()]
+    elif all(isinstance(item, int | float) for item in value):
+        return text
+    else:
+        items = [literal(item, inner) for item in value]
+    return "\n".join([text[0], *(f"{inner}{item}," for item in items), indent + text[-1]])

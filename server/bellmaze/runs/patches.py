@@ -2,6 +2,7 @@
 
 from bellmaze.errors import InputError
 from bellmaze.runs.experiment import Json, Patch
+from bellmaze.world.limits import MAX_SIDE
 
 
 def difference(old: Json, new: Json) -> Patch | None:
@@ -18,12 +19,12 @@ def difference(old: Json, new: Json) -> Patch | None:
 
 def patched(world: Json, patch: Patch) -> Json:
     world = {name: value for name, value in (world | patch.fields).items() if value is not None}
+    if not patch.cells:
+        return world
+    rows = world["rows"].copy() if isinstance(world.get("rows"), list) else []
     for row, column, text in patch.cells:
-        rows = world.get("rows")
-        fits = isinstance(rows, list) and row < len(rows) and isinstance(rows[row], str)
-        if not fits or column + len(text) > len(world["rows"][row]):
+        line = rows[row] if row < len(rows) else None
+        if not isinstance(line, str) or not column + len(text) <= len(line) <= MAX_SIDE:
             raise InputError(f"edits: cell {row},{column} is outside the maze")
-        line = world["rows"][row]
-        world["rows"] = world["rows"].copy()
-        world["rows"][row] = line[:column] + text + line[column + len(text) :]
-    return world
+        rows[row] = line[:column] + text + line[column + len(text) :]
+    return world | {"rows": rows}

@@ -8,6 +8,7 @@ import zlib
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from operator import attrgetter
 from time import perf_counter
 
@@ -18,7 +19,7 @@ from bellmaze.algorithms.core.algorithm import NEVER, Algorithm
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.errors import InputError, unknown
 from bellmaze.runs.checkpoints import Checkpoint, Checkpoints
-from bellmaze.runs.experiment import MAX_EDITS, Edit, Experiment, Json, Method
+from bellmaze.runs.experiment import MAX_EDITS, MAX_RECIPE, Edit, Experiment, Json, Method
 from bellmaze.runs.patches import difference
 from bellmaze.runs.stages import Stage, edits_before, make_stage, revised
 from bellmaze.world.world import World
@@ -35,9 +36,7 @@ def complete(work: Work) -> None:
 class Timeline:
     def __init__(self, recipe: Experiment, world: World | None = None) -> None:
         """Stands at step 0. `world` saves compiling `recipe.world` again."""
-        self._begin(recipe, world or World(recipe.world))
-
-    def _begin(self, recipe: Experiment, world: World) -> None:
+        world = world or World(recipe.world)
         stage = make_stage(world, recipe.methods, 0)
         pairs = zip(stage.methods, stage.settings, strict=True)
         boards = [find(method.algorithm)(setting, recipe.seed) for method, setting in pairs]
@@ -48,6 +47,7 @@ class Timeline:
         self.step, self.reached = 0, recipe.reached
         self._worlds = [(self.recipe.world, world)]
         self._stride = 16
+        self._spare_bytes = 0  # that edits may add before the recipe must be measured
         self.checkpoints = Checkpoints(self._checkpoint())
         self._arrive()
 
@@ -95,9 +95,9 @@ class Timeline:
         document = world.to_dict()
         patch = difference(old_world, document)
         edit = Edit(at_step=self.step, world=patch, parameters=tuned if any(tuned) else [])
-        here = self._branch(edit)
-        self._remember(document, world)
-        return self._restore(here)
+        with self._branching(edit) as here:
+            self._remember(document, world)
+            return self._restore(here)
 
     def drive(self, action: str) -> None:
         """Makes the next step with the given action, on every board whose agent can take it."""
@@ -106,8 +106,9 @@ class Timeline:
             raise InputError("a planner has no agent to drive. Choose a method that learns from experience")
         if action not in legal_actions(learners[0]):
             raise InputError(f"drive: {unknown('action', action, legal_actions(learners[0]))}")
-        self._branch((self._edit_here() or Edit(at_step=self.step)).model_copy(update={"move": action}))
-        complete(self.advancing(1))
+        edit = self._edit_here() or Edit(at_step=self.step)
+        with self._branching(edit.model_copy(update={"move": action})):
+            complete(self.advancing(1))
 
     def restart(
         self, world: World | None = None, methods: list[Method] | None = None, **fields: object
@@ -115,7 +116,7 @@ class Timeline:
         """Back to step 0 with nothing learned, keeping the world and the parameters as they are now."""
         fresh = {"edits": [], "reached": 0, **fields}
         recipe = self.recipe.with_methods(methods or self.stage.methods).model_copy(update=fresh)
-        self._begin(recipe, world or self.stage.world)
+        vars(self).update(vars(Timeline(recipe, world or self.stage.world)))  # all of it, or if refused, none
 
     def recast(self, cast: list[int | Method], same_episodes: bool) -> None:
         """Back to step 0 with other boards and the same edits. A number stands for a present board."""
@@ -165,18 +166,25 @@ class Timeline:
                 while left and not board.finished:
                     left -= board.advance(left)
         except InputError:  # a board has met a limit, so the others go back to where all stood together
-            step = self.step
-            self._restore(self.checkpoints.before(step))
-            complete(self.advancing(step - self.step))
+            self._fall_back(self.step)
             raise
         seconds = perf_counter() - began
         if made == self._stride or seconds > SLICE:
             self._stride = max(1, min(int(made * SLICE / seconds), 8 * self._stride))
         self.step += made
+        try:
+            self._arrive()
+        except InputError as error:
+            step = self.step
+            self._fall_back(step - 1)
+            raise InputError(f"the change at step {step:,} cannot be made: {error}") from None
         self.reached = max(self.reached, self.step)
-        if self.checkpoints.due(self.step, min(seconds, 10 * SLICE)):
-            self.checkpoints.add(self._checkpoint())
-        self._arrive()
+        if self.checkpoints.due(self.step, min(perf_counter() - began, 10 * SLICE)):
+            self.checkpoints.add(self._before_edits())
+
+    def _fall_back(self, step: int) -> None:
+        self._restore(self.checkpoints.before(step))
+        complete(self.advancing(step - self.step))
 
     def _next_event(self) -> int:
         index = self._edit_index(self.step + 1)
@@ -201,9 +209,9 @@ class Timeline:
             self._unedited = self._checkpoint()
             self.stage = self._stage_of(*revised(stage.world.to_dict(), stage.methods, edits), self.step)
             for index, board in enumerate(self.boards):
-                setting, method = self.stage.settings[index], self.stage.methods[index]
-                if _rules(self.stage, board) != _rules(stage, board) or method != stage.methods[index]:
-                    board.adapt(setting)
+                tuned = self._tuned(stage.methods[index], self.stage.methods[index])
+                if tuned or _rules(self.stage, board) != _rules(stage, board):
+                    board.adapt(self.stage.settings[index])
 
     def _stage_of(self, document: Json, methods: list[Method], step: int) -> Stage:
         world = next((world for known, world in self._worlds if known == document), None) or World(document)
@@ -234,17 +242,37 @@ class Timeline:
         self.step = checkpoint.step
         self._arrive()
 
-    def _branch(self, edit: Edit) -> Checkpoint:
-        """Makes `edit` the last of the recipe. Returns the state before it."""
+    @contextmanager
+    def _branching(self, edit: Edit) -> Iterator[Checkpoint]:
+        """Makes `edit` the last of the recipe, unless the block refuses it. Gives the state before it."""
         edits = edits_before(self.recipe, self.step)
         if len(edits) >= MAX_EDITS:
             raise InputError(f"a run holds at most {MAX_EDITS:,} edits and moves. Reset it to go on")
         here = self._before_edits()
         if edit.world or edit.parameters or edit.move:
             edits.append(edit)
-        self.recipe, self.reached = self.recipe.model_copy(update={"edits": edits}), self.step
+        recipe, before = self.recipe.model_copy(update={"edits": edits}), (self.recipe, self.reached)
+        self._make_room(recipe, edit)
+        self.recipe, self.reached = recipe, self.step
         self.checkpoints.branch(here)
-        return here
+        try:
+            yield here
+        except InputError:
+            self.recipe, self.reached = before
+            self._spare_bytes = 0
+            self._restore(here)
+            raise
+
+    def _make_room(self, recipe: Experiment, edit: Edit) -> None:
+        """A recipe must stay small enough to be opened again."""
+        spare = self._spare_bytes - len(edit.model_dump_json().encode()) - 1
+        if spare < 0:
+            spare = MAX_RECIPE - len(recipe.model_dump_json(exclude={"view"}).encode())
+        if spare < 0:
+            raise InputError(
+                f"a run's world and edits may take {MAX_RECIPE // 10**6} MB at most. Reset it to go on"
+            )
+        self._spare_bytes = spare
 
     def _parameter_edit(self, changes: dict[int, Json]) -> Edit:
         """Boards that share their episodes also share the policy that they predict."""

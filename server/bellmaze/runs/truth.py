@@ -57,7 +57,7 @@ class Truth:
 
     def errors(self, board: Algorithm) -> Floats:
         """[S] Estimate minus truth."""
-        return np.where(self.model.acting, self.by_slot(board.values()) - self.target.values, np.nan)
+        return np.where(self.model.acting, minus(self.by_slot(board.values()), self.target.values), np.nan)
 
     def rms_error(self, board: Algorithm) -> float:
         """Over the action values if the method learns those, otherwise over the state values.
@@ -69,7 +69,7 @@ class Truth:
         if q is None:
             errors = self.errors(board)[counted]
         else:
-            errors = (self.by_slot(q) - self.target.q)[counted[:, None] & self.model.allowed]
+            errors = minus(self.by_slot(q), self.target.q)[counted[:, None] & self.model.allowed]
         errors = errors[np.isfinite(errors)]
         return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan
 
@@ -114,6 +114,12 @@ class Truth:
     def _within_reach(self) -> Flags:
         policy = self.setting.policy if self.predicts else None
         return reachable(self.model, self.model.allowed if policy is None else policy > 0) & self.model.acting
+
+
+def minus(estimate: Floats, exact: Floats) -> Floats:
+    """NaN, which is neither drawn nor counted, where both are unbounded the same way."""
+    with np.errstate(invalid="ignore"):
+        return estimate - exact
 
 
 def reachable(model: Model, taken: Flags) -> Flags:

@@ -32,6 +32,8 @@ class Framer:
         if view.source != "run":
             policy, solution = session.exact()
             exact = views.exact_view(solution, policy, session.judge.truth(session.focus).optimum, view)
+        chains, fog = self._chains.look(), self._fog.look()
+        # Nothing may fail from here on, or what is sent only once would never reach the page.
         messages, session.messages = session.messages, []
         return replies.Frame(
             id=command_id,
@@ -46,8 +48,8 @@ class Framer:
             recipe=self._new_recipe(),
             boards=boards,
             exact=exact,
-            chains=self._chains.look(),
-            fog=self._fog.look(),
+            chains=chains,
+            fog=fog,
             messages=messages,
         )
 

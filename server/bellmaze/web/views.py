@@ -14,7 +14,7 @@ from bellmaze.exact import Note, Solution
 from bellmaze.runs.judge import Judge
 from bellmaze.runs.remarks import remarks, yardstick
 from bellmaze.runs.timeline import legal_actions
-from bellmaze.runs.truth import Truth
+from bellmaze.runs.truth import Truth, minus
 from bellmaze.runs.view import View
 from bellmaze.web import replies
 from bellmaze.world.model import Floats, Model
@@ -119,7 +119,7 @@ def _board_tables(board: Algorithm, truth: Truth, view: View, layer: Layer | Non
     q = board.q() if view.wedges else None
     heat = None
     if q is not None:
-        q = truth.by_slot(q) - (truth.target.q if view.heat == "error" else 0)
+        q = minus(truth.by_slot(q), truth.target.q) if view.heat == "error" else truth.by_slot(q)
     if layer:
         heat = layer.compute() if view.heat == "error" else truth.by_slot(layer.compute())
     mistakes = truth.mistakes(board) & touched if view.mistakes and not behaviour else None
