@@ -2,8 +2,8 @@ import { Check, X } from "lucide-preact";
 import { isRight } from "./card.js";
 import "./card.css";
 
-/** γ = 0.9 stays on one line. @param {string} text */
-const unbroken = (text) => text.replaceAll(" = ", "\u00a0=\u00a0");
+/** A formula stays on one line. @param {string} text */
+const unbroken = (text) => text.replace(/ ([=+−×|]) /g, "\u00a0$1\u00a0");
 
 /**
  * A scene's words. `children` stand under its question.
