@@ -15,6 +15,7 @@ from bellmaze.world.world import World
 
 MAX_DEPTH = 200
 MAX_LISTED = 100_000  # leaves
+MAX_ADDITIONS = 3_000_000_000  # of digits, over all levels: a few seconds
 DIGIT = 32  # bits. A column of 2³¹ such digits can be added up in 64
 
 Digits = NDArray[np.int64]
@@ -50,6 +51,7 @@ class Counter:
         self._first = self._branches.indptr[:: len(model.actions)].astype(np.int32)
         self._next = self._branches.indices.astype(np.int32)
         self.levels: list[Level] = []
+        self._additions = 0
         self._digits: Digits = (np.arange(size) == root).astype(np.int64)[:, None]
         self._shares: list[tuple[Ints, NDArray[np.float32]]] = []
         self._note(0, chance=False)
@@ -59,6 +61,12 @@ class Counter:
             last, held = self.levels[-1], self._shares[-1][0]
             offered, branches = self.model.dynamics.n_legal[held], np.diff(self._first)[held]
             bits = (last.leaves * max(1, int(branches.max()))).bit_length()
+            additions = self._additions + int(branches.sum()) * self._digits.shape[1]
+            if additions > MAX_ADDITIONS:
+                raise InputError(
+                    f"depth: this world branches too widely to count deeper than {len(self.levels) - 1}"
+                )
+            self._additions = additions
             below = np.zeros((self.model.n_slots, bits // DIGIT + 1), np.int64)
             _branch(self._first, self._next, held, self._digits, below)
             self._digits = below

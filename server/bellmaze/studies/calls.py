@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from pprint import pformat
 from typing import Any
 
 import numpy as np
 
 from bellmaze.algorithms import find
 from bellmaze.errors import InputError, unknown
+from bellmaze.runs.exports import literal
 from bellmaze.runs.view.study import Design
 from bellmaze.studies.plan import Plan
 from bellmaze.studies.variants import MAX_CURVES
@@ -113,7 +113,7 @@ def python_call(plan: Plan) -> str:
     return "\n".join(
         [
             "import bellmaze\n",
-            f"world = bellmaze.load({pformat(world, width=70, sort_dicts=False)})",
+            f"world = bellmaze.load({literal(world)})",
             "study = bellmaze.compare(\n    world,\n    [",
             *methods,
             "    ],",

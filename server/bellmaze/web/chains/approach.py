@@ -6,12 +6,14 @@ from bellmaze.algorithms.exhibits import float32s
 from bellmaze.chains import Chain
 from bellmaze.chains.classes import TRANSIENT
 from bellmaze.chains.markov import MAX_STEPS
+from bellmaze.errors import InputError
 from bellmaze.web.chains import replies
 from bellmaze.web.views import TRAIL
 from bellmaze.world.model import Floats
 
 BARS = 8
 STRIDE = 20  # steps between the distributions that are kept
+MAX_PRODUCTS = 3_000_000_000  # steps times entries of P: a few seconds
 MILESTONES = np.unique(np.geomspace(1, MAX_STEPS, 120).astype(int))
 
 
@@ -42,6 +44,9 @@ class Flow:
         self.kept, self.gaps = [start], [_gap(start, self.stationary)]
 
     def at(self, time: int) -> tuple[Floats, replies.Approach]:
+        most = MAX_PRODUCTS // self.chain.P.nnz
+        if time > most:
+            raise InputError(f"This chain has too many moves to follow for more than {most:,} steps.")
         known = min(time // STRIDE, len(self.kept) - 1)
         now, arrivals = self.kept[known], self.chain.P.T
         for t in range(known * STRIDE + 1, time + 1):

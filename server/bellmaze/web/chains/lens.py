@@ -42,9 +42,9 @@ class ChainsLens:
         model = session.judge.truth(session.focus).model
         selected = selected_slot(model, session.view)
         origin = int(model.start.argmax()) if selected is None else selected
-        if session.view.chains.tab == "tree":
-            return self._tree(model, origin)
         try:
+            if session.view.chains.tab == "tree":
+                return self._tree(model, origin)
             return self._of_chain(self._chain(model), origin, selected)
         except InputError as error:
             return replies.Chains(origin=origin, text=str(error))

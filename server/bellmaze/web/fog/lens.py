@@ -17,6 +17,7 @@ from bellmaze.web.fog.replies import Counsel, Fog, Mind, Plan, Story, Trial, Wan
 from bellmaze.web.session import Session
 
 MAX_SLOTS = 50_000  # of a world that can be walked here: a link replays each move over them all
+MAX_OUTCOMES = 4_000_000  # likewise
 TOLD = 40  # sightings of a story, which is more than any memory
 
 
@@ -37,8 +38,11 @@ class FogLens:
             self._looks = Looks(model)
         looks = self._looks
         fog = Fog(tab=tab, foggy=bool(looks.names), looks=looks.by_slot, marks=looks.marks)
-        if tab == "walk" and model.n_slots > MAX_SLOTS:
-            fog.obstacle = f"This world is too large to walk here. The limit is {MAX_SLOTS:,} cells."
+        if tab == "walk" and (model.n_slots > MAX_SLOTS or len(model.dynamics.next) > MAX_OUTCOMES):
+            fog.obstacle = (
+                "This world is too large to walk here. "
+                f"The limit is {MAX_SLOTS:,} cells and {MAX_OUTCOMES:,} outcomes."
+            )
         elif tab == "walk":
             fog.walk = self._wandering(looks)
         elif tab == "state":

@@ -20,7 +20,10 @@ from bellmaze.web.workers import in_turn, promptly, work_for
 from bellmaze.world.world import World
 
 TURN = 0.025  # seconds of work before others get the core
+MAX_STUDIES = 200  # at once on one server
 PACE = 0.25  # seconds between reports, each of which costs the page a redraw
+
+_places = asyncio.Semaphore(MAX_STUDIES)
 
 
 async def attend(socket: WebSocket) -> None:
@@ -29,9 +32,14 @@ async def attend(socket: WebSocket) -> None:
         if order["type"] != "websocket.receive":
             return
         try:
-            study, accepted = await promptly(partial(_accept, order.get("text") or ""))
-            await socket.send_text(accepted)
-            await _conduct(socket, study)
+            if _places.locked():
+                raise InputError(
+                    f"the server is full: it makes {MAX_STUDIES} studies at once. Try again soon"
+                )
+            async with _places:
+                study, accepted = await promptly(partial(_accept, order.get("text") or ""))
+                await socket.send_text(accepted)
+                await _conduct(socket, study)
         except (InputError, MemoryError) as error:
             refusal = Refused(text=str(error) or "there is not enough memory for this")
             await socket.send_text(refusal.model_dump_json())

@@ -1,0 +1,145 @@
+"""A hidden tab, a full storage, a proxy, and names that look like code."""
+
+import contextlib
+import csv
+import io
+import json
+import socket
+import socketserver
+import threading
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+import bellmaze
+
+PREFIX = "/course/rl/"
+MARKUP, FORMULA = "<img src=x id=planted>", '=HYPERLINK("x")'
+
+# A headless tab is always visible. Hiding one tells the page so, and holds back its animation frames.
+HIDE = """() => {
+    const [request, held] = [requestAnimationFrame, []];
+    const become = (hidden) => {
+        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+    };
+    window.requestAnimationFrame = (callback) => held.push(callback);
+    window.unhide = () => {
+        window.requestAnimationFrame = request;
+        become(false);
+        for (const callback of held) request(callback);
+    };
+    become(true);
+}"""
+FILL = """() => {
+    for (let size = 2 ** 22; size; size >>= 1)
+        try {
+            localStorage.setItem("filler", (localStorage.getItem("filler") ?? "") + "x".repeat(size));
+        } catch {}
+}"""
+
+
+class Forwarder(socketserver.StreamRequestHandler):
+    """Strips the prefix from one request, and then carries bytes both ways."""
+
+    rbufsize = 0
+
+    def handle(self):
+        head = "".join(line.decode() for line in iter(lambda: self.rfile.readline() or b"\r\n", b"\r\n"))
+        if not head:
+            return
+        if not head.split()[1].startswith(PREFIX):
+            self.server.strays.append(head.split()[1])
+            return
+        head = head.replace(PREFIX, "/", 1).replace("Connection: keep-alive", "Connection: close")
+        with socket.create_connection(("127.0.0.1", self.server.target)) as inside:
+            inside.sendall(f"{head}\r\n".encode())
+            threading.Thread(target=carry, args=(self.connection, inside), daemon=True).start()
+            carry(inside, self.connection)
+
+
+def carry(source, sink):
+    with contextlib.suppress(OSError):
+        while data := source.recv(2**16):
+            sink.sendall(data)
+        sink.shutdown(socket.SHUT_WR)
+
+
+@pytest.fixture
+def proxied(server):
+    """The server's address under a path. A request that leaves that path fails the test."""
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Forwarder) as proxy:
+        proxy.target, proxy.strays, proxy.daemon_threads = server.port, [], True
+        threading.Thread(target=proxy.serve_forever, args=[0.05], daemon=True).start()
+        yield f"http://127.0.0.1:{proxy.server_address[1]}{PREFIX}"
+        proxy.shutdown()
+    assert proxy.strays == []
+
+
+def test_a_run_goes_on_in_a_hidden_tab_which_is_sent_no_frames(visit, server):
+    app = visit(server.link(world={"rows": ["S.G"]}, view={"speed": 1000})).press("Play")
+    app.page.evaluate(HIDE)
+    app.page.wait_for_timeout(500)
+    last_drawn = app.step
+    app.page.wait_for_timeout(500)
+    assert app.step == last_drawn
+    app.page.evaluate("unhide()")
+    expect(app.board).not_to_have_attribute("data-step", str(last_drawn))
+    step = app.press("Pause").step
+    assert app.table("Q") == bellmaze.Run({"rows": ["S.G"]}, "q-learning").advance(step).to_dict()["q"]
+
+
+def test_a_full_storage_is_told_and_loses_nothing(app):
+    warning = app.page.get_by_text("storage is full")
+    app.page.evaluate(FILL)
+    drawn = app.advance(40).press("Wall").drag((4, 1)).world()
+    expect(warning).to_be_visible()
+    assert bellmaze.restore(json.loads(app.download("Experiment file"))).world.to_dict() == drawn
+
+    app.page.evaluate("localStorage.removeItem('filler')")
+    app.advance(2)
+    expect(warning).to_be_hidden()
+    app.page.reload()
+    assert app.settle().expect_step(42).world() == drawn
+
+
+def test_the_page_a_study_and_the_docs_work_under_a_path(visit, proxied):
+    app = visit(proxied).advance(25)
+    assert app.link().startswith(f"{proxied}#e=")
+    app.press("Study").page.get_by_role("button", name="Design your own").click()
+    expect(app.settle().page.get_by_role("row", name="Q-learning")).to_be_visible()
+
+    for address in ("docs", "api/docs"):
+        app.page.goto(proxied + address)
+        app.page.get_by_text("/solve", exact=True).click()
+        with app.page.expect_response(f"{proxied}api/solve") as solving:
+            app.button("Execute").click()
+        assert solving.value.json()["values"]["1,1"] == 10
+
+
+def test_names_stay_text_on_every_page_and_in_every_export(visit, server):
+    world = {
+        "name": MARKUP,
+        "states": {MARKUP: {FORMULA: [[1, FORMULA, 1]]}, FORMULA: {MARKUP: [[1, "end", 2]]}, "end": {}},
+        "start": MARKUP,
+        "observations": {FORMULA: {FORMULA: {MARKUP: 1}}},
+    }
+    study = {"shown": "own", "methods": [{"algorithm": "q-learning", "label": n} for n in (MARKUP, FORMULA)]}
+    app = visit(server.link(world=world, algorithm="value-iteration", step=4, view={"study": study}))
+
+    def cells(content):
+        return {cell for row in csv.reader(io.StringIO(content.decode())) for cell in row}
+
+    for table in ("Values", "Q", "Policy"):
+        assert {MARKUP, f"'{FORMULA}"} <= cells(app.download(f"{table} as CSV"))
+    assert not ElementTree.fromstring(app.download("SVG")).findall(".//{*}img")
+    assert app.world()["name"] == MARKUP
+
+    for button in ("Edit", "Foundations", "Path", "Distribution", "Values", "Tree", "Fog", "Study"):
+        app.page.get_by_role("button", name=button, exact=True).last.click()
+        expect(app.settle().page.locator("main")).to_contain_text("<img")
+        expect(app.page.locator("#planted")).to_have_count(0)
+    with app.page.expect_download() as saving:
+        app.button("CSV").click()
+    assert {MARKUP, f"'{FORMULA}"} <= cells(saving.value.path().read_bytes())

@@ -1,0 +1,32 @@
+"""A damaged request is answered with strict JSON, and never with a server's error."""
+
+import json
+
+import pytest
+from starlette.testclient import TestClient
+
+from bellmaze.web.app import create_app
+from tests.fuzz import inputs
+
+
+@pytest.fixture(scope="module")
+def client():
+    with TestClient(create_app()) as running:
+        yield running
+
+
+@inputs.fuzz(200)
+def test_a_request_is_answered_or_refused(client, rng):
+    world = inputs.world(rng)
+    path, body = rng.choice(
+        [
+            ("solve", {"world": world, "policy": rng.choice(["optimal", "random", inputs.policy(rng)])}),
+            ("train", {"world": world, "steps": 40, **inputs.method(rng)}),
+            ("convert", world),
+            ("read", inputs.experiment(rng)),
+        ]
+    )
+    reply = client.post(f"/api/{path}", content=json.dumps(rng.choice([body, inputs.damaged(rng, body)])))
+    assert reply.status_code == (
+        400 if "error" in json.loads(reply.text, parse_constant=pytest.fail) else 200
+    )
