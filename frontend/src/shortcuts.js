@@ -1,3 +1,4 @@
+import { keepSetting } from "./present/storage.js";
 import { signal } from "@preact/signals";
 import { projecting } from "./board/colours.js";
 import { WHOLE } from "./board/geometry.js";
@@ -19,7 +20,7 @@ export const lettersOn = signal(localStorage.getItem("bellmaze.letters") !== "of
 /** @param {boolean} on */
 export function setLetters(on) {
   lettersOn.value = on;
-  localStorage.setItem("bellmaze.letters", on ? "on" : "off");
+  keepSetting("bellmaze.letters", on ? "on" : "off");
 }
 
 /** @param {number} share Of the whole timeline. */

@@ -148,7 +148,7 @@ def test_scene_runs_and_its_answer_is_the_known_one(name, number):
     staged, expected = stage(scene), ANSWERS.get((name, number))
     assert staged.text == fill(scene.text, moment_of(name, number))
     assert not re.search(r"[{}]|\bnan\b", staged.text)
-    assert 2 <= len(re.findall(r"[.?](?: |$)", staged.text)) <= 4
+    assert 2 <= len(re.findall(r"[.?](?: |$)", staged.text)) <= 3
     assert (staged.truth is None) == (expected is None)
     if staged.truth:
         assert (staged.truth.answer if isinstance(expected, str) else staged.truth.number) == expected

@@ -34,3 +34,12 @@ class Forgetful {
 for (const name of /** @type {const} */ (["localStorage", "sessionStorage"])) {
   if (hidden || isDenied(name)) Object.defineProperty(window, name, { value: new Forgetful() });
 }
+
+/** For a small setting, which a full storage may forget without harm. @param {string} key @param {string} value */
+export function keepSetting(key, value) {
+  try {
+    localStorage.setItem(key, value);
+  } catch {
+    // The autosave's banner already says that the storage is full.
+  }
+}
