@@ -1,4 +1,3 @@
-import { keepSetting } from "./present/storage.js";
 import { signal } from "@preact/signals";
 import { projecting } from "./board/colours.js";
 import { WHOLE } from "./board/geometry.js";
@@ -9,6 +8,7 @@ import { abandon } from "./editor/strokes.js";
 import { COMMON, pick, tool } from "./editor/tools.js";
 import { guided } from "./lessons/player.js";
 import { clickerAction, onShow, present, stopPresenting } from "./present/presenting.js";
+import { keepSetting } from "./present/storage.js";
 import { openDialog } from "./state/dialogs.js";
 import { frame, look, view } from "./state/run.js";
 import * as transport from "./state/transport.js";
@@ -122,6 +122,7 @@ export function listenToKeys() {
     const act = actionFor(event, key);
     if (!act) return;
     event.preventDefault();
+    event.stopImmediatePropagation(); // a page with keys of its own must not act on this one too
     act();
   });
 }
