@@ -1,5 +1,7 @@
 // The board's colours. Blue and orange stay apart for every kind of colour blindness.
+
 import { computed, effect, signal } from "@preact/signals";
+import { keepSetting } from "../present/storage.js";
 
 const LIGHT = {
   bold: 1, // how heavy lines and type are drawn
@@ -31,7 +33,7 @@ const LIGHT = {
     next2: "#0b63b5",
     next3: "#6b6100",
   },
-  series: ["#1f68b5", "#d1651a", "#0b8a5a", "#9b3fbf", "#b3304a", "#7a6a00", "#0d7f8c", "#566076"],
+  series: ["#1f68b5", "#d1651a", "#0b8a5a", "#9b3fbf", "#b3304a", "#7a6a00", "#566076", "#0d7f8c"],
 };
 /** @typedef {typeof LIGHT} Theme */
 
@@ -66,7 +68,7 @@ const DARK = {
     next2: "#86c5ff",
     next3: "#e2d566",
   },
-  series: ["#6fb3f7", "#f7a05c", "#55d3a0", "#d297f0", "#ff8fa3", "#d9c84f", "#56cfdd", "#a3acc0"],
+  series: ["#6fb3f7", "#f7a05c", "#55d3a0", "#d297f0", "#ff8fa3", "#d9c84f", "#a3acc0", "#56cfdd"],
 };
 export const PRINT = LIGHT;
 
@@ -102,7 +104,7 @@ export const theme = computed(() =>
 
 export function toggleTheme() {
   dark.value = !dark.value;
-  localStorage.setItem("bellmaze.theme", dark.value ? "dark" : "light");
+  keepSetting("bellmaze.theme", dark.value ? "dark" : "light");
 }
 
 // The style sheet takes these colours from here, so that the page and its canvases cannot disagree.

@@ -99,8 +99,11 @@ function Panel({ choices }) {
   return (
     <>
       <p role="alert">{text}</p>
-      <button type="button" onClick={() => lookAtChains({ restart: false, policy: "random" })}>
-        Go back to the random policy, with no restarts
+      <button
+        type="button"
+        onClick={() => lookAtChains({ restart: false, policy: "random", depth: 2, time: 0 })}
+      >
+        Go back to the simplest settings
       </button>
     </>
   );

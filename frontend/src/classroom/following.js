@@ -1,10 +1,12 @@
 // A student's end of a room. News goes into the playground's own state, so its components show it.
+
 import { decode } from "@msgpack/msgpack";
 import { batch, signal } from "@preact/signals";
 import { link } from "../keeping/experiment.js";
 import { newId } from "../keeping/library.js";
 import { card } from "../lessons/card.js";
 import { spotlight } from "../present/state.js";
+import { keepSetting } from "../present/storage.js";
 import { frame, recipe, scene, standIn, view } from "../state/run.js";
 import { world } from "../state/world.js";
 import { hear, isAsking, parting } from "./room.js";
@@ -59,7 +61,7 @@ export function listenAside(code, onCard) {
 /** @param {string} code @param {boolean} aside @param {(news: Partial<Rooms.News>) => void} onNews */
 function listen(code, aside, onNews) {
   const voter = localStorage.getItem(VOTER) ?? newId().padEnd(8, "-");
-  localStorage.setItem(VOTER, voter);
+  keepSetting(VOTER, voter);
   const line = new RoomWire(`${code}/follow?voter=${voter}&aside=${aside}`, {
     opened() {},
     news(news) {
@@ -121,7 +123,7 @@ async function keepInStep(command) {
 export function answer(guess) {
   if (!card.value) return;
   answers.value = { ...answers.value, [card.value.key]: guess };
-  localStorage.setItem(ANSWERS, JSON.stringify({ room, answers: answers.value }));
+  keepSetting(ANSWERS, JSON.stringify({ room, answers: answers.value }));
   mirror(view.value);
   sendGuess();
 }

@@ -73,6 +73,11 @@ export function WorldDialog() {
 function MazeRules({ maze }) {
   const { step_reward, bump_reward, slip, moves, wind, gusts, sight, sensor_noise } = maze.fields;
   const side = { min: 1, max: catalog.max_side, step: 1 };
+  // Every size is cut from the maze as it was at first, so a mistyped one loses no cells.
+  const [drawn] = useState(maze);
+  /** @param {number} height @param {number} width */
+  const resize = (height, width) =>
+    changeWorld(resized({ ...drawn, fields: { ...drawn.fields, wind } }, height, width));
   /** @param {string} kind */
   const see = (kind) => changeWorld({ sight: kind === "radius" ? { radius: 1 } : kind, sensor_noise: null });
   /** @param {string} text Columns left out have no wind. */
@@ -93,13 +98,13 @@ function MazeRules({ maze }) {
         label="Rows"
         value={maze.height}
         {...side}
-        onChange={(height) => changeWorld(resized(maze, height, maze.width))}
+        onChange={(height) => resize(height, maze.width)}
       />
       <NumberField
         label="Columns"
         value={maze.width}
         {...side}
-        onChange={(width) => changeWorld(resized(maze, maze.height, width))}
+        onChange={(width) => resize(maze.height, width)}
       />
       <NumberField
         label="Step reward"
@@ -251,9 +256,13 @@ function Changes({ maze }) {
   );
 }
 
+/** What was typed and not applied, and the world that it began from. It outlasts the dialog. */
+let typed = { from: "", text: "" };
+
 function Source() {
   // Indented as text, since parsing would reorder states whose names are numbers.
-  const [text, setText] = useState(() => indented(worldText()));
+  const [text, setText] = useState(() => (typed.from === worldText() ? typed.text : indented(worldText())));
+  typed = { from: worldText(), text };
   return (
     <>
       <textarea

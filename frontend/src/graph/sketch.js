@@ -16,6 +16,7 @@ export const moving = signal(false);
 const unsent = signal(null);
 const refusal = signal("");
 let underWay = 0;
+const WAITING = "bellmaze.sketch.";
 
 /** @type {import("@preact/signals").ReadonlySignal<Map<string, any>>} */
 const document = computed(() => (world.value.kind === "graph" ? parseOrdered(worldText()) : new Map()));
@@ -36,15 +37,20 @@ export const faults = computed(() =>
 );
 
 export function discard() {
+  sessionStorage.removeItem(WAITING + inForce.value);
   batch(() => {
     unsent.value = null;
     refusal.value = "";
   });
 }
 
-// An undo, or another experiment, leaves nothing for the sketch to build on.
+// An undo, or another experiment, leaves nothing for the sketch to build on. It waits in the tab's storage,
+// with the graph that it was made from, until that graph is back.
 effect(() => {
-  if (inForce.value && opened.value && !underWay) discard();
+  if (!inForce.value || !opened.value || underWay) return;
+  const waiting = sessionStorage.getItem(WAITING + inForce.value);
+  refusal.value = "";
+  unsent.value = waiting ? /** @type {Sketch} */ (Object.fromEntries(parseOrdered(waiting))) : null;
 });
 
 /** @param {(sketch: Sketch) => void} change */
@@ -56,7 +62,9 @@ export async function edit(change) {
     unsent.value = next;
     refusal.value = "";
   });
-  if (faults.value.length) return;
+  const place = WAITING + inForce.value;
+  if (faults.value.length) return sessionStorage.setItem(place, writeOrdered(new Map(Object.entries(next))));
+  sessionStorage.removeItem(place);
   const text = writeOrdered(new Map([...document.value, ...Object.entries(next)]));
   if (!underWay && text === writeOrdered(document.value)) return discard();
   underWay++;

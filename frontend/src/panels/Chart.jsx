@@ -2,6 +2,7 @@ import { titles } from "../board/Stage.jsx";
 import { floats } from "../connection/line.js";
 import { algorithm } from "../state/catalog.js";
 import { board, described, frame, look, methods, view } from "../state/run.js";
+import { world } from "../state/world.js";
 import { Tabs } from "../ui/controls.jsx";
 import { count } from "../ui/format.js";
 import { Plot } from "../ui/Plot.jsx";
@@ -59,6 +60,7 @@ export function Chart() {
     );
   const last = Math.max(0, ...series.map(({ x }) => x[x.length - 1] ?? 0));
   const level = board.value?.curve.goal;
+  const blind = world.value.fields.sight !== "position" || Boolean(world.value.fields.observations);
   const cuts = board.value?.walker?.cuts;
   return (
     <section class="card chart" aria-label="Progress">
@@ -84,7 +86,14 @@ export function Chart() {
               ? withoutOutset(series, chart === "lengths")
               : [chart === "error" || chart === "lengths" ? 0 : null, null]
           }
-          goal={level == null ? null : { level, label: predicts && !judged ? "expected" : "optimal policy" }}
+          goal={
+            level == null
+              ? null
+              : {
+                  level,
+                  label: predicts && !judged ? "expected" : blind ? "optimal, seeing all" : "optimal policy",
+                }
+          }
         />
       ) : (
         <p class="empty">The curve begins after the first {judged ? "step" : unit}.</p>

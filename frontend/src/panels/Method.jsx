@@ -52,10 +52,27 @@ export function AlgorithmChoice({ value, label = "Algorithm", choose, class: kin
   );
 }
 
-/** A policy that is being predicted stays, as it is the user's work. @param {string} name */
+const TABULAR = ["Prediction", "Control", "Learned model"];
+
+/** What the user has set stays, where it means the same to the new algorithm. @param {string} name */
 function choose(name) {
-  const { policy } = methods.value[focus.value].parameters;
-  const parameters = policy && described.value.predicts && algorithm(name).predicts ? { policy } : {};
+  const [old, next, values] = [described.value, algorithm(name), methods.value[focus.value].parameters];
+  const alike = [old, next].every(({ family }) => TABULAR.includes(family));
+  const lasting = [
+    ...(alike ? ["alpha", "epsilon", "initial_value"] : []),
+    ...(old.predicts && next.predicts ? ["policy"] : []),
+  ];
+  // A book's preset has its own parameters, for every method alike.
+  const fixed =
+    catalog.presets.find((preset) => JSON.parse(preset.world).name === world.value.fields.name)?.parameters ??
+    {};
+  const set = old.parameters.filter(
+    ({ name, default: usual }) => values[name] != null && (values[name] !== usual || name in fixed),
+  );
+  const kept = set.filter(
+    ({ name }) => lasting.includes(name) && next.parameters.some((control) => control.name === name),
+  );
+  const parameters = Object.fromEntries(kept.map(({ name }) => [name, values[name]]));
   send({ type: "restart", methods: methods.value.with(focus.value, { algorithm: name, parameters }) });
 }
 

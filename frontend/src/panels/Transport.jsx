@@ -91,7 +91,7 @@ export function Speed() {
         value={transport.notch()}
         onInput={(event) => transport.setNotch(event.currentTarget.valueAsNumber)}
       />
-      <span>{speed ? `${compact(speed)} / s` : "full"}</span>
+      <span>{speed && !frame.value?.hurrying ? `${compact(speed)} / s` : "full"}</span>
     </label>
   );
 }
@@ -161,7 +161,7 @@ function Until() {
       <h3>Run at full speed until…</h3>
       {seeks && (
         <div class="row">
-          <span class="grow">the greedy policy is optimal</span>
+          <span class="grow">the greedy path is optimal</span>
           <button
             type="button"
             aria-label="Run until optimal"

@@ -63,7 +63,9 @@ export function Update() {
 function Welcome() {
   return (
     <div class="welcome">
-      <p>{described.value.summary}</p>
+      <p>
+        <b>{described.value.title}.</b> {described.value.summary}
+      </p>
       <p class="aside">
         Press <b>Play</b> to watch it work, or <b>Step</b> to see one update with its numbers.
       </p>

@@ -172,11 +172,26 @@ function optionsFor(current, colours) {
         labelGap: 0,
         incrs: series.every(({ x }) => Array.from(x).every(Number.isInteger)) ? WHOLE_STEPS : undefined,
       },
-      { ...axis(logY), size: 50, space: large ? 50 : 26, gap: 2 },
+      {
+        ...axis(logY),
+        ...(logY ? { splits: decades, filter: (_, ticks) => ticks } : {}),
+        size: 50,
+        space: large ? 50 : 26,
+        gap: 2,
+      },
     ],
     hooks: { draw: [(plot) => drawGuides(plot, current(), colours)] },
   };
 }
+/** At most four powers of ten. @type {uPlot.Axis.Splits} */
+const decades = (_, __, low, high) => {
+  const [first, last] = [Math.ceil(Math.log10(low)), Math.round(Math.log10(high))];
+  const stride = Math.max(1, Math.ceil((last - first) / 3));
+  return Array.from(
+    { length: Math.floor((last - first) / stride) + 1 },
+    (_, i) => 10 ** (last - i * stride),
+  ).reverse();
+};
 const WHOLE_STEPS = Array.from({ length: 45 }, (_, i) => [1, 2, 5][i % 3] * 10 ** Math.floor(i / 3));
 
 /** The goal and the marks, as dashed lines. @param {uPlot} plot @param {PlotProps} props @param {import("../board/colours.js").Theme} colours */

@@ -1,7 +1,8 @@
 import { X } from "lucide-preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { closeDialog } from "../state/dialogs.js";
-import { dismiss, toast } from "../state/toasts.js";
+import { dismiss, tell, toast } from "../state/toasts.js";
+import { number } from "./format.js";
 
 /** @typedef {import("preact").ComponentChildren} Children */
 
@@ -182,7 +183,7 @@ export function TextField({ label, value, bare, onChange, ...rest }) {
 }
 
 /**
- * An empty field calls `onClear`, where that is allowed.
+ * A number out of range is refused with a word. An empty field calls `onClear`, where that is allowed.
  * @param {{label: string, value: number | null | undefined, bare?: boolean, min?: number, max?: number, step?: number, placeholder?: string, onChange: (value: number) => void, onClear?: () => void}} props
  */
 export function NumberField({
@@ -210,7 +211,9 @@ export function NumberField({
       onChange={({ currentTarget: { valueAsNumber } }) => {
         setTyped(null);
         if (Number.isNaN(valueAsNumber)) onClear?.();
-        else onChange(Math.max(min, Math.min(step === 1 ? Math.round(valueAsNumber) : valueAsNumber, max)));
+        else if (valueAsNumber < min) tell(`${label} must be at least ${number(min)}.`, true);
+        else if (valueAsNumber > max + 1e-9) tell(`${label} must be at most ${number(max)}.`, true);
+        else onChange(Math.min(step === 1 ? Math.round(valueAsNumber) : valueAsNumber, max));
       }}
     />
   );
