@@ -65,8 +65,8 @@ def test_a_stalled_follower_holds_nobody_up_and_skips_to_the_newest_frame(url, t
     for number in range(12):
         presenter.post(moment=bytes([number]) * size)
         lively.until(moment=bytes([number]) * size)
-    while not stalled.receive().get("waiting"):
-        pass
+    while "waiting" not in stalled.seen:
+        stalled.receive()
     assert len(stalled.messages) <= IN_FLIGHT
     assert sum(map(len, stalled.messages[:-1])) < BYTES_IN_FLIGHT
     with pytest.raises(TimeoutError):

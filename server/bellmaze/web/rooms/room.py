@@ -130,12 +130,16 @@ class Room:
         told = self._told.get(topic, ABSENT)
         if value != told.value or time() - told.stamp > again_after:
             self._told[topic] = Entry(time(), value)
-            self._announce(topic, value)
+            # While frames flow, a mere sign of life can ride with the next one.
+            riding = value == told.value and self._age("moment") < BEAT / 4
+            self._announce(topic, value, sparing="moment" if riding else "")
 
-    def _announce(self, topic: str, value: object) -> None:
+    def _announce(self, topic: str, value: object, sparing: str = "") -> None:
+        """Wakes the viewers of a topic, but not those who also have the topic `sparing`."""
         self.news[topic] = msgpack.packb({topic: value})
         for viewer in (*self.followers, *self.presenters):
-            viewer.stale.set()
+            if topic in viewer.sent and sparing not in viewer.sent:
+                viewer.stale.set()
 
 
 def _fits(guess: float | str, question: Mapping[str, Any]) -> bool:

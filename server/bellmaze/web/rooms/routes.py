@@ -110,7 +110,8 @@ async def follow(
                     drawn.set()
 
         async def inform() -> None:
-            messages = size = 0
+            # Followers begin at different counts, so that they do not all answer the same frame.
+            messages, size = len(room.followers) % IN_FLIGHT, 0
             while await viewer.stale.wait():
                 _check_open(room)
                 if not (news := viewer.lacking(room.news)):
