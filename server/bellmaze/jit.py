@@ -70,7 +70,8 @@ def compiling() -> bool:
 
 def compiled(function: F) -> F:
     """A cached function that runs without the GIL and may allocate arrays."""
-    return _compile_cached(function)
+    # A function takes every option that it leaves open from its caller, which may be a kernel.
+    return _compile_cached(function, _nrt=True, forceinline=False)
 
 
 def kernel(function: F) -> F:

@@ -66,8 +66,6 @@ class Approximating(Learner):
 
     learned: ClassVar[tuple[str, ...]] = ()
     generalises = True
-    uses_blas = True
-    categorical: ClassVar[frozenset[str]] = frozenset()  # the layers whose numbers are mere labels
 
     def __init__(self, setting: Setting, seed: int) -> None:
         self.seed = seed
@@ -216,9 +214,6 @@ class Approximating(Learner):
     def why_waiting(self) -> str:
         """Ends the sentence about a step that held no update."""
         return "nothing is learned until the episode is over and its returns are known"
-
-    def why_diverged(self) -> str:
-        return "Each update overshot by more than the last. Rewind, and lower the step size."
 
     def moved(self) -> Floats:
         """[N, outputs] What the last update added to the outputs of the first model."""

@@ -14,6 +14,7 @@ from bellmaze.algorithms.approximation.inputs import Inputs, spell_out
 from bellmaze.algorithms.core.memory import Remembered
 from bellmaze.algorithms.core.space import Space
 from bellmaze.errors import InputError
+from bellmaze.world.maze import OFFSETS
 from bellmaze.world.model import Floats
 
 if TYPE_CHECKING:
@@ -21,16 +22,7 @@ if TYPE_CHECKING:
 
 MAX_ENTRIES = 8_000_000  # agent states × features that are active at once
 RADIAL_REACH = 2  # centres to each side of the nearest; beyond, a bump is below 0.2% of its height
-AROUND = {
-    "up": (-1, 0),
-    "down": (1, 0),
-    "left": (0, -1),
-    "right": (0, 1),
-    "up-left": (-1, -1),
-    "up-right": (-1, 1),
-    "down-left": (1, -1),
-    "down-right": (1, 1),
-}
+AROUND = {move: offset for move, offset in OFFSETS.items() if any(offset)}
 
 
 class Features(NamedTuple):

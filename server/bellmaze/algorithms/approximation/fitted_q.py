@@ -27,12 +27,7 @@ from bellmaze.algorithms.approximation.parameters import (
     SmallStep,
     TrainEvery,
 )
-from bellmaze.algorithms.approximation.regressors import (
-    Examples,
-    design,
-    fit_neighbours,
-    fit_tree,
-)
+from bellmaze.algorithms.approximation.regressors import Examples, design, fit_neighbours, fit_tree
 from bellmaze.algorithms.approximation.replay import Replaying
 from bellmaze.algorithms.approximation.threads import one_thread
 from bellmaze.algorithms.core.agent import TERMINAL, UPDATE, Agent, Env, Records, act, finish, running

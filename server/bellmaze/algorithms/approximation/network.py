@@ -14,13 +14,8 @@ from bellmaze.algorithms.core.agent import Agent, Env, Records
 from bellmaze.algorithms.core.chance import natural
 from bellmaze.algorithms.core.exploration import choose
 from bellmaze.algorithms.core.parameters import Record
-from bellmaze.jit import F, _compile_cached, inline, kernel
+from bellmaze.jit import compiled, inline, kernel
 from bellmaze.world.model import Floats, Ints
-
-
-def _with_blas(function: F) -> F:
-    """`np.dot` needs reference counting, and a function takes every option left open from its caller."""
-    return _compile_cached(function, _nrt=True, forceinline=False)
 
 
 class Net(NamedTuple):
@@ -64,7 +59,7 @@ def forward(net: Net, n: int) -> None:
                 net.status[0].diverged, net.status[0].stop_step = 1, 0
 
 
-@_with_blas
+@compiled
 def _forward(widths: Ints, dense: Floats, units: Floats, n: int) -> None:
     at = 0
     for layer in range(len(widths) - 1):
@@ -88,7 +83,7 @@ def backward(net: Net, n: int) -> None:
         _backward(net.widths, net.dense, net.units, net.slopes, net.gradient, n)
 
 
-@_with_blas
+@compiled
 def _backward(widths: Ints, dense: Floats, units: Floats, slopes: Floats, gradient: Floats, n: int) -> None:
     at = len(dense)
     for layer in range(len(widths) - 2, -1, -1):
@@ -177,7 +172,7 @@ def add(total: Floats, factor: float, term: Floats) -> None:
         total[j] += factor * term[j]
 
 
-@_with_blas
+@compiled
 def _square(vector: Floats) -> float:
     return float(np.dot(vector, vector))
 

@@ -7,7 +7,7 @@ from bellmaze.algorithms.approximation.approximating import Approximating
 from bellmaze.algorithms.approximation.parameters import Layered, Step
 from bellmaze.algorithms.approximation.surface import error_surface
 from bellmaze.algorithms.core.algorithm import Setting
-from bellmaze.algorithms.core.learner import Learner, StateValues
+from bellmaze.algorithms.core.learner import StateValues
 from bellmaze.algorithms.core.parameters import InitialValue, Policy
 from bellmaze.algorithms.exhibits import Exhibit, Focus, Surface
 from bellmaze.exact import evaluate_model
@@ -29,14 +29,6 @@ class Predicting(Approximating, StateValues):
         """[S, A] The policy that it predicts."""
         assert self.setting.policy is not None
         return self.setting.policy
-
-    @property
-    def strays(self) -> bool:
-        """Whether it acts by another policy than the one that it predicts."""
-        return False
-
-    def can_follow(self, leader: Learner) -> bool:
-        return super().can_follow(leader) and self.strays == getattr(leader, "strays", False)
 
     def values(self) -> Floats:
         return self.state_values()

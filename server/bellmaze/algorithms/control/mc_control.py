@@ -23,13 +23,7 @@ from bellmaze.algorithms.core.agent import (
 )
 from bellmaze.algorithms.core.exploration import choose, expected
 from bellmaze.algorithms.core.monte_carlo import EVERY, MonteCarlo, Visit
-from bellmaze.algorithms.core.parameters import (
-    AlphaOrMean,
-    Epsilon,
-    Exploring,
-    InitialValue,
-    Record,
-)
+from bellmaze.algorithms.core.parameters import AlphaOrMean, Epsilon, Exploring, InitialValue, Record
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats, Ints
 

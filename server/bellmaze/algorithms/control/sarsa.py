@@ -6,12 +6,7 @@ With λ above 0 it is SARSA(λ) (12.7).
 from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, Records, act, finish, note, running
 from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.exploration import choose
-from bellmaze.algorithms.core.parameters import (
-    Alpha,
-    Exploring,
-    InitialValue,
-    Record,
-)
+from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
 from bellmaze.algorithms.core.traces import Traced, TracedQ, Tracing, no_traces, spread
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats

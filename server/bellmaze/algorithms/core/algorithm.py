@@ -71,6 +71,10 @@ class Algorithm(ABC):
     def space_of(cls, model: Model) -> Space:
         """What the tables are indexed by."""
 
+    @classmethod  # noqa: B027 (most methods have no limits of their own)
+    def check(cls, setting: Setting) -> None:
+        """Refuses a setting that is past the method's limits, before a run takes it on."""
+
     @abstractmethod
     def allocate(self) -> Any:
         """Fresh `tables`."""
@@ -114,6 +118,9 @@ class Algorithm(ABC):
         """For a moment at which the last step, if there was one, held no update."""
         return Explanation(heading="No update yet", text=self.summary)
 
+    def why_diverged(self) -> str:
+        return "Each update overshot by more than the last. Rewind, and lower the step size."
+
     def policy(self) -> Floats:
         """[N, A] The greedy policy, tied actions sharing equally."""
         q = self.q()
@@ -152,6 +159,16 @@ class Algorithm(ABC):
     @property
     def status(self) -> Record:
         return self.state.status[0]
+
+    @property
+    def has_values(self) -> bool:
+        """False for a method that learns a policy alone. Its `values` are 0 throughout."""
+        return True
+
+    @property
+    def strays(self) -> bool:
+        """Whether it acts at random while it predicts another policy."""
+        return False
 
     @property
     def learns_q(self) -> bool:

@@ -78,7 +78,7 @@ class Learner(Algorithm):
 
     def can_follow(self, leader: "Learner") -> bool:
         """Whether the leader's episodes are sound experience for this method."""
-        same_policy = self.predicts and leader.predicts
+        same_policy = self.predicts and leader.predicts and self.strays == leader.strays
         return self.env.rules.step_limit == leader.env.rules.step_limit and (
             self.off_policy
             or self.follows_anyone

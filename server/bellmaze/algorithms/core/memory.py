@@ -85,9 +85,14 @@ class Remembered(Space):
         past = [divmod(step, len(self.actions)) for step in steps if step >= 0]
         return "".join(f"{self.base.name(s)} —{self.actions[a]}→ " for s, a in past) + self.base.name(present)
 
+    @property
+    def limit(self) -> int:
+        """The most states that its table may hold."""
+        return min(MAX_HISTORIES, MAX_ENTRIES // len(self.actions))
+
     def larger(self) -> int:
         """How many rows to grow to."""
-        limit = min(MAX_HISTORIES, MAX_ENTRIES // len(self.actions))
+        limit = self.limit
         if self.size >= limit + SPARE_ROWS:
             raise InputError(
                 f"memory: the table has reached its limit of {limit:,} states. Remember fewer steps"

@@ -155,7 +155,7 @@ def branching(learner: Learner, s: int, r: float, onward: Iterable[int], gather:
 
 def verdict(update: Record) -> str:
     delta = update["target"] - update["before"]
-    if abs(delta) <= 1e-12 * abs(update["target"]):
+    if abs(delta) <= 1e-4 * abs(update["target"]):  # too little to show in the numbers beside it
         return "just as expected"
     return f"{number(abs(delta))} {'better' if delta > 0 else 'worse'} than expected"
 

@@ -5,16 +5,8 @@ With κ above 0 it is Dyna-Q+ (8.3).
 
 from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
 from bellmaze.algorithms.core.exploration import choose, highest
-from bellmaze.algorithms.core.parameters import (
-    Record,
-)
-from bellmaze.algorithms.learned_model.experience import (
-    Experience,
-    no_experience,
-    plan,
-    remember,
-    sample,
-)
+from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.learned_model.experience import Experience, no_experience, plan, remember, sample
 from bellmaze.algorithms.learned_model.model import ModelLearner, Planning
 from bellmaze.jit import kernel
 

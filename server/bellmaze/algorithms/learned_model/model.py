@@ -55,7 +55,11 @@ class Planning(Exploring):
         Reward,
         Field(ge=0),
         Knob(
-            "κ", "bonus", "Planning adds κ√(steps since a move was tried) to its reward.", (0, 0.01, 0.0001)
+            "κ",
+            "Dyna-Q+ bonus",
+            "Planning adds κ√(steps since a move was tried) to its reward.",
+            (0, 0.01, 0.0001),
+ main=True,,
         ),
     ] = 0
     initial_value: InitialValue = 0

@@ -70,7 +70,6 @@ class Drive(NamedTuple):
 
 
 class Ascending(Approximating):
-    stochastic = True
     has_behaviour = False
     judges_actions: ClassVar[bool] = False  # its critic estimates q, not v
     _optimum: tuple[Model, float] | None = None
@@ -83,11 +82,6 @@ class Ascending(Approximating):
     @property
     def learns_q(self) -> bool:
         return self.judges_actions
-
-    @property
-    def has_values(self) -> bool:
-        """Whether there is a critic. Without one, `values` is 0 throughout."""
-        return True
 
     def allocate(self) -> Tables:
         return Tables(*self.fresh("theta"), *self.fresh(), np.zeros(0))

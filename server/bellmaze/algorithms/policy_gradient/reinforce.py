@@ -140,5 +140,5 @@ class Reinforce(Ascending):
                 rule, terms("[", *drive.numbers, " − ", coloured(OLD, G - advantage), "]"), advantage
             )
         explanation = self.explain_ascent(update, explain_return(self, update), drive)
-        explanation.heading = f"Looking back on step {self.state.journal[update]['t'] + 1:,} of the episode"
+        explanation.heading = f"Back at t = {self.state.journal[update]['t']:,}"
         return explanation

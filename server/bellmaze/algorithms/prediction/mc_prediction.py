@@ -20,12 +20,7 @@ from bellmaze.algorithms.core.agent import (
 from bellmaze.algorithms.core.exploration import obey
 from bellmaze.algorithms.core.learner import StateValues
 from bellmaze.algorithms.core.monte_carlo import EVERY, MonteCarlo, Visit
-from bellmaze.algorithms.core.parameters import (
-    AlphaOrMean,
-    InitialValue,
-    Policy,
-    Record,
-)
+from bellmaze.algorithms.core.parameters import AlphaOrMean, InitialValue, Policy, Record
 from bellmaze.algorithms.core.parameters import Parameters as Base
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats, Ints
