@@ -15,6 +15,8 @@ def notes(document, policy="optimal"):
     ("document", "expected"),
     [
         ({"rows": ["S.."]}, {"no-goal": []}),
+        ({"rows": ["SG.G"]}, {}),
+        ({"rows": ["SHG"], "tiles": {"H": {"terminal": True}}}, {"unreachable-goal": ["0,2"]}),
         ({"rows": ["S#.G"]}, {"unreachable-goal": ["0,0"], "sealed": ["0,0"]}),
         ({"rows": ["SG#G"]}, {"unreachable-goal": ["0,3"]}),
         ({"rows": ["SG#."], "gamma": 1}, {"sealed": ["0,3"]}),

@@ -67,18 +67,21 @@ def _layout(model: Model, rules: Rules, goals: Flags, sealed: Flags) -> Iterator
     else:
         yield (
             "unreachable-goal",
-            missed & ~_clustered(model, goals),
+            missed & ~_behind_their_like(model, missed, goals & ~missed),
             "No path leads from a start to the goal at {}.",
         )
     yield "sealed", sealed, "There is no way to a goal from {}."
 
 
-def _clustered(model: Model, goals: Flags) -> Flags:
-    """Goal cells beside another. The middle of a lake of holes is out of reach, and no mistake."""
-    if not model.shape:
-        return np.zeros_like(goals)
-    grid = np.pad(goals[:-1].reshape(model.shape), 1)
-    return np.append(grid[:-2, 1:-1] | grid[2:, 1:-1] | grid[1:-1, :-2] | grid[1:-1, 2:], False)
+def _behind_their_like(model: Model, missed: Flags, reached: Flags) -> Flags:
+    """Goals that no wall parts from a reached one of the same tile, such as the middle of a lake of holes."""
+    if model.tiles is None or model.shape is None or not missed.any():
+        return np.zeros_like(missed)
+    from scipy.ndimage import label
+
+    regions = label(model.is_state[:-1].reshape(model.shape))[0].ravel().astype(np.int64)
+    kinds = np.append(regions * (int(model.tiles.max()) + 1) + model.tiles, -1)
+    return np.isin(kinds, kinds[reached])
 
 
 def _behaviour(

@@ -83,7 +83,7 @@ def compile_maze(maze: Maze, rows: list[str]) -> Model:
         start = per_slot([t.is_state and not t.terminal for t in tiles])
     dynamics = assemble(maze.gamma, maze.step_limit, _outcomes(layout), start.astype(np.float64))
     look = partial(maze_sight, maze, codes.reshape(maze.shape), (role[tile] == WALL).reshape(maze.shape))
-    return Model(dynamics, actions, per_slot([t.is_state for t in tiles]), maze.shape, None, look)
+    return Model(dynamics, actions, per_slot([t.is_state for t in tiles]), maze.shape, None, look, tile)
 
 
 def _has_exit(maze: Maze) -> bool:

@@ -65,6 +65,7 @@ class Model:
     shape: tuple[int, int] | None  # of a maze
     graph_names: list[str] | None
     look: Callable[[], Sight]  # compiles the sensors, which only learners need
+    tiles: Ints | None = None  # [cells] of a maze: the same number wherever the tile is the same
 
     @property
     def gamma(self) -> float:
