@@ -5,6 +5,7 @@ import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/board.css";
 import "./styles/panels.css";
+import "./styles/update.css";
 import "./styles/dialogs.css";
 import "./styles/narrow.css";
 import { App } from "./App.jsx";

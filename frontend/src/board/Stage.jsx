@@ -28,13 +28,27 @@ export const pictures = computed(() =>
   picturesOf(world.value, frame.value, JSON.parse(options.value), theme.value),
 );
 
-/** The title of each board, numbered where two run the same algorithm. */
+/** The title of each board. Where two run the same algorithm, the first parameter that differs tells them apart. */
 export const titles = computed(() => {
-  const names = methods.value.map((method) => algorithm(method.algorithm).title);
+  const names = methods.value.map(({ algorithm: name, parameters }) => {
+    const { title, parameters: controls } = algorithm(name);
+    const twins = methods.value.filter((other) => other.algorithm === name);
+    const differing = controls.find(({ name }) =>
+      twins.some((twin) => JSON.stringify(twin.parameters[name]) !== JSON.stringify(parameters[name])),
+    );
+    return differing ? `${title}, ${setting(differing, parameters[differing.name])}` : title;
+  });
   return names.map((name, i) =>
-    names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${i + 1}`,
+    names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} (${i + 1})`,
   );
 });
+
+/** @param {Wire.Control} control @param {unknown} value */
+function setting({ symbol, label, none }, value) {
+  if (typeof value === "boolean") return `${label} ${value ? "on" : "off"}`;
+  if (typeof value === "number" || Array.isArray(value)) return `${symbol || label} = ${value}`;
+  return typeof value === "string" ? value : value ? "a table" : none;
+}
 
 /** @param {number} factor */
 export function zoom(factor) {

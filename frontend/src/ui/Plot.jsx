@@ -25,8 +25,9 @@ import { useSize } from "./hooks.js";
  */
 
 const DASHES = [[], [7, 4], [2, 4], [10, 3, 2, 3]];
-/** @param {boolean | undefined} large @param {number} [ratio] */
-const fontOf = (large, ratio = 1) => `${(large ? 13 : 11.5) * ratio}px Inter, sans-serif`;
+/** The size of the type. @param {PlotProps} props @param {import("../board/colours.js").Theme} colours */
+const typeOf = ({ large }, { bold }) => (bold > 1 ? 16 : large ? 13 : 11.5);
+const fontOf = (/** @type {number} */ size) => `${size}px Inter, sans-serif`;
 
 /** Curves that fill their box. Each has a dash pattern as well as a colour. @param {PlotProps} props */
 export function Plot(props) {
@@ -102,7 +103,8 @@ function dataOf({ series, logX, logY }) {
 /** @param {() => PlotProps} current @param {import("../board/colours.js").Theme} colours @returns {Omit<uPlot.Options, "width" | "height">} */
 function optionsFor(current, colours) {
   const { series, logX, logY, xLabel } = current();
-  const large = current().large || colours.bold > 1;
+  const type = typeOf(current(), colours);
+  const large = type > 12;
   /** @type {uPlot.Series[]} */
   const lines = [{}];
   /** @type {uPlot.Band[]} */
@@ -122,8 +124,8 @@ function optionsFor(current, colours) {
   /** @param {boolean | undefined} log @returns {uPlot.Axis} */
   const axis = (log) => ({
     stroke: colours.soft,
-    font: fontOf(large),
-    labelFont: fontOf(large),
+    font: fontOf(type),
+    labelFont: fontOf(type),
     ticks: { show: false },
     grid: { stroke: colours.line, width: 1, show: !log },
     values: (_, ticks) =>
@@ -164,18 +166,18 @@ function optionsFor(current, colours) {
       {
         ...axis(logX),
         grid: { show: false },
-        size: large ? 26 : 22,
+        size: 2 * type,
         space: large ? 90 : 50,
         gap: 2,
         label: xLabel,
-        labelSize: large ? 18 : 15,
+        labelSize: 1.35 * type,
         labelGap: 0,
         incrs: series.every(({ x }) => Array.from(x).every(Number.isInteger)) ? WHOLE_STEPS : undefined,
       },
       {
         ...axis(logY),
         ...(logY ? { splits: decades, filter: (_, ticks) => ticks } : {}),
-        size: 50,
+        size: 4.2 * type,
         space: large ? 50 : 26,
         gap: 2,
       },
@@ -195,7 +197,8 @@ const decades = (_, __, low, high) => {
 const WHOLE_STEPS = Array.from({ length: 45 }, (_, i) => [1, 2, 5][i % 3] * 10 ** Math.floor(i / 3));
 
 /** The goal and the marks, as dashed lines. @param {uPlot} plot @param {PlotProps} props @param {import("../board/colours.js").Theme} colours */
-function drawGuides(plot, { goal, marks = [], large }, { soft }) {
+function drawGuides(plot, props, colours) {
+  const [{ goal, marks = [] }, { soft }] = [props, colours];
   const { ctx: context, bbox } = plot;
   const ratio = devicePixelRatio;
   context.save();
@@ -205,7 +208,7 @@ function drawGuides(plot, { goal, marks = [], large }, { soft }) {
     lineWidth: ratio,
     textAlign: "left",
     textBaseline: "bottom",
-    font: fontOf(large, ratio),
+    font: fontOf(typeOf(props, colours) * ratio),
   });
   context.setLineDash([4 * ratio, 4 * ratio]);
   if (goal && Number.isFinite(goal.level)) {

@@ -56,6 +56,13 @@ class Channel:
             Channel.open_now -= 1
             if self.framer and not self.obeying:
                 parking.park(self.framer.session.timeline)
+            self._replace(None)
+
+    def _replace(self, framer: Framer | None) -> None:
+        """Unfinished work refers to its session, which would keep the memory until a full collection."""
+        if self.framer:
+            self.framer.session.motion = self.framer.session.replay = None
+        self.framer = framer
 
     async def _listen(self) -> None:
         allowance, counted = 2.0 * MAX_RATE, perf_counter()
@@ -137,7 +144,7 @@ class Channel:
     async def _obey(self, command: commands.AnyCommand) -> None:
         try:
             if isinstance(command, commands.Open):
-                self.framer = Framer(await self._announced(promptly(partial(Session, command.experiment))))
+                self._replace(Framer(await self._announced(promptly(partial(Session, command.experiment)))))
             elif self.framer is None:
                 raise InputError("no experiment is open")
             elif isinstance(command, commands.Look):

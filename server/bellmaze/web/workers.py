@@ -36,8 +36,9 @@ async def until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
     tasks = [asyncio.create_task(job) for job in jobs]
     try:
         finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        with contextlib.suppress(WebSocketDisconnect):
-            finished.pop().result()
+        for task in finished:
+            with contextlib.suppress(WebSocketDisconnect):
+                task.result()
     finally:
         for task in tasks:
             task.cancel()

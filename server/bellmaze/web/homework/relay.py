@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator
 from functools import partial
 from time import perf_counter
 from typing import Any
@@ -16,7 +16,7 @@ from bellmaze.homework.messages import HEARTBEAT, Hello, Orders, Snapshot
 from bellmaze.runs.view import View
 from bellmaze.web import commands, replies
 from bellmaze.web.homework.frames import Subject
-from bellmaze.web.workers import promptly
+from bellmaze.web.workers import promptly, until_one_ends
 
 MAX_RELAYS = 200
 KEPT = 600  # seconds for which the last snapshot waits for a page
@@ -148,7 +148,7 @@ async def script_socket(socket: WebSocket, key: str) -> None:
         relay.script = socket
         relay.order(speed=hello.speed)
         try:
-            await _until_one_ends(relay.listen(socket), relay.instruct(socket))
+            await until_one_ends(relay.listen(socket), relay.instruct(socket))
         finally:
             if relay.script is socket:
                 relay.script = None
@@ -162,7 +162,7 @@ async def page_socket(socket: WebSocket, key: str) -> None:
         relay.pages.add(page)
         relay.order()
         try:
-            await _until_one_ends(page.listen(), page.draw())
+            await until_one_ends(page.listen(), page.draw())
         finally:
             relay.pages.remove(page)
             relay.order()
@@ -202,13 +202,3 @@ async def _unpacked(socket: WebSocket) -> object:
         return msgpack.unpackb(await socket.receive_bytes())
     except (KeyError, TypeError, ValueError):
         raise InputError("a script's messages are MessagePack") from None
-
-
-async def _until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
-    tasks = [asyncio.create_task(job) for job in jobs]
-    try:
-        finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        await asyncio.gather(*finished)
-    finally:
-        for task in tasks:
-            task.cancel()
