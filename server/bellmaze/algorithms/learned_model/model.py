@@ -59,7 +59,7 @@ class Planning(Exploring):
             "Dyna-Q+ bonus",
             "Planning adds κ√(steps since a move was tried) to its reward.",
             (0, 0.01, 0.0001),
- main=True,,
+            main=True,
         ),
     ] = 0
     initial_value: InitialValue = 0
