@@ -144,6 +144,7 @@ def values(rng, algorithm, name):
     }
     default = schema.model_fields[name].default
     usual = [not default] if isinstance(default, bool) else [default, *(knob.slider or (0, 1))[:2], 1]
+    usual += [1e-9, 1e12] * isinstance(knob.slider and knob.slider[2], float)
     return special.get(name) or schema.choices(name) or usual + [None] * bool(knob.none)
 
 

@@ -58,6 +58,14 @@ def test_a_program_holds_only_the_changed_part_of_a_long_row():
     assert names["result"] == run.to_dict() and program.count(row[2:]) == 1
 
 
+def test_a_planners_program_passes_over_moves_made_by_hand():
+    edits = [{"at_step": 1, "move": "up"}]
+    run = bellmaze.restore({"world": CORRIDOR, "algorithm": "value-iteration", "edits": edits, "step": 3})
+    names = {}
+    exec(snippet(run.timeline.experiment()), names)
+    assert names["result"] == run.to_dict()
+
+
 @pytest.mark.parametrize("view", [{"tab": "tree", "depth": 50}, {"tab": "distribution", "time": 50}])
 def test_foundations_says_when_a_world_is_too_dense(monkeypatch, view):
     monkeypatch.setattr(sequences, "MAX_ADDITIONS", 100)

@@ -1,11 +1,13 @@
 """A damaged request is answered with strict JSON, and never with a server's error."""
 
+import asyncio
 import json
 
 import pytest
 from starlette.testclient import TestClient
 
 from bellmaze.web.app import create_app
+from bellmaze.web.studies import attending
 from tests.fuzz import inputs
 
 
@@ -30,3 +32,10 @@ def test_a_request_is_answered_or_refused(client, rng):
     assert reply.status_code == (
         400 if "error" in json.loads(reply.text, parse_constant=pytest.fail) else 200
     )
+
+
+def test_a_full_server_refuses_a_study(client, monkeypatch):
+    monkeypatch.setattr(attending, "_places", asyncio.Semaphore(0))
+    with client.websocket_connect("/api/studies/socket") as socket:
+        socket.send_json({"world": {"rows": ["SG"]}, "design": {"methods": [{"algorithm": "q-learning"}]}})
+        assert "the server is full" in socket.receive_json()["text"]

@@ -24,7 +24,9 @@ def command(rng, session):
     board = rng.randrange(len(timeline.boards))
     layers = [*timeline.boards[board].layers(), *timeline.boards[board].focus_range]
     look = {"type": "view", "view": inputs.view(rng, layers)}
-    until = {"steps": rng.choice([0, 3, 150])} | inputs.some(rng, 0.2, rounds=[1], optimal=[True], error=[1])
+    until = {"steps": rng.choice([0, 3, 150, 600])} | inputs.some(
+        rng, 0.2, rounds=[1], optimal=[True], error=[1]
+    )
     tuned = inputs.parameters(rng, timeline.stage.methods[board].algorithm)
     table = rng.choice(["values", "q", "policy", "episodes", "python"])
     return rng.choice(
@@ -81,7 +83,7 @@ def show(framer):
         assert board.finished == "diverged" or not has_nan(board.model_dump(exclude={"curve"}))
 
 
-@inputs.fuzz(60)
+@inputs.fuzz(50)
 def test_any_commands_leave_a_run_that_its_link_reproduces(rng):
     try:
         framer = Framer(session := Session(json.dumps(inputs.experiment(rng))))

@@ -4,13 +4,15 @@ import json
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from bellmaze.algorithms import find
 from bellmaze.runs.experiment import Experiment, Json, Method
 from bellmaze.runs.patches import patched
 from bellmaze.runs.spreadsheet import to_csv
 
 Table = Literal["values", "q", "policy", "episodes"]
 GLANCE = 80  # characters
-DEEPEST = 16  # spaces of indent
+INDENT = "    "
+DEEPEST = 4 * len(INDENT)
 
 
 def table_json(result: Json, table: Table) -> str:
@@ -48,6 +50,7 @@ def snippet(recipe: Experiment) -> str:
         arguments += _keywords({"same_episodes": recipe.same_episodes})
     lines.append("run = bellmaze.Run(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")")
     step = 0
+    has_agent = any(find(method.algorithm).unit == "episode" for method in recipe.methods)
     for edit in recipe.edits:
         if edit.at_step > recipe.step:
             break
@@ -64,7 +67,7 @@ def snippet(recipe: Experiment) -> str:
             lines += [_written(world["rows"][cell[0]], *cell) for cell in edit.world.cells]
             calls[:1] = [["world", *(calls[0] if calls else [])]]
         lines += [f"run.edit({', '.join(call)})" for call in calls]
-        if edit.move and step < recipe.step:
+        if edit.move and has_agent and step < recipe.step:
             lines.append(f"run.drive({edit.move!r})")
             step += 1
     if recipe.step > step:
@@ -87,12 +90,12 @@ def _written(line: str, row: int, column: int, text: str) -> str:
 
 
 def _keywords(values: Json) -> list[str]:
-    return [f"{name}={literal(value)}" for name, value in values.items()]
+    return [f"{name}={literal(value, INDENT)}" for name, value in values.items()]
 
 
 def literal(value: object, indent: str = "", spread: bool = False) -> str:
     """As Python source. What is long has an item to a line, and so have rows, so that a maze can be seen."""
-    text, inner = repr(value), indent + "    "
+    text, inner = repr(value), indent + INDENT
     fits = len(text) <= GLANCE and not spread and "'rows': [" not in text
     if fits or len(indent) >= DEEPEST or not isinstance(value, dict | list):
         return text
