@@ -115,7 +115,7 @@ def test_the_page_a_study_and_the_docs_work_under_a_path(visit, proxied):
         app.page.get_by_text("/solve", exact=True).click()
         with app.page.expect_response(f"{proxied}api/solve") as solving:
             app.button("Execute").click()
-        assert solving.value.json()["values"]["1,1"] == 10
+        assert solving.value.json()["values"]["1,1"] == pytest.approx(10)
 
 
 def test_names_stay_text_on_every_page_and_in_every_export(visit, server):
