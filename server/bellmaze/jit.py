@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -43,8 +43,11 @@ def _cache_directory(module: str) -> str:
 def _compile_cached(function: F, **options: bool) -> F:
     theirs = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_directory(function.__module__)
+    jit = partial(numba.njit, function, nogil=True, error_model="numpy", **options)
     try:
-        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+        return cast(F, jit(cache=True))
+    except RuntimeError:  # nowhere to write, so each start compiles again
+        return cast(F, jit())
     finally:
         numba.config.CACHE_DIR = theirs
 

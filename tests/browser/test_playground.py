@@ -1,6 +1,5 @@
 """Drawing, stepping, rewinding and playing, as in a first lecture."""
 
-
 import pytest
 from playwright.sync_api import expect
 
@@ -105,7 +104,7 @@ def test_monte_carlo_updates_are_walked_one_visit_at_a_time(app):
 
 def test_run_until_stops_at_an_optimal_policy(app):
     app.press("Run until", "Run until optimal")
-    expect(app.page.get_by_text("the greedy policy is optimal")).to_be_visible()
+    expect(app.page.get_by_text("the greedy path from the start is optimal")).to_be_visible()
     assert bellmaze.Run(LECTURE, "q-learning").advance(steps=app.step).score()["optimal"]
 
 

@@ -47,8 +47,8 @@ def rows(content, **options):
     return read(content, **options).to_dict()["rows"]
 
 
-def test_every_format_has_a_sample():
-    assert {sample.format for sample in SAMPLES.values()} | {"json"} == set(FORMATS)
+def test_every_grid_format_has_a_sample():
+    assert {sample.format for sample in SAMPLES.values()} | {"json", "pomdp"} == set(FORMATS)
 
 
 @each_sample

@@ -1,5 +1,6 @@
 import json
 import runpy
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -195,3 +196,11 @@ def test_csv_keeps_formulas_as_text_and_negative_numbers_as_numbers():
     world = {"states": {"=1+1": {"@go": [[1, "end", -2]]}, "end": {}}}
     table = exports.table_csv(bellmaze.solve(bellmaze.load(world)).to_dict(), "q")
     assert table.splitlines() == ["state,action,q", "'=1+1,'@go,-2.0"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_experiment_saved_in_format_1_replays_to_its_checksum():
+    path = Path(__file__).with_name("format-1.experiment.json")
+    saved, run = json.loads(path.read_bytes()), bellmaze.restore(path)
+    assert (run.steps, run.timeline.checksum()) == (saved["step"], saved["checksum"])
+    assert run.experiment()["edits"] == saved["edits"]

@@ -117,12 +117,11 @@ def test_bad_commands_are_refused_and_the_run_goes_on(line):
     assert line.ask("step")["step"] == 6
 
 
-def test_dropping_earlier_edits_is_announced_so_that_the_page_keeps_them(line):
+def test_an_edit_after_a_rewind_drops_the_later_ones_and_outlives_a_reset(line):
     line.open(step=50)
-    assert not line.ask("edit", fields={"slip": 0.1})["recipe"]["replaces_history"]
-    assert not line.ask("edit", fields={"slip": 0.2})["recipe"]["replaces_history"]
+    assert line.ask("edit", fields={"slip": 0.1})["recipe"]["marks"] == [{"step": 50, "kind": "world"}]
     line.ask("seek", step=20)
-    assert line.ask("edit", fields={"slip": 0.3})["recipe"]["replaces_history"]
+    assert line.ask("edit", fields={"slip": 0.3})["recipe"]["marks"] == [{"step": 20, "kind": "world"}]
     assert json.loads(line.ask("restart")["scene"]["world"])["slip"] == 0.3
 
 

@@ -57,7 +57,11 @@ export function Inspector({ facts: { state, seen_as, value, exact, visits, actio
                 <th scope="col">Q</th>
                 {exact !== null && <th scope="col">{painting ? "Best" : "Exact"}</th>}
                 <th scope="col">{behaves ? (offPolicy ? "Target" : "Greedy") : "Policy"}</th>
-                {behaves && <th scope="col">{offPolicy ? "Behaviour" : "Followed"}</th>}
+                {behaves && (
+                  <th scope="col">
+                    {offPolicy ? "Behaviour" : described.value.predicts ? "Policy π" : "Followed"}
+                  </th>
+                )}
                 <th scope="col">Leads to</th>
               </tr>
             </thead>

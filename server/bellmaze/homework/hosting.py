@@ -27,7 +27,7 @@ def address_of(server: str | None) -> str:
 
 def _start() -> tuple[subprocess.Popen[str], str]:
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "bellmaze.homework.companion"],
+        [sys.executable, "-P", "-m", "bellmaze.cli.companion"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -1,7 +1,7 @@
 """A run at one moment, as placeholders read it."""
 
 import copy
-from itertools import islice
+from time import perf_counter
 from typing import Self, TypeVar
 
 import numpy as np
@@ -14,7 +14,7 @@ from bellmaze.errors import InputError
 from bellmaze.fog.walk import Walk
 from bellmaze.runs.experiment import Experiment
 from bellmaze.runs.judge import Judge
-from bellmaze.runs.timeline import SLICE, Timeline, Work
+from bellmaze.runs.timeline import Timeline, Work
 from bellmaze.runs.truth import Truth
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy, uniform
@@ -115,7 +115,11 @@ class Moment:
 
 
 def _finish(work: Work) -> None:
-    """Slices are counted and not seconds, so that the time of compiling does not count."""
-    most = round(MAX_SECONDS / SLICE)
-    if sum(1 for _ in islice(work, most + 1)) > most:
-        raise InputError(f"this moment takes more than about {MAX_SECONDS} s to reach. Choose an earlier one")
+    """A slice counts for a second at most, so that compiling does not use the time up."""
+    spent, before = 0.0, perf_counter()
+    for _ in work:
+        spent, before = spent + min(perf_counter() - before, 1), perf_counter()
+        if spent > MAX_SECONDS:
+            raise InputError(
+                f"this moment takes more than about {MAX_SECONDS} s to reach. Choose an earlier one"
+            )

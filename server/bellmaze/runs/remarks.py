@@ -13,7 +13,7 @@ from bellmaze.runs.truth import Truth
 
 def remarks(board: Algorithm, truth: Truth) -> list[Note]:
     if board.finished == "diverged":
-        text = "The estimates grew without bound, so the run has stopped. Rewind, and lower α or λ."
+        text = f"The estimates grew without bound, so the run has stopped. {board.why_diverged()}"
         return [Note("diverged", text, np.zeros(0, np.int32))]
     return _planner_remarks(board, truth) if isinstance(board, Planner) and not _in_fog(board) else []
 

@@ -32,7 +32,9 @@ def read_parameters(algorithm: str, given: Json) -> Parameters:
 def make_setting(algorithm: type[Algorithm], model: Model, parameters: Parameters) -> Setting:
     policy = getattr(parameters, "policy", None)
     chances = None if policy is None else resolve_policy(model, policy)
-    return Setting(model, algorithm.space_of(model), parameters, parameters.pack(), chances)
+    setting = Setting(model, algorithm.space_of(model), parameters, parameters.pack(), chances)
+    algorithm.check(setting)
+    return setting
 
 
 def make_stage(world: World, methods: list[Method], step: int) -> Stage:

@@ -131,7 +131,8 @@ class Timeline:
         self.restart(World(self.recipe.world), methods, edits=edits, same_episodes=same_episodes)
 
     def checksum(self) -> str:
-        return f"{zlib.crc32(b''.join(board.values().tobytes() for board in self.boards)):08x}"
+        tables = (board.values() if board.has_values else board.policy() for board in self.boards)
+        return f"{zlib.crc32(b''.join(table.tobytes() for table in tables)):08x}"
 
     def experiment(self) -> Experiment:
         """The recipe of this very moment."""

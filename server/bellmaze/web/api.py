@@ -25,7 +25,14 @@ from bellmaze.web.workers import promptly
 from bellmaze.world.generators import generate
 from bellmaze.world.presets import presets
 
-api = FastAPI(title="bellmaze", version=version("bellmaze"), docs_url=None, redoc_url=None)
+api = FastAPI(
+    title="bellmaze",
+    version=version("bellmaze"),
+    docs_url=None,
+    redoc_url=None,
+    servers=[{"url": "."}],
+    root_path_in_servers=False,
+)
 for feature in (lessons, rooms, studies):
     api.include_router(feature.router, include_in_schema=False)
 api.include_router(homework.router)

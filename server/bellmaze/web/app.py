@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -17,7 +17,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
+from starlette.websockets import WebSocketClose, WebSocketDisconnect
 
 from bellmaze.web.settings import Settings
 
@@ -47,7 +47,8 @@ class Guard:
         app = self.app
         if scope["type"] != "lifespan" and _from_elsewhere(Headers(scope=scope)):
             app = WebSocketClose() if scope["type"] == "websocket" else PlainTextResponse("wrong origin", 403)
-        await app(scope, receive, send_with_headers)
+        with suppress(WebSocketDisconnect):  # closing a socket whose client has already left
+            await app(scope, receive, send_with_headers)
 
 
 def _from_elsewhere(headers: Headers) -> bool:
@@ -102,6 +103,9 @@ def create_app(
         api, rooms = await asyncio.shield(loaded)
         await api({**scope, "state": {"rooms": rooms, "host": host}}, receive, send)
 
+    async def docs(_: Request) -> RedirectResponse:
+        return RedirectResponse("docs/")  # relative, for a proxy's path prefix
+
     async def join(_: Request) -> RedirectResponse:
         """An address short enough to type. It is relative, so it holds behind any proxy."""
         return RedirectResponse("./#room=")
@@ -113,6 +117,7 @@ def create_app(
         routes=[
             Route("/healthz", health),
             Route("/join", join),
+            Route("/docs", docs),
             Mount("/api", engine),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ],

@@ -72,14 +72,9 @@ class Framer:
         if new is old:
             return None
         self._recipe = new
-        lost = False
-        if old and old.edits:
-            parting = new.agrees_until(old)
-            lost = old.edits[-1].at_step > parting or (parting == 0 and not new.edits)
         return replies.Recipe(
             document=new.model_dump_json(exclude=MOMENT),
             marks=[replies.EditMark(step=edit.at_step, kind=_kind(edit)) for edit in new.edits],
-            replaces_history=lost,
         )
 
 

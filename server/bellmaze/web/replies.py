@@ -31,7 +31,6 @@ class EditMark(BaseModel):
 class Recipe(BaseModel):
     document: str  # the experiment as JSON, without the fields of the moment: step, view and so on
     marks: list[EditMark]
-    replaces_history: bool  # edits of the recipe before it are gone, so that one is worth keeping
 
 
 class Notice(BaseModel):

@@ -37,7 +37,7 @@ class _ForTypeScript(GenerateJsonSchema):
 
 
 if __name__ == "__main__":
-    sent = {
+    sent: dict[str, type[BaseModel]] = {
         "Wire": Wire,
         "Homework": homework.Wire,
         "Lessons": lessons.Wire,

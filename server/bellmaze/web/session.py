@@ -132,7 +132,9 @@ class Session:
         yield from self.judge.running(until)
         if (until.optimal or until.error) and self.judge.met(until):
             reason = (
-                "the greedy policy is optimal" if until.optimal else f"the error is within {until.error:g}"
+                "the greedy path from the start is optimal"
+                if until.optimal
+                else f"the error is within {until.error:g}"
             )
             self.messages.append(f"Stopped at step {self.timeline.step:,}: {reason}.")
 

@@ -123,7 +123,8 @@ def _board_tables(board: Algorithm, truth: Truth, view: View, layer: Layer | Non
     if layer:
         heat = layer.compute() if view.heat == "error" else truth.by_slot(layer.compute())
     mistakes = truth.mistakes(board) & touched if view.mistakes and not behaviour else None
-    tables = tables_view(truth.model, truth.by_slot(board.values()), heat, q, policy, mistakes)
+    values = truth.by_slot(board.values()) if board.has_values else np.full(len(visited), np.nan)
+    tables = tables_view(truth.model, values, heat, q, policy, mistakes)
     tables.guessed = (truth.model.acting & ~visited).tobytes() if board.generalises else None
     return tables
 

@@ -42,3 +42,4 @@ async def until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
     finally:
         for task in tasks:
             task.cancel()
+            task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.memory import MAX_ENTRIES, MAX_HISTORIES, Remembered
+from bellmaze.algorithms.core.memory import Remembered
 from bellmaze.algorithms.exhibits import chances, float32s
 from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
 from bellmaze.algorithms.hidden_state.signals import signals_of
@@ -122,7 +122,7 @@ def _mind(learner: Learner, looks: Looks) -> Mind:
         slot=now["slot"],
     )
     sights = int((remembered.base if remembered else space).acting.sum())
-    limit = min(MAX_HISTORIES, MAX_ENTRIES // len(space.actions)) if remembered else None
+    limit = remembered.limit if remembered else None
     return Mind(
         story=story,
         name=learner.state_name,

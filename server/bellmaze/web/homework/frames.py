@@ -62,6 +62,7 @@ class Subject:
             world=world_text(self.world), layout=layout, states=names, methods=[], seed=0, same_episodes=False
         )
 
+    @np.errstate(all="ignore")  # a student's table may hold anything
     def frame(self, snapshot: Snapshot, orders: Orders, view: View, *, connected: bool) -> Frame:
         truth = self._truth_of(snapshot.layout)
         model = truth.model

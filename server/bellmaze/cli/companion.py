@@ -1,4 +1,4 @@
-"""The program that `hosting` starts: a server that ends once its script has, and no page is watching."""
+"""The server of a watched script. It ends once the script has, and no page is watching."""
 
 import os
 import sys
