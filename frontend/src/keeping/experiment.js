@@ -4,7 +4,7 @@ import { Dropped } from "../connection/line.js";
 import { hidden } from "../present/storage.js";
 import { algorithm, catalog } from "../state/catalog.js";
 import { ask, connect, frame, hooks, lastCommand, look, methods, recipe, scene, view } from "../state/run.js";
-import { complain, dismiss, tell } from "../state/toasts.js";
+import { complain, tell } from "../state/toasts.js";
 import { draft, openLayout, setFields, world, worldText } from "../state/world.js";
 import { count } from "../ui/format.js";
 import { entries, newId, readEntry, writeEntry } from "./library.js";
@@ -84,7 +84,7 @@ export const giveBack = () => open(lastOpened());
 /** Resolves to whether it opened. @param {Opening} wanted */
 async function open(wanted) {
   autosave();
-  if (frame.value && !wanted.resumed) dismiss();
+
   opening = wanted;
   const answer = ask({ type: "open", experiment: wanted.text });
   wanted.command = lastCommand();

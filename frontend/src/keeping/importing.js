@@ -15,6 +15,7 @@ export const dropping = signal(false);
 
 /** Closes the dialog and shows the experiment. @param {string} text */
 export function show(text) {
+  dismiss();
   closeDialog();
   return openExperiment(text);
 }

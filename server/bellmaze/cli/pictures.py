@@ -53,6 +53,8 @@ def show_solution(world: "World", result: Result) -> None:
     out.print(f"{world.name}: optimal values, γ = {world.model.gamma:g}\n", style="bold")
     _show_tables(world, result)
     out.print(f"\nThe start is worth {_number(result['start_value'])}.")
+    if not world.model.sight.sensors.sees_state:
+        out.print("That is for an agent that sees its state. `train --algorithm point-based` plans in fog.")
     for note in result["notes"]:
         out.print(note["text"], style="yellow")
 
