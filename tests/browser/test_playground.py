@@ -1,6 +1,11 @@
 """Drawing, stepping, rewinding and playing, as in a first lecture."""
 
+import base64
+import io
+
+import numpy as np
 import pytest
+from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import bellmaze
@@ -132,3 +137,20 @@ def test_nothing_overflows_and_axe_finds_nothing_serious(visit, scheme, width, h
         assert app.page.evaluate("document.documentElement.scrollWidth") == width
         if opener:
             app.close_dialog()
+
+
+@pytest.mark.parametrize("side", [6, 45])
+def test_repainting_only_what_changed_gives_the_same_picture(visit, server, side):
+    world = bellmaze.generate("obstacles", side, side).to_dict()
+    app = visit(
+        server.link(world=world, step=300 * side, view={"wedges": side < 10}), device_scale_factor=1.25
+    )
+    app.press(*["Step"] * 8, "Wall").drag((1, 1), (1, 3)).press("Step", "Back")
+
+    def pixels():
+        address = app.board.locator("canvas").first.evaluate("canvas => canvas.toDataURL()")
+        return imread(io.BytesIO(base64.b64decode(address.partition(",")[2])))
+
+    patched = pixels()
+    app.press("Arrows", "Arrows")
+    assert np.mean(np.abs(patched - pixels()) > 0.15) < 1e-4

@@ -5,6 +5,7 @@ import { frame, view } from "../state/run.js";
 import { stateName } from "../state/world.js";
 import { number } from "../ui/format.js";
 import { useSize } from "../ui/hooks.js";
+import { changedArea } from "./changes.js";
 import { Grid } from "./geometry.js";
 import { boardKey, boardKeyUp } from "./keyboard.js";
 import { drawMaze } from "./maze.js";
@@ -33,6 +34,7 @@ export function Board({ picture, maze: world, index, label }) {
   const layout = useMemo(() => new Grid(world, width, height, camera), [world, width, height, camera]);
   const latest = useRef(layout);
   latest.current = layout;
+  const painted = useRef(/** @type {{picture: typeof picture, layout: Grid, ratio: number} | null} */ (null));
   const stride = useRef({ step, since: 0 });
   if (stride.current.step !== step) {
     const gentle =
@@ -47,8 +49,11 @@ export function Board({ picture, maze: world, index, label }) {
 
   useLayoutEffect(() => {
     if (!below.current || !width) return;
-    const pen = canvasPen(below.current, width, height, ratio);
-    drawMaze(pen, picture, layout);
+    const before = painted.current;
+    const area = before?.ratio === ratio ? changedArea(before.picture, before.layout, picture, layout) : null;
+    painted.current = { picture, layout, ratio };
+    if (area?.width !== 0)
+      drawMaze(canvasPen(below.current, width, height, ratio, area), picture, layout, area ?? undefined);
   }, [picture, layout, ratio]);
 
   const pending = preview.value;

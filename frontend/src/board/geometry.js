@@ -83,10 +83,13 @@ export class Grid {
     return nearest || (c === column && r === row) ? r * width + c : null;
   }
 
-  /** Calls `visit` for each cell in view. @param {(slot: number, x: number, y: number) => void} visit */
-  each(visit) {
+  /** Calls `visit` for each cell in view, or in a part of it. @param {(slot: number, x: number, y: number) => void} visit */
+  each(visit, { x, y, width, height } = { x: 0, y: 0, width: this.width, height: this.height }) {
     const { cell, maze } = this;
-    const [first, last] = [this.slotAt(0, 0, true) ?? 0, this.slotAt(this.width, this.height, true) ?? 0];
+    const [first, last] = [
+      this.slotAt(x - 2, y - 2, true) ?? 0,
+      this.slotAt(x + width + 2, y + height + 2, true) ?? 0,
+    ];
     for (let row = Math.floor(first / maze.width); row <= last / maze.width; row++) {
       for (let column = first % maze.width; column <= last % maze.width; column++) {
         visit(row * maze.width + column, this.left + (column + 0.5) * cell, this.top + (row + 0.5) * cell);

@@ -17,8 +17,8 @@ export const boxSize = ({ cell }) =>
 /** Whether the middles of the cells are taken. @param {Picture} picture @param {Grid} grid */
 export const isCrowded = (picture, grid) => Boolean(picture.numbers) && grid.cell >= ROOM_FOR.numbers;
 
-/** @param {Pen} pen @param {Picture} picture @param {Grid} grid */
-export function drawMaze(pen, picture, grid) {
+/** @param {Pen} pen @param {Picture} picture @param {Grid} grid @param {import("./changes.js").Area} [area] Cells outside it may be left out. */
+export function drawMaze(pen, picture, grid, area) {
   const { theme, tables, scale } = picture;
   const { maze, cell } = grid;
   const size = boxSize(grid);
@@ -48,7 +48,7 @@ export function drawMaze(pen, picture, grid) {
       }
       if (look.kind === "floor") drawContents(pen, picture, slot, x, y, size, isCrowded(picture, grid));
       if (look.kind !== "wall") decorate(pen, look, x, y, size, theme, !picture.arrows || !tables);
-    });
+    }, area);
   } else drawBeacons(pen, grid, looks, theme);
   if (grid.gutter) drawWind(pen, grid, theme);
 }

@@ -33,12 +33,19 @@ function toCanvas(image) {
 /**
  * Clears the canvas and gives it `ratio` pixels to a unit.
  * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height @param {number} [ratio]
+ * @param {import("./changes.js").Area | null} [area] Only this part is cleared and drawn on.
  * @returns {Pen}
  */
-export function canvasPen(canvas, width, height, ratio = devicePixelRatio) {
+export function canvasPen(canvas, width, height, ratio = devicePixelRatio, area = null) {
   const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.restore();
+  context.save();
+  if (area) {
+    const [x, y, w, h] = [area.x, area.y, area.width, area.height].map((part) => Math.round(part * ratio));
+    context.clip(new Path2D(`M${x} ${y}h${w}v${h}h${-w}z`));
+  }
   context.setTransform(ratio, 0, 0, ratio, 0, 0);
   context.clearRect(0, 0, width + 1, height + 1);
   context.lineCap = context.lineJoin = "round";

@@ -56,7 +56,21 @@ export function Plot(props) {
     xLabel,
     series.map(({ name, band }) => name + Boolean(band)).join(),
   ]);
-  useLayoutEffect(() => plot.current?.setData(dataOf(props)), [series]);
+  // Most steps end no episode, and leave the curves as they are.
+  const drawn = useRef("");
+  useLayoutEffect(() => {
+    const { goal, marks, yRange } = props;
+    const weigh = (/** @type {ArrayLike<number>} */ column) =>
+      Array.from(column).reduce((sum, y, i) => sum + (Number.isFinite(y) ? y * (i + 1) : i), 0);
+    const print = JSON.stringify([
+      goal,
+      marks,
+      yRange,
+      series.map(({ x, y, band = [] }) => [x.length, ...[x, y, ...band].map(weigh)]),
+    ]);
+    if (print !== drawn.current) plot.current?.setData(dataOf(props));
+    drawn.current = print;
+  }, [series]);
 
   return (
     <figure class="plot">

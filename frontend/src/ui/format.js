@@ -1,3 +1,4 @@
+const GROUPED = new Intl.NumberFormat("en-US");
 /** @param {string} text */
 const typeset = (text) => text.replace("e+", "e").replaceAll("-", "−").replace("Infinity", "∞");
 
@@ -13,7 +14,7 @@ export function number(x) {
 export const signed = (x) => (x > 0 ? "+" : "") + number(x);
 
 /** @param {number} n */
-export const count = (n) => n.toLocaleString("en-US");
+export const count = (n) => GROUPED.format(n);
 
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 /** 1.2K, 35M. @param {number} n */

@@ -5,21 +5,55 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+import numpy as np
+from numpy.typing import NDArray
+
 BUDGET = 64 * 2**20  # bytes, for one run
 SHARED_BUDGET = 256 * 2**20  # for all the runs of a process together
 MOST = 256
+PIECE = 2**16  # bytes
 FEWEST = 6  # kept even over budget, or a huge maze could only rewind from its start
 
 
-class Checkpoint(NamedTuple):
+class _Frozen(NamedTuple):
+    """An array in pieces, so that checkpoints can share the pieces in which they agree."""
+
+    dtype: np.dtype[Any]
+    shape: tuple[int, ...]
+    pieces: list[bytes]
+
+    def thawed(self) -> NDArray[Any]:
+        return np.frombuffer(b"".join(self.pieces), self.dtype).reshape(self.shape)
+
+
+class Checkpoint:
     """The state once `step` steps were done, before any edit at that step."""
 
-    step: int
-    snapshots: list[tuple[Any, Any]]
+    def __init__(self, step: int, snapshots: list[tuple[Any, Any]]) -> None:
+        self.step = step
+        self._frozen = [[arrays._make(map(_freeze, arrays)) for arrays in snapshot] for snapshot in snapshots]
+        self.arrays: list[_Frozen] = [array for board in self._frozen for arrays in board for array in arrays]
+        self.size = sum(len(piece) for array in self.arrays for piece in array.pieces)
 
     @property
-    def size(self) -> int:
-        return sum(array.nbytes for snapshot in self.snapshots for arrays in snapshot for array in arrays)
+    def snapshots(self) -> list[tuple[Any, Any]]:
+        return [
+            (state._make(map(_Frozen.thawed, state)), tables._make(map(_Frozen.thawed, tables)))
+            for state, tables in self._frozen
+        ]
+
+    def share(self, other: "Checkpoint") -> None:
+        """Most of a long run's history, and of a large maze's tables, has not changed since `other`."""
+        for mine, theirs in zip(self.arrays, other.arrays, strict=False):
+            for index, (piece, known) in enumerate(zip(mine.pieces, theirs.pieces, strict=False)):
+                if piece == known:
+                    mine.pieces[index] = known
+
+
+def _freeze(array: NDArray[Any]) -> _Frozen:
+    content = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    pieces = [content[at : at + PIECE].tobytes() for at in range(0, len(content), PIECE)]
+    return _Frozen(array.dtype, array.shape, pieces)
 
 
 _everyone: WeakValueDictionary[int, "Checkpoints"] = WeakValueDictionary()
@@ -46,18 +80,24 @@ class Checkpoints:
         """Books the work that led to `step`. Only a stretch that has no checkpoints yet needs one."""
         bare = step > self._kept[-1].step or self._bare[0] < step < self._bare[1]
         self._work = self._work + seconds if bare else 0
-        # Copying runs at some 2 GB a second, and should take a few hundredths of the time at most.
-        return self._work >= max(self._gap, self._size / len(self._kept) / 1e8)
+        return self._work >= self._spacing
 
     def add(self, checkpoint: Checkpoint) -> None:
+        neighbour = self.before(checkpoint.step)
+        checkpoint.share(neighbour)
         insort(self._kept, checkpoint, key=attrgetter("step"))
-        self._size += checkpoint.size
+        self._size += _size_of([neighbour, checkpoint]) - _size_of([neighbour])
         self._work = 0
         if self._bare[0] < checkpoint.step < self._bare[1]:
             self._bare = checkpoint.step, self._bare[1]
         if len(self._kept) > MOST or (self._size > self._budget and len(self._kept) > FEWEST):
-            self._gap = 2 * max(self._gap, self._size / len(self._kept) / 1e8)
+            self._gap = 2 * self._spacing
             self._keep(self._kept[::2])
+
+    @property
+    def _spacing(self) -> float:
+        """Seconds of work between two. Copying should take a few hundredths of the time at most."""
+        return max(self._gap, self._kept[-1].size / 7e7)
 
     @property
     def _budget(self) -> float:
@@ -76,4 +116,9 @@ class Checkpoints:
         self.recent, self._work = here, 0
 
     def _keep(self, kept: list[Checkpoint]) -> None:
-        self._kept, self._size = kept, sum(checkpoint.size for checkpoint in kept)
+        self._kept, self._size = kept, _size_of(kept)
+
+
+def _size_of(checkpoints: list[Checkpoint]) -> int:
+    pieces = (piece for checkpoint in checkpoints for array in checkpoint.arrays for piece in array.pieces)
+    return sum({id(piece): len(piece) for piece in pieces}.values())
