@@ -83,16 +83,25 @@ export class Grid {
     return nearest || (c === column && r === row) ? r * width + c : null;
   }
 
-  /** Calls `visit` for each cell in view, or in a part of it. @param {(slot: number, x: number, y: number) => void} visit */
-  each(visit, { x, y, width, height } = { x: 0, y: 0, width: this.width, height: this.height }) {
-    const { cell, maze } = this;
-    const [first, last] = [
-      this.slotAt(x - 2, y - 2, true) ?? 0,
-      this.slotAt(x + width + 2, y + height + 2, true) ?? 0,
-    ];
-    for (let row = Math.floor(first / maze.width); row <= last / maze.width; row++) {
-      for (let column = first % maze.width; column <= last % maze.width; column++) {
-        visit(row * maze.width + column, this.left + (column + 0.5) * cell, this.top + (row + 0.5) * cell);
+  /** The block of cells in view, or in a part of it. @param {import("./changes.js").Area} [area] */
+  span({ x, y, width, height } = { x: 0, y: 0, width: this.width, height: this.height }) {
+    const first = this.slotAt(x - 2, y - 2, true) ?? 0;
+    const last = this.slotAt(x + width + 2, y + height + 2, true) ?? 0;
+    const across = this.maze.width;
+    return {
+      first,
+      rows: Math.floor(last / across) - Math.floor(first / across) + 1,
+      columns: (last % across) - (first % across) + 1,
+    };
+  }
+
+  /** @param {(slot: number, x: number, y: number) => void} visit @param {import("./changes.js").Area} [area] */
+  each(visit, area) {
+    const { first, rows, columns } = this.span(area);
+    const { x, y } = this.centre(first);
+    for (let row = 0; row < rows; row++) {
+      for (let column = 0; column < columns; column++) {
+        visit(first + row * this.maze.width + column, x + column * this.cell, y + row * this.cell);
       }
     }
   }

@@ -34,7 +34,7 @@ export function drawMaze(pen, picture, grid, area) {
       (scale && !Number.isNaN(value) ? scale.shades[scale.shade(value)] : theme.floor)
     );
   };
-  if (cell < ROOM_FOR.boxes) drawPixels(pen, grid, fillOf, theme.line);
+  if (cell < ROOM_FOR.boxes) drawPixels(pen, grid, fillOf, theme.line, area);
   if (cell >= ROOM_FOR.arrows) {
     grid.each((slot, x, y) => {
       const look = looks.get(maze.cells[slot]) ?? plain;
@@ -53,38 +53,36 @@ export function drawMaze(pen, picture, grid, area) {
   if (grid.gutter) drawWind(pen, grid, theme);
 }
 
-/** One pixel a cell, scaled up: far quicker than a box each. @param {Pen} pen @param {Grid} grid @param {(slot: number) => string} fillOf @param {string} edge */
-function drawPixels(pen, { maze, left, top, cell }, fillOf, edge) {
-  const image = new ImageData(maze.width, maze.height);
+/**
+ * One pixel a cell, scaled up: far quicker than a box each.
+ * @param {Pen} pen @param {Grid} grid @param {(slot: number) => string} fillOf @param {string} edge
+ * @param {import("./changes.js").Area} [area]
+ */
+function drawPixels(pen, grid, fillOf, edge, area) {
+  const { maze, cell } = grid;
+  const { rows, columns, first } = grid.span(area);
+  const image = new ImageData(columns, rows);
   const words = new Uint32Array(image.data.buffer);
   /** @type {Map<string, number>} */
   const known = new Map();
-  for (let slot = 0; slot < words.length; slot++) {
-    const fill = fillOf(slot);
+  for (let i = 0; i < words.length; i++) {
+    const fill = fillOf(first + Math.floor(i / columns) * maze.width + (i % columns));
     let word = known.get(fill);
     if (word === undefined) {
       word = new Uint32Array(Uint8Array.of(...channels(fill), 255).buffer)[0];
       known.set(fill, word);
     }
-    words[slot] = word;
+    words[i] = word;
   }
-  pen.box(left, top, cell * maze.width, cell * maze.height, 0, { stroke: edge, width: 2 });
-  pen.pixels(image, left, top, cell * maze.width, cell * maze.height);
+  const [left, top] = [grid.centre(first).x - cell / 2, grid.centre(first).y - cell / 2];
+  pen.box(grid.left, grid.top, cell * maze.width, cell * maze.height, 0, { stroke: edge, width: 2 });
+  pen.pixels(image, left, top, cell * columns, cell * rows);
   if (cell < ROOM_FOR.lines) return;
-  const [right, bottom] = [left + cell * maze.width, top + cell * maze.height];
-  const across = Array.from({ length: maze.height }, (_, row) => [
-    left,
-    top + row * cell,
-    right,
-    top + row * cell,
-  ]);
-  const down = Array.from({ length: maze.width }, (_, column) => [
-    left + column * cell,
-    top,
-    left + column * cell,
-    bottom,
-  ]);
-  pen.shapes([...across, ...down], { stroke: edge, alpha: 0.5 });
+  const line = { fill: edge, alpha: 0.5 };
+  for (let row = 0; row < rows; row++)
+    pen.box(left, Math.round(top + row * cell), cell * columns, 1, 0, line);
+  for (let column = 0; column < columns; column++)
+    pen.box(Math.round(left + column * cell), top, 1, cell * rows, 0, line);
 }
 
 /**
@@ -184,7 +182,8 @@ function drawArrows(pen, { tables, theme }, slot, x, y, size, place) {
   if (!tables) return;
   const { actions, mistakes } = tables;
   const chances = tables.policy.subarray(slot * actions.length, (slot + 1) * actions.length);
-  const most = Math.max(...chances);
+  let most = 0;
+  for (const chance of chances) most = Math.max(most, chance);
   for (let a = 0; a < actions.length; a++) {
     const direction = DIRECTIONS[actions[a]];
     if (chances[a] <= 1 || !direction) continue;

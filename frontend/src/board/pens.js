@@ -49,13 +49,14 @@ export function canvasPen(canvas, width, height, ratio = devicePixelRatio, area 
   context.setTransform(ratio, 0, 0, ratio, 0, 0);
   context.clearRect(0, 0, width + 1, height + 1);
   context.lineCap = context.lineJoin = "round";
-  let font = "";
+  // Setting a style parses it anew each time.
+  let [font, filling] = ["", ""];
 
   /** @param {Paint} paint */
   function finish({ fill, stroke, width = 1, alpha = 1, dash = [] }) {
-    context.globalAlpha = alpha;
+    if (alpha < 1) context.globalAlpha = alpha;
     if (fill) {
-      context.fillStyle = fill;
+      if (fill !== filling) context.fillStyle = filling = fill;
       context.fill();
     }
     if (stroke) {
@@ -64,13 +65,14 @@ export function canvasPen(canvas, width, height, ratio = devicePixelRatio, area 
       context.setLineDash(dash);
       context.stroke();
     }
-    context.globalAlpha = 1;
+    if (alpha < 1) context.globalAlpha = 1;
   }
 
   return {
     box(x, y, w, h, radius, paint) {
       context.beginPath();
-      context.roundRect(x, y, w, h, Math.max(0, radius));
+      if (radius > 0) context.roundRect(x, y, w, h, radius);
+      else context.rect(x, y, w, h);
       finish(paint);
     },
     disc(x, y, radius, paint) {
@@ -90,7 +92,7 @@ export function canvasPen(canvas, width, height, ratio = devicePixelRatio, area 
       const wanted = fontOf(size, weight, maths);
       if (wanted !== font) context.font = font = wanted;
       context.textAlign = align;
-      context.fillStyle = fill;
+      if (fill !== filling) context.fillStyle = filling = fill;
       context.fillText(text, x, y + MIDDLE * size);
     },
     pixels(image, x, y, w, h) {

@@ -112,7 +112,14 @@ export function toRows(cells, width) {
  * @returns {Fields}
  */
 export function withCells(maze, cells) {
-  const rows = toRows(cells, maze.width);
+  /** @type {string[]} */
+  const before = (maze.fields.changes[maze.layout - 1] ?? maze.fields).rows;
+  const rows = before.slice();
+  for (let slot = 0; slot < cells.length; slot++) {
+    if (cells[slot] === maze.cells[slot]) continue;
+    const row = Math.floor(slot / maze.width);
+    if (rows[row] === before[row]) rows[row] = cells.slice(row * maze.width, (row + 1) * maze.width).join("");
+  }
   if (maze.layout === 0) return { rows };
   /** @type {Fields[]} */
   const changes = maze.fields.changes;

@@ -208,8 +208,8 @@ class Channel:
         self.stale = False
         began = perf_counter()
         frame = await self._announced(promptly(lambda: replies.encode(framer.frame(self.done))))
-        # At full speed, frames take a tenth of the time at most.
-        self.next_frame = perf_counter() + min(max(TICK, 9 * (perf_counter() - began)), 0.2)
+        # At full speed, frames take a seventh of the time at most.
+        self.next_frame = perf_counter() + min(max(TICK, 6 * (perf_counter() - began)), 0.2)
         self.may_send = False
         await self.socket.send_bytes(frame)
 
