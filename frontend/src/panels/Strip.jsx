@@ -34,7 +34,7 @@ export function Strip() {
       <ol ref={track} aria-label="The episode" tabIndex={0}>
         {strip.moments.map(({ state, action, reward, weight, counted }, i) => (
           <li
-            key={i}
+            key={strip.begin + i}
             aria-current={strip.begin + i === current}
             class={counted ? "" : "skipped"}
             title={counted ? undefined : "Not a first visit, so it is not learned from"}
