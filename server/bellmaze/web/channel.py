@@ -96,7 +96,8 @@ class Channel:
                 rest = await self._recover(error)
             if rest != 0 and not self.waiting:
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self.wake.wait(), rest)
+                    async with asyncio.timeout(rest):  # wait_for can swallow a cancellation
+                        await self.wake.wait()
 
     async def _recover(self, error: Exception) -> float | None:
         """After a failure between commands: stops the run, or else shows it plainly, or else just waits."""

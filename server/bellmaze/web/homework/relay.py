@@ -61,7 +61,8 @@ class Relay:
                 )  # or a slow first solve would miss the start
             await socket.send_bytes(replies.encode(orders if orders.watched else Orders()))
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self.ordered.wait(), HEARTBEAT)
+                async with asyncio.timeout(HEARTBEAT):
+                    await self.ordered.wait()
 
 
 class Page:
