@@ -67,7 +67,10 @@ def walk(env, steps):
 def paused(env, page):
     page.until(lambda frame: True)
     page.tell("pause")
-    env._watcher.link.wait(lambda: env._watcher.link.orders.paused, 30)
+    # A script is also held until its page's first frame. The odd speed marks orders from after the pause.
+    page.tell("view", view={"speed": 61})
+    link = env._watcher.link
+    link.wait(lambda: link.orders.paused and link.orders.speed == 61, 30)
     return walk(env, 1000)
 
 
