@@ -24,7 +24,7 @@ LAYERS = [
     {"algorithms", "chains"},
     {"exact", "formats"},
     {"world"},
-    {"drawable", "errors", "jit"},
+    {"drawable", "errors", "jit", "progress"},
 ]
 
 
