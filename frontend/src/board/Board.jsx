@@ -5,7 +5,7 @@ import { frame, view } from "../state/run.js";
 import { stateName } from "../state/world.js";
 import { number } from "../ui/format.js";
 import { useSize } from "../ui/hooks.js";
-import { changedArea } from "./changes.js";
+import { changesBetween } from "./changes.js";
 import { Grid } from "./geometry.js";
 import { boardKey, boardKeyUp } from "./keyboard.js";
 import { drawMaze } from "./maze.js";
@@ -14,6 +14,7 @@ import { canvasPen } from "./pens.js";
 import { listen } from "./pointer.js";
 
 const STRIDE = 140; // ms that the agent takes over a move
+const SHORTEST = 20; // pixels of a move that is worth showing
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
@@ -37,8 +38,8 @@ export function Board({ picture, maze: world, index, label }) {
   const painted = useRef(/** @type {{picture: typeof picture, layout: Grid, ratio: number} | null} */ (null));
   const stride = useRef({ step, since: 0 });
   if (stride.current.step !== step) {
-    const gentle =
-      step === stride.current.step + 1 && !calm.matches && !(frame.value?.playing && (speed > 8 || !speed));
+    const brisk = frame.value?.playing && (speed > 8 || !speed);
+    const gentle = step === stride.current.step + 1 && !calm.matches && !brisk && layout.cell >= SHORTEST;
     stride.current = { step, since: gentle ? performance.now() : 0 };
   }
 
@@ -50,10 +51,10 @@ export function Board({ picture, maze: world, index, label }) {
   useLayoutEffect(() => {
     if (!below.current || !width) return;
     const before = painted.current;
-    const area = before?.ratio === ratio ? changedArea(before.picture, before.layout, picture, layout) : null;
+    const changed =
+      before?.ratio === ratio ? changesBetween(before.picture, before.layout, picture, layout) : undefined;
     painted.current = { picture, layout, ratio };
-    if (area?.width !== 0)
-      drawMaze(canvasPen(below.current, width, height, ratio, area), picture, layout, area ?? undefined);
+    drawMaze(canvasPen(below.current, width, height, ratio, Boolean(changed)), picture, layout, changed);
   }, [picture, layout, ratio]);
 
   const pending = preview.value;

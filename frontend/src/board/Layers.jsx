@@ -1,6 +1,6 @@
 import { ChevronDown } from "lucide-preact";
 import { openDialog } from "../state/dialogs.js";
-import { board, described, frame, look, view } from "../state/run.js";
+import { board, described, look, readable, view } from "../state/run.js";
 import { Check, Menu, NumberField } from "../ui/controls.jsx";
 import { compact } from "../ui/format.js";
 
@@ -11,7 +11,7 @@ import { compact } from "../ui/format.js";
 export function Layers({ picture, children }) {
   const { source, heat, numbers, arrows, wedges, mistakes, behaviour, index } = view.value;
   const layers = new Map(
-    frame.value?.boards.flatMap((each) => each.layers).map((layer) => [layer.name, layer]),
+    readable.value?.boards.flatMap((each) => each.layers).map((layer) => [layer.name, layer]),
   );
   const { predicts } = described.value;
   const followed = behaviour && board.value?.has_behaviour;

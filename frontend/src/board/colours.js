@@ -182,6 +182,18 @@ export function scaleFor(tables, kind, colours) {
   }
   const low = -roundUp(-least) || (most || kind === "amount" ? 0 : -1);
   const high = roundUp(most) || (least ? 0 : 1);
+  if (
+    latest?.colours !== colours ||
+    `${latest.low} ${latest.high} ${latest.kind}` !== `${low} ${high} ${kind}`
+  )
+    latest = { colours, ...ramp(low, high, kind, colours) };
+  return latest;
+}
+/** Most frames keep the scale of the one before. @type {(Scale & {colours: Theme}) | undefined} */
+let latest;
+
+/** @param {number} low @param {number} high @param {Scale["kind"]} kind @param {Theme} colours @returns {Scale} */
+function ramp(low, high, kind, colours) {
   const reach = Math.max(-low, high);
   const shades = Array.from({ length: 2 * SHADES + 1 }, (_, i) =>
     mix(

@@ -83,21 +83,31 @@ export class Grid {
     return nearest || (c === column && r === row) ? r * width + c : null;
   }
 
-  /** The block of cells in view, or in a part of it. @param {import("./changes.js").Area} [area] */
-  span({ x, y, width, height } = { x: 0, y: 0, width: this.width, height: this.height }) {
-    const first = this.slotAt(x - 2, y - 2, true) ?? 0;
-    const last = this.slotAt(x + width + 2, y + height + 2, true) ?? 0;
+  /**
+   * The block of cells in view, or the smallest within it that holds all that are `wanted`.
+   * @param {(slot: number) => boolean} [wanted]
+   */
+  span(wanted) {
     const across = this.maze.width;
-    return {
-      first,
-      rows: Math.floor(last / across) - Math.floor(first / across) + 1,
-      columns: (last % across) - (first % across) + 1,
-    };
+    const first = this.slotAt(-2, -2, true) ?? 0;
+    const last = this.slotAt(this.width + 2, this.height + 2, true) ?? 0;
+    const whole = [Math.floor(first / across), Math.floor(last / across), first % across, last % across];
+    let [top, bottom, left, right] = wanted ? [whole[1] + 1, -1, across, -1] : whole;
+    for (let row = whole[0]; wanted && row <= whole[1]; row++) {
+      for (let column = whole[2]; column <= whole[3]; column++) {
+        if (!wanted(row * across + column)) continue;
+        top = Math.min(top, row);
+        bottom = row;
+        left = Math.min(left, column);
+        right = Math.max(right, column);
+      }
+    }
+    return { first: top * across + left, rows: bottom - top + 1, columns: right - left + 1 };
   }
 
-  /** @param {(slot: number, x: number, y: number) => void} visit @param {import("./changes.js").Area} [area] */
-  each(visit, area) {
-    const { first, rows, columns } = this.span(area);
+  /** @param {(slot: number, x: number, y: number) => void} visit */
+  each(visit) {
+    const { first, rows, columns } = this.span();
     const { x, y } = this.centre(first);
     for (let row = 0; row < rows; row++) {
       for (let column = 0; column < columns; column++) {

@@ -7,99 +7,103 @@ import { decorate, lookOf } from "./tiles.js";
 /** @typedef {import("./pens.js").Pen} Pen */
 /** @typedef {import("./picture.js").Picture} Picture */
 /** @typedef {import("./geometry.js").Grid} Grid */
+/** @typedef {import("./tiles.js").Look} Look */
 
-const ROOM_FOR = { lines: 8, arrows: 9, boxes: 16, wedges: 16, numbers: 36, wedgeNumbers: 66 };
+const ROOM_FOR = { arrows: 9, boxes: 16, wedges: 16, numbers: 36, wedgeNumbers: 66 };
 
 /** The side of a cell's box, inside the gap. @param {Grid} grid */
 export const boxSize = ({ cell }) =>
   cell < ROOM_FOR.boxes ? cell : cell - Math.max(1, Math.min(cell * 0.045, 6));
 
+/** Whether a cell is too small for anything but its colour. @param {Grid} grid */
+export const isPixels = ({ cell }) => cell < ROOM_FOR.arrows;
+
 /** Whether the middles of the cells are taken. @param {Picture} picture @param {Grid} grid */
 export const isCrowded = (picture, grid) => Boolean(picture.numbers) && grid.cell >= ROOM_FOR.numbers;
 
-/** @param {Pen} pen @param {Picture} picture @param {Grid} grid @param {import("./changes.js").Area} [area] Cells outside it may be left out. */
-export function drawMaze(pen, picture, grid, area) {
-  const { theme, tables, scale } = picture;
+/**
+ * @param {Pen} pen @param {Picture} picture @param {Grid} grid
+ * @param {(slot: number) => boolean} [changed] The maze is on the canvas already, but for these cells.
+ */
+export function drawMaze(pen, picture, grid, changed) {
+  const { theme } = picture;
   const { maze, cell } = grid;
-  const size = boxSize(grid);
   const looks = new Map(
     Object.entries(maze.palette).map(([character, tile]) => [character, lookOf(character, tile, theme)]),
   );
-  const plain = lookOf(".", {}, theme);
-  /** @param {number} slot */
-  const fillOf = (slot) => {
-    const value = tables?.shown[slot] ?? Number.NaN;
-    return (
-      looks.get(maze.cells[slot])?.fill ??
-      (scale && !Number.isNaN(value) ? scale.shades[scale.shade(value)] : theme.floor)
-    );
-  };
-  if (cell < ROOM_FOR.boxes) drawPixels(pen, grid, fillOf, theme.line, area);
-  if (cell >= ROOM_FOR.arrows) {
+  if (cell < ROOM_FOR.boxes && !changed)
+    pen.box(grid.left, grid.top, cell * maze.width, cell * maze.height, 0, {
+      fill: theme.line,
+      stroke: theme.line,
+      width: 2,
+    });
+  if (isPixels(grid)) drawPixels(pen, picture, grid, looks, changed);
+  else {
+    const plain = lookOf(".", {}, theme);
     grid.each((slot, x, y) => {
-      const look = looks.get(maze.cells[slot]) ?? plain;
-      if (cell >= ROOM_FOR.boxes) {
-        const fill = fillOf(slot);
-        pen.box(x - size / 2, y - size / 2, size, size, size * 0.09, {
-          fill,
-          stroke: fill === theme.floor || theme.bold > 1 ? theme.line : undefined,
-          width: theme.bold,
-        });
-      }
-      if (look.kind === "floor") drawContents(pen, picture, slot, x, y, size, isCrowded(picture, grid));
-      if (look.kind !== "wall") decorate(pen, look, x, y, size, theme, !picture.arrows || !tables);
-    }, area);
-  } else drawBeacons(pen, grid, looks, theme);
+      if (changed && !changed(slot)) return;
+      if (changed && cell >= ROOM_FOR.boxes) pen.patch(x - cell / 2, y - cell / 2, cell, cell);
+      drawCell(pen, picture, grid, looks.get(maze.cells[slot]) ?? plain, slot, x, y);
+    });
+  }
   if (grid.gutter) drawWind(pen, grid, theme);
+}
+
+/** @param {Picture} picture @param {Look | undefined} look @param {number} slot */
+function fillOf({ tables, scale, theme }, look, slot) {
+  const value = tables?.shown[slot] ?? Number.NaN;
+  return look?.fill ?? (scale && !Number.isNaN(value) ? scale.shades[scale.shade(value)] : theme.floor);
+}
+
+/**
+ * It keeps within its own square, so it can be painted again alone.
+ * @param {Pen} pen @param {Picture} picture @param {Grid} grid @param {Look} look
+ * @param {number} slot @param {number} x @param {number} y
+ */
+function drawCell(pen, picture, grid, look, slot, x, y) {
+  const { theme, tables } = picture;
+  const [size, fill] = [boxSize(grid), fillOf(picture, look, slot)];
+  if (grid.cell < ROOM_FOR.boxes) pen.patch(x - size / 2, y - size / 2, size, size, fill, 1);
+  else {
+    const rim = fill === theme.floor || theme.bold > 1 ? theme.bold : 0;
+    const side = size - rim;
+    pen.box(x - side / 2, y - side / 2, side, side, size * 0.09, {
+      fill,
+      stroke: rim ? theme.line : undefined,
+      width: rim,
+    });
+  }
+  if (look.kind === "floor") drawContents(pen, picture, slot, x, y, size, isCrowded(picture, grid));
+  if (look.kind !== "wall")
+    decorate(pen, look, x, y, Math.min(size, grid.cell - 2), theme, !picture.arrows || !tables);
 }
 
 /**
  * One pixel a cell, scaled up: far quicker than a box each.
- * @param {Pen} pen @param {Grid} grid @param {(slot: number) => string} fillOf @param {string} edge
- * @param {import("./changes.js").Area} [area]
+ * @param {Pen} pen @param {Picture} picture @param {Grid} grid @param {Map<string, Look>} looks
+ * @param {(slot: number) => boolean} [changed]
  */
-function drawPixels(pen, grid, fillOf, edge, area) {
+function drawPixels(pen, picture, grid, looks, changed) {
   const { maze, cell } = grid;
-  const { rows, columns, first } = grid.span(area);
+  const { rows, columns, first } = grid.span(changed);
+  if (rows < 1) return;
   const image = new ImageData(columns, rows);
   const words = new Uint32Array(image.data.buffer);
   /** @type {Map<string, number>} */
   const known = new Map();
-  for (let i = 0; i < words.length; i++) {
-    const fill = fillOf(first + Math.floor(i / columns) * maze.width + (i % columns));
-    let word = known.get(fill);
-    if (word === undefined) {
-      word = new Uint32Array(Uint8Array.of(...channels(fill), 255).buffer)[0];
-      known.set(fill, word);
-    }
-    words[i] = word;
-  }
-  const [left, top] = [grid.centre(first).x - cell / 2, grid.centre(first).y - cell / 2];
-  pen.box(grid.left, grid.top, cell * maze.width, cell * maze.height, 0, { stroke: edge, width: 2 });
-  pen.pixels(image, left, top, cell * columns, cell * rows);
-  if (cell < ROOM_FOR.lines) return;
-  const line = { fill: edge, alpha: 0.5 };
-  for (let row = 0; row < rows; row++)
-    pen.box(left, Math.round(top + row * cell), cell * columns, 1, 0, line);
-  for (let column = 0; column < columns; column++)
-    pen.box(Math.round(left + column * cell), top, 1, cell * rows, 0, line);
-}
-
-/**
- * Starts and goals stay visible however small the cells are.
- * @param {Pen} pen @param {Grid} grid @param {Map<string, import("./tiles.js").Look>} looks @param {import("./colours.js").Theme} theme
- */
-function drawBeacons(pen, grid, looks, theme) {
-  for (const [character, look] of looks) {
-    if (look.kind !== "goal" && !look.start) continue;
-    let slot = -1;
-    for (let shown = 0; shown < 12; shown++) {
-      slot = grid.maze.cells.indexOf(character, slot + 1);
-      if (slot < 0) break;
-      const { x, y } = grid.centre(slot);
-      pen.disc(x, y, 4, { fill: look.fill ?? theme.card, stroke: theme.ink, width: 1.5 });
+  for (let row = 0, i = 0; row < rows; row++) {
+    for (let slot = first + row * maze.width; i < (row + 1) * columns; slot++, i++) {
+      const fill = fillOf(picture, looks.get(maze.cells[slot]), slot);
+      let word = known.get(fill);
+      if (word === undefined) {
+        word = new Uint32Array(Uint8Array.of(...channels(fill), 255).buffer)[0];
+        known.set(fill, word);
+      }
+      words[i] = word;
     }
   }
+  const { x, y } = grid.centre(first);
+  pen.pixels(image, x - cell / 2, y - cell / 2, cell * columns, cell * rows);
 }
 
 /** @param {Pen} pen @param {Picture} picture @param {number} slot @param {number} x @param {number} y @param {number} size @param {boolean} crowded */

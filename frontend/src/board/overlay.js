@@ -1,7 +1,8 @@
 // What moves on top of a maze: trouble spots, the last update's cells, the agent and its trail.
 import { signed } from "../ui/format.js";
 import { mix, termColour } from "./colours.js";
-import { boxSize, isCrowded } from "./maze.js";
+import { boxSize, isCrowded, isPixels } from "./maze.js";
+import { lookOf } from "./tiles.js";
 
 /** @typedef {import("./pens.js").Pen} Pen */
 /** @typedef {import("./picture.js").Picture} Picture */
@@ -32,6 +33,7 @@ export function drawOverlay(pen, picture, grid, arrived = 1) {
         weight: 800,
       });
   }
+  drawBeacons(pen, grid, theme);
   if (!board) return;
 
   const crowded = isCrowded(picture, grid) || (picture.tables?.q && grid.cell >= 36);
@@ -69,6 +71,21 @@ export function drawOverlay(pen, picture, grid, arrived = 1) {
   if (next !== slot && real(next))
     pen.disc(spot(next).x, spot(next).y, radius, { stroke: theme.ink, width: 1.5, dash: [3, 4] });
   drawAgent(pen, here.x, here.y, radius, theme);
+}
+
+/** Starts and goals stay visible however small the cells are. @param {Pen} pen @param {Grid} grid @param {import("./colours.js").Theme} theme */
+function drawBeacons(pen, grid, theme) {
+  for (const [character, tile] of isPixels(grid) ? Object.entries(grid.maze.palette) : []) {
+    const look = lookOf(character, tile, theme);
+    if (look.kind !== "goal" && !look.start) continue;
+    let slot = -1;
+    for (let shown = 0; shown < 12; shown++) {
+      slot = grid.maze.cells.indexOf(character, slot + 1);
+      if (slot < 0) break;
+      const { x, y } = grid.centre(slot);
+      pen.disc(x, y, 4, { fill: look.fill ?? theme.card, stroke: theme.ink, width: 1.5 });
+    }
+  }
 }
 
 /** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {import("./colours.js").Theme} theme */

@@ -6,6 +6,7 @@
  *
  * @typedef {object} Pen
  * @property {(x: number, y: number, w: number, h: number, radius: number, paint: Paint) => void} box
+ * @property {(x: number, y: number, w: number, h: number, fill?: string, gap?: number) => void} patch Whole pixels, less a gap at the right and below. With no fill, they are cleared.
  * @property {(x: number, y: number, radius: number, paint: Paint) => void} disc
  * @property {(lines: number[][], paint: Paint) => void} shapes Each is x, y, x, y…; filled ones are closed.
  * @property {(text: string, x: number, y: number, type: Type) => void} text Centred on `y`.
@@ -31,23 +32,17 @@ function toCanvas(image) {
 }
 
 /**
- * Clears the canvas and gives it `ratio` pixels to a unit.
+ * Gives the canvas `ratio` pixels to a unit, and clears it unless what it holds is to be `kept`.
  * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height @param {number} [ratio]
- * @param {import("./changes.js").Area | null} [area] Only this part is cleared and drawn on.
+ * @param {boolean} [kept]
  * @returns {Pen}
  */
-export function canvasPen(canvas, width, height, ratio = devicePixelRatio, area = null) {
+export function canvasPen(canvas, width, height, ratio = devicePixelRatio, kept = false) {
   const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  context.restore();
-  context.save();
-  if (area) {
-    const [x, y, w, h] = [area.x, area.y, area.width, area.height].map((part) => Math.round(part * ratio));
-    context.clip(new Path2D(`M${x} ${y}h${w}v${h}h${-w}z`));
-  }
   context.setTransform(ratio, 0, 0, ratio, 0, 0);
-  context.clearRect(0, 0, width + 1, height + 1);
+  if (!kept) context.clearRect(0, 0, width + 1, height + 1);
   context.lineCap = context.lineJoin = "round";
   // Setting a style parses it anew each time.
   let [font, filling] = ["", ""];
@@ -68,7 +63,16 @@ export function canvasPen(canvas, width, height, ratio = devicePixelRatio, area 
     if (alpha < 1) context.globalAlpha = 1;
   }
 
+  const snap = (/** @type {number} */ x) => Math.round(x * ratio + 1e-6) / ratio;
+
   return {
+    patch(x, y, w, h, fill, gap = 0) {
+      const [left, top] = [snap(x), snap(y)];
+      const [across, down] = [snap(x + w) - left - snap(gap), snap(y + h) - top - snap(gap)];
+      if (!fill) return context.clearRect(left, top, across, down);
+      if (fill !== filling) context.fillStyle = filling = fill;
+      context.fillRect(left, top, across, down);
+    },
     box(x, y, w, h, radius, paint) {
       context.beginPath();
       if (radius > 0) context.roundRect(x, y, w, h, radius);
@@ -133,6 +137,8 @@ export function svgPen(width, height) {
   });
 
   return {
+    patch: (x, y, w, h, fill, gap = 0) =>
+      svg.append(element("rect", { x, y, width: w - gap, height: h - gap, ...painted({ fill }) })),
     box: (x, y, width, height, rx, paint) =>
       svg.append(element("rect", { x, y, width, height, rx, ...painted(paint) })),
     disc: (cx, cy, r, paint) => svg.append(element("circle", { cx, cy, r, ...painted(paint) })),

@@ -1,6 +1,6 @@
 import { GLYPHS } from "../board/geometry.js";
 import { Strip } from "../panels/Strip.jsx";
-import { ask, board, described, focus, frame, look, methods, report, send, view } from "../state/run.js";
+import { ask, board, described, focus, look, methods, readable, report, send, view } from "../state/run.js";
 import { drive } from "../state/transport.js";
 import { openLayout, world } from "../state/world.js";
 import { count, number } from "../ui/format.js";
@@ -11,7 +11,7 @@ import { pick, tool } from "./tools.js";
 
 /** The line under the board: what the tool in hand needs, or else the episode. */
 export function ToolHint() {
-  const [maze, exact] = [world.value, frame.value?.exact];
+  const [maze, exact] = [world.value, readable.value?.exact];
   if (openLayout.value !== null && maze.kind === "maze") {
     const from = maze.fields.changes[maze.layout - 1]?.at_step ?? 0;
     return (
@@ -39,7 +39,7 @@ export function ToolHint() {
 }
 
 function DriveHint() {
-  const walker = frame.value?.boards.find((each) => each.walker)?.walker;
+  const walker = readable.value?.boards.find((each) => each.walker)?.walker;
   if (!walker)
     return (
       <p class="hint">
@@ -85,7 +85,7 @@ function predict() {
 }
 
 function PolicyHint() {
-  const exact = frame.value?.exact;
+  const exact = readable.value?.exact;
   const how =
     world.value.kind === "maze"
       ? "Drag a path, or click a cell's edges. Blank cells act at random."

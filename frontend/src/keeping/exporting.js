@@ -50,6 +50,7 @@ function sheet(longest) {
 /** A pen whose origin is elsewhere. @param {Pen} pen @param {number} dx @param {number} dy @returns {Pen} */
 function shifted(pen, dx, dy) {
   return {
+    patch: (x, y, ...rest) => pen.patch(x + dx, y + dy, ...rest),
     box: (x, y, ...rest) => pen.box(x + dx, y + dy, ...rest),
     disc: (x, y, ...rest) => pen.disc(x + dx, y + dy, ...rest),
     text: (text, x, y, type) => pen.text(text, x + dx, y + dy, type),

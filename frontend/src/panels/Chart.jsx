@@ -1,7 +1,7 @@
 import { titles } from "../board/Stage.jsx";
 import { floats } from "../connection/line.js";
 import { algorithm } from "../state/catalog.js";
-import { board, described, frame, look, methods, view } from "../state/run.js";
+import { board, described, look, methods, readable, view } from "../state/run.js";
 import { world } from "../state/world.js";
 import { Tabs } from "../ui/controls.jsx";
 import { count } from "../ui/format.js";
@@ -52,7 +52,7 @@ export function Chart() {
       ];
   const noisy = !judged && !planner && (board.value?.rounds ?? 0) > ROUGH;
   // Episodes and sweeps do not share an axis, but steps do.
-  const series = (frame.value?.boards ?? [])
+  const series = (readable.value?.boards ?? [])
     .map(({ curve }, index) => ({ name: titles.value[index], x: floats(curve.x), y: floats(curve.y) }))
     .map((each) => (noisy ? { ...each, y: smoothed(each.y) } : each))
     .map((each, index) =>

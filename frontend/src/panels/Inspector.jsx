@@ -1,13 +1,13 @@
 import { X } from "lucide-preact";
 import { remember } from "../editor/history.js";
 import { paintState } from "../editor/policy.js";
-import { board, described, frame, look, view } from "../state/run.js";
+import { board, described, look, readable, view } from "../state/run.js";
 import { IconButton, NumberField } from "../ui/controls.jsx";
 import { count, number, percent, signed } from "../ui/format.js";
 import { Chart } from "./Chart.jsx";
 
 /** What the selected state is doing, in the run or in the exact answer on the board. */
-export const inspection = () => (frame.value?.exact ?? board.value)?.inspection;
+export const inspection = () => (readable.value?.exact ?? board.value)?.inspection;
 
 export function ChartOrInspector() {
   const facts = inspection();

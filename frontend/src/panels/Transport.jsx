@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, ChevronsRight, Flag, Pause, Play, RotateCcw } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { algorithm } from "../state/catalog.js";
-import { board, described, frame, methods, recipe, view } from "../state/run.js";
+import { board, described, methods, readable, recipe, view } from "../state/run.js";
 import * as transport from "../state/transport.js";
 import { world } from "../state/world.js";
 import { Menu, NumberField } from "../ui/controls.jsx";
@@ -15,7 +15,7 @@ const MARKS = {
 };
 
 export function Transport() {
-  const { step = 0, playing = false, over = false } = frame.value ?? {};
+  const { playing = false, over = false } = readable.value ?? {};
   const { unit } = described.value;
   const Toggle = playing ? Pause : Play;
   return (
@@ -69,11 +69,18 @@ export function Transport() {
         </Menu>
       </div>
       <Timeline />
-      <p class="counter">
-        step <b>{count(step)}</b> · {unit}s <b>{count(board.value?.rounds ?? 0)}</b>
-      </p>
+      <Counter />
       <Speed />
     </footer>
+  );
+}
+
+function Counter() {
+  return (
+    <p class="counter">
+      step <b>{count(readable.value?.step ?? 0)}</b> · {described.value.unit}s{" "}
+      <b>{count(board.value?.rounds ?? 0)}</b>
+    </p>
   );
 }
 
@@ -91,14 +98,14 @@ export function Speed() {
         value={transport.notch()}
         onInput={(event) => transport.setNotch(event.currentTarget.valueAsNumber)}
       />
-      <span>{speed && !frame.value?.hurrying ? `${compact(speed)} / s` : "full"}</span>
+      <span>{speed && !readable.value?.hurrying ? `${compact(speed)} / s` : "full"}</span>
     </label>
   );
 }
 
 function Timeline() {
   const [dragged, setDragged] = useState(/** @type {number | null} */ (null));
-  const { step = 0, reached = 0 } = frame.value ?? {};
+  const { step = 0, reached = 0 } = readable.value ?? {};
   /** @type {{at_step: number}[]} */
   const changes = described.value.unit === "episode" ? world.value.fields.changes : [];
   /** @type {{step: number, kind: keyof typeof MARKS}[]} */

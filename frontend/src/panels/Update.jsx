@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, ChevronsRight } from "lucide-preact";
 import { termColour, theme } from "../board/colours.js";
 import { GLYPHS } from "../board/geometry.js";
-import { board, described, frame, look, view } from "../state/run.js";
+import { board, described, look, readable, view } from "../state/run.js";
 import { seek } from "../state/transport.js";
 import { world } from "../state/world.js";
 import { IconButton, Tabs } from "../ui/controls.jsx";
@@ -54,7 +54,7 @@ export function Update() {
       </div>
       {shown && tab !== "inside" && (explanation?.choice || shown.updates > 1) && <Footer shown={shown} />}
       <p class="unseen" aria-live="polite">
-        {!frame.value?.playing && shown?.steps ? explanation?.text : ""}
+        {!readable.value?.playing && shown?.steps ? explanation?.text : ""}
       </p>
     </section>
   );
@@ -81,7 +81,7 @@ function Footer({
     updates,
   },
 }) {
-  const step = frame.value?.step ?? 0;
+  const step = readable.value?.step ?? 0;
   return (
     <footer>
       <small class="grow">

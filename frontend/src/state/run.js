@@ -20,10 +20,22 @@ export const unanswered = signal(0);
 /** @type {Signal<Wire.View>} */
 export const view = signal(catalog.view);
 
+const GLANCE = 200; // ms
+/** @type {{frame: Wire.Frame | null, time: number}} */
+let glanced = { frame: null, time: 0 };
+/** The frame for words and charts. Nobody can read a racing run at the board's pace, so they follow less often. */
+export const readable = computed(() => {
+  const [next, now, { speed }] = [frame.value, performance.now(), view.peek()];
+  const racing = next?.playing && (next.hurrying || !speed || speed > 100);
+  const usual = racing && !next.scene && next.id === glanced.frame?.id;
+  if (!usual || now > glanced.time + GLANCE) glanced = { frame: next, time: now };
+  return glanced.frame;
+});
+
 export const methods = computed(() => scene.value?.methods ?? []);
 /** The board whose parameters and updates the panels show. */
 export const focus = computed(() => Math.max(0, Math.min(view.value.board, methods.value.length - 1)));
-export const board = computed(() => frame.value?.boards[focus.value]);
+export const board = computed(() => readable.value?.boards[focus.value]);
 export const described = computed(() => algorithm(methods.value[focus.value]?.algorithm));
 
 /** What the keeper of experiments needs to hear of. */
