@@ -8,7 +8,6 @@ import { GraphEditor } from "./graph/GraphEditor.jsx";
 import { editing } from "./graph/sketch.js";
 import { Header } from "./Header.jsx";
 import { HelpDialog } from "./HelpDialog.jsx";
-import { storageFull } from "./keeping/experiment.js";
 import { dropping } from "./keeping/importing.js";
 import { DoubtDialog, OpenDialog } from "./keeping/OpenDialog.jsx";
 import { ShareDialog } from "./keeping/ShareDialog.jsx";
@@ -25,10 +24,10 @@ import { Show } from "./present/Show.jsx";
 import { Spotlight } from "./present/Spotlight.jsx";
 import { blank, spotlight } from "./present/state.js";
 import { dialog } from "./state/dialogs.js";
-import { busy, frame, offline, unanswered, view } from "./state/run.js";
-import { pause } from "./state/transport.js";
+import { frame, unanswered, view } from "./state/run.js";
 import { world } from "./state/world.js";
 import { Toast } from "./ui/controls.jsx";
+import { Status } from "./ui/Status.jsx";
 
 /** @type {Record<string, import("preact").FunctionComponent>} */
 const DIALOGS = {
@@ -70,8 +69,14 @@ export function App() {
       {blank.value && (
         <button type="button" class="blank" aria-label="Show the screen again" onClick={toggleBlank} />
       )}
-      <Status />
-      {Open ? <Open /> : <Toast />}
+      {Open ? (
+        <Open />
+      ) : (
+        <>
+          <Status />
+          <Toast />
+        </>
+      )}
       {dropping.value && <p class="drop-anywhere">Drop a maze or an experiment to open it</p>}
     </>
   );
@@ -101,34 +106,5 @@ function Playground() {
       </main>
       <Transport />
     </>
-  );
-}
-
-/** Why the page is waiting, or what is at risk. */
-function Status() {
-  const reason = offline.value
-    ? { text: "The connection is lost. Your work is safe here, and the page keeps trying", share: null }
-    : busy.value;
-  return (
-    <div class="status" role="status">
-      {reason && (
-        <p>
-          <span class="spinner" /> {reason.text}
-          {reason.share !== null && (
-            <>
-              <progress value={reason.share} />
-              <button type="button" onClick={pause}>
-                Stop here
-              </button>
-            </>
-          )}
-        </p>
-      )}
-      {storageFull.value && (
-        <p>
-          This browser's storage is full. Download the experiment from Share, or delete old ones under Open.
-        </p>
-      )}
-    </div>
   );
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Self, TypeVar
 
 T = TypeVar("T")
 
@@ -19,12 +19,17 @@ class Job:
         self.share: float | None = None
         self.stopped = False
 
+    def __enter__(self) -> Self:
+        """What this thread reports from now on is about this job."""
+        self._token = _job.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _job.reset(self._token)
+
     def run(self, work: Callable[[], T]) -> T:
-        token = _job.set(self)
-        try:
+        with self:
             return work()
-        finally:
-            _job.reset(token)
 
 
 _job: ContextVar[Job | None] = ContextVar("job", default=None)

@@ -104,6 +104,19 @@ def test_a_full_storage_is_told_and_loses_nothing(app):
     assert app.settle().expect_step(42).world() == drawn
 
 
+def test_reading_a_file_says_so_and_can_be_cancelled(app):
+    before = app.world()
+    app.page.route("**/api/read*", lambda _: None)  # never answered
+    app.page.get_by_role("button", name="Open:").click()
+    app.press("File").page.locator("input[type=file]").set_input_files(
+        {"name": "slow.txt", "mimeType": "text/plain", "buffer": b"S.G"}
+    )
+    expect(app.page.get_by_text("Reading slow.txt")).to_be_visible()
+    app.press("Cancel")
+    expect(app.page.get_by_text("slow.txt")).to_have_count(0)
+    assert app.close_dialog().world() == before
+
+
 def test_the_page_a_study_and_the_docs_work_under_a_path(visit, proxied):
     app = visit(proxied).advance(25)
     assert app.link().startswith(f"{proxied}#e=")

@@ -139,7 +139,7 @@ def test_nothing_overflows_and_axe_finds_nothing_serious(visit, scheme, width, h
             app.close_dialog()
 
 
-@pytest.mark.parametrize("side", [6, 45])
+@pytest.mark.parametrize("side", [6, 20, 45, 90])
 def test_repainting_only_what_changed_gives_the_same_picture(visit, server, side):
     world = bellmaze.generate("obstacles", side, side).to_dict()
     app = visit(

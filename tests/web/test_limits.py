@@ -5,18 +5,14 @@ from starlette.testclient import TestClient
 
 import bellmaze
 from bellmaze.runs import checkpoints
-from bellmaze.web import channel
+from bellmaze.web import capacity, channel
 from bellmaze.web.app import create_app
-
-
-@pytest.fixture(scope="module")
-def client():
-    with TestClient(create_app()) as running:
-        yield running
+from bellmaze.web.settings import Settings
+from tests.web.conftest import Line
 
 
 def test_a_full_server_says_so_and_has_room_again_when_someone_leaves(client, monkeypatch):
-    monkeypatch.setattr(channel, "MAX_RUNS", 1)
+    monkeypatch.setattr(capacity, "MAX_RUNS", 1)
     with client.websocket_connect("/api/socket") as first:
         first.send_text("{")
         first.receive_bytes()
@@ -25,6 +21,24 @@ def test_a_full_server_says_so_and_has_room_again_when_someone_leaves(client, mo
     with client.websocket_connect("/api/socket") as third:
         third.send_text("{")
         assert b"bad message" in third.receive_bytes()
+
+
+def test_large_worlds_share_the_servers_memory_and_small_ones_always_fit():
+    large = bellmaze.generate("obstacles", 350, 350).to_dict() | {"slip": 0.2}
+    with (
+        TestClient(create_app(settings=Settings(memory=100))) as client,
+        client.websocket_connect("/api/socket") as other,
+    ):
+        second = Line(other)
+        with client.websocket_connect("/api/socket") as socket:
+            first = Line(socket)
+            assert first.open(world=large)["type"] == "frame"
+            assert second.open(step=5)["step"] == 5
+            assert "may take 100 MB together" in second.open(world=large)["text"]
+            assert "no room" in second.ask("edit", document=json.dumps(large))["text"]
+            assert second.ask("step")["step"] == 6
+            assert first.ask("edit", fields={"slip": 0.1})["type"] == "frame"
+        assert second.open(world=large)["type"] == "frame"
 
 
 def test_a_flood_of_messages_ends_the_connection(client, monkeypatch):

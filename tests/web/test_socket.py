@@ -4,56 +4,14 @@ import time
 import msgpack
 import numpy as np
 import pytest
-from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 import bellmaze
 from bellmaze.algorithms import registry
+from bellmaze.runs.checkpoints import Checkpoints
 from bellmaze.runs.timeline import complete
-from bellmaze.web.app import create_app
 from bellmaze.web.session import Session
-from bellmaze.world.presets import presets
-
-WORLD = presets()["lecture-maze"].world
-
-
-@pytest.fixture(scope="module")
-def client():
-    with TestClient(create_app()) as running:
-        yield running
-
-
-class Line:
-    def __init__(self, socket):
-        self.socket, self.id = socket, 0
-
-    def tell(self, type, **fields):
-        self.id += 1
-        self.socket.send_json({"type": type, "id": self.id, **fields})
-
-    def receive(self):
-        reply = msgpack.unpackb(self.socket.receive_bytes())
-        if reply["type"] == "frame":
-            self.socket.send_json({"type": "drawn"})
-        return reply
-
-    def wait(self, wanted):
-        while not wanted(reply := self.receive()):
-            pass
-        return reply
-
-    def ask(self, type, **fields):
-        self.tell(type, **fields)
-        return self.wait(lambda reply: reply.get("id") == self.id)
-
-    def open(self, **experiment):
-        return self.ask("open", experiment=json.dumps({"world": WORLD} | experiment))
-
-
-@pytest.fixture
-def line(client):
-    with client.websocket_connect("/api/socket") as socket:
-        yield Line(socket)
+from tests.web.conftest import WORLD, Line
 
 
 def test_health_turns_good_once_the_engine_can_run(client):
@@ -139,11 +97,12 @@ def test_http_faults_are_worded(client):
     assert "limit" in client.post("/api/read", content=b"." * 16_000_001).json()["error"]
 
 
-def test_a_reload_goes_on_from_a_parked_checkpoint_and_can_still_rewind(client):
+def test_a_reload_goes_on_from_a_parked_checkpoint_and_can_still_rewind(client, monkeypatch):
+    monkeypatch.setattr(Checkpoints, "due", lambda self, step, _: step >= self.before(step).step + 100_000)
     with client.websocket_connect("/api/socket") as socket:
         first = Line(socket).open(seed=77, step=5_000_000)
     session = Session(json.dumps({"world": WORLD, "seed": 77, "step": 5_000_000}))
-    assert session.timeline.checkpoints.before(5_000_000).step > 0  # where exactly depends on the clock
+    assert session.timeline.checkpoints.before(5_000_000).step > 4_000_000
     complete(session.replay)
     assert session.timeline.checksum() == first["checksum"]
     complete(session.timeline.seeking(900))

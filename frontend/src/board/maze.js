@@ -40,9 +40,11 @@ export function drawMaze(pen, picture, grid, changed) {
   if (isPixels(grid)) drawPixels(pen, picture, grid, looks, changed);
   else {
     const plain = lookOf(".", {}, theme);
+    const ground = picture.tables?.q ? theme.page : undefined; // the rims of wedges reach across the gaps
     grid.each((slot, x, y) => {
       if (changed && !changed(slot)) return;
-      if (changed && cell >= ROOM_FOR.boxes) pen.patch(x - cell / 2, y - cell / 2, cell, cell);
+      if ((changed || ground) && cell >= ROOM_FOR.boxes)
+        pen.patch(x - cell / 2, y - cell / 2, cell, cell, ground);
       drawCell(pen, picture, grid, looks.get(maze.cells[slot]) ?? plain, slot, x, y);
     });
   }

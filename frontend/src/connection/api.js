@@ -3,17 +3,20 @@
  * @param {string} path
  * @param {Record<string, string | number>} [query]
  * @param {BodyInit} [body]
+ * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function call(path, query = {}, body = undefined) {
+export async function call(path, query = {}, body = undefined, signal = undefined) {
   const search = new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)]));
   const response = await fetch(`api/${path}?${search}`, {
     method: body === undefined ? "GET" : "POST",
     body,
+    signal,
   }).catch(() => {
     throw new Error("The server cannot be reached.");
   });
   const reply = await response.json().catch(() => ({}));
+  signal?.throwIfAborted();
   if (!response.ok) throw new Error(reply.error ?? `The server answered ${response.status}.`);
   return reply;
 }

@@ -4,7 +4,7 @@ import { Dropped } from "../connection/line.js";
 import { hidden } from "../present/storage.js";
 import { algorithm, catalog } from "../state/catalog.js";
 import { ask, connect, frame, hooks, lastCommand, look, methods, recipe, scene, view } from "../state/run.js";
-import { complain, tell } from "../state/toasts.js";
+import { complain, storageFull, tell } from "../state/toasts.js";
 import { draft, openLayout, setFields, world, worldText } from "../state/world.js";
 import { count } from "../ui/format.js";
 import { entries, newId, readEntry, writeEntry } from "./library.js";
@@ -16,7 +16,6 @@ import { pack, unpack } from "./packing.js";
 const TAB = "bellmaze.tab";
 /** Counts the experiments opened in this tab. */
 export const opened = signal(0);
-export const storageFull = signal(false);
 /** The board holds a lesson's scene, which the library does not keep. */
 export const borrowed = signal(false);
 /** The library entry that this tab writes to, and what it last knew to be there. */

@@ -5,7 +5,7 @@ import { bringLesson } from "../lessons/shelf.js";
 import { catalog } from "../state/catalog.js";
 import { closeDialog, openDialog } from "../state/dialogs.js";
 import { described } from "../state/run.js";
-import { complain, dismiss } from "../state/toasts.js";
+import { complain, dismiss, patiently } from "../state/toasts.js";
 import { onWorld, openExperiment } from "./experiment.js";
 import { unpack } from "./packing.js";
 
@@ -41,8 +41,11 @@ export async function bringIn(source) {
     const [name, size] = typeof source === "string" ? ["", source.length] : [source.name, source.size];
     if (size > catalog.max_bytes)
       throw new Error(`That is larger than the limit of ${catalog.max_bytes / 1e6} MB.`);
-    /** @type {Wire.Import} */
-    const found = await call("read", { name }, source);
+    /** @type {Wire.Import | null} */
+    const found = await patiently(`Reading ${name || "the text"}`, (signal) =>
+      call("read", { name }, source, signal),
+    );
+    if (!found) return;
     if (found.experiment) show(found.experiment);
     else if (!found.question) showWorld(found.readings[0].world);
     else {

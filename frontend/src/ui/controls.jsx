@@ -3,6 +3,7 @@ import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { closeDialog } from "../state/dialogs.js";
 import { dismiss, tell, toast } from "../state/toasts.js";
 import { number } from "./format.js";
+import { Status } from "./Status.jsx";
 
 /** @typedef {import("preact").ComponentChildren} Children */
 
@@ -84,6 +85,7 @@ export function Dialog({ title, wide, children }) {
         <IconButton icon={X} label="Close" onClick={close} />
       </header>
       <div class="dialog-body">{children}</div>
+      <Status />
       <Toast />
     </dialog>
   );

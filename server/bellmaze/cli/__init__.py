@@ -94,9 +94,13 @@ def train(
 @app.command()
 def convert(file: WorldSource, wall: Wall = None, format: Format = None) -> None:
     """Print any supported maze file as a world document."""
-    from bellmaze.formats import load
+    from bellmaze.cli import pictures
 
-    print_json(load(file, wall=wall, format=format).to_dict(), indent=2)
+    with pictures.waiting("Reading"):
+        from bellmaze.formats import load
+
+        world = load(file, wall=wall, format=format)
+    print_json(world.to_dict(), indent=2)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """Worlds and results, drawn in the terminal. Users' names are never read as markup."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bellmaze.homework.looks import ARROWS
+from bellmaze.progress import Job
 from bellmaze.world.document import Maze, Tile
 
 if TYPE_CHECKING:
@@ -23,8 +24,17 @@ out = Console(markup=False, highlight=False, emoji=False)
 aside = Console(stderr=True)
 
 
-def waiting(text: str) -> AbstractContextManager[object]:
-    return aside.status(f"{text} (compiling takes a few seconds, the first time only)")
+class _Shown(Job):
+    def __rich__(self) -> Text:
+        return Text(self.doing if self.share is None else f"{self.doing}: {self.share:.0%}")
+
+
+@contextmanager
+def waiting(text: str) -> Iterator[None]:
+    """A spinner on standard error, with whatever the work inside reports."""
+    with _Shown() as job, aside.status(job):
+        job.doing = f"{text} (compiling takes a few seconds, the first time only)"
+        yield
 
 
 def with_progress(title: str, shares: Iterable[float]) -> None:

@@ -42,6 +42,12 @@ class Judge:
             known = self._truths[index] = Truth(board.setting, board.predicts, self._truths.values())
         return known
 
+    def prepare(self, until: Until) -> None:
+        """Solves what `running` will need, while the run has not been touched."""
+        if until.optimal or until.error is not None:
+            for index in range(len(self.timeline.boards)):
+                _ = self.truth(index).target
+
     def running(self, until: Until) -> Work:
         """Advances until `until` is met by every board. The truth is consulted after each 1% more steps."""
         timeline = self.timeline

@@ -1,8 +1,9 @@
 """The exact answer beside an algorithm's estimate."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from bellmaze.algorithms.core.algorithm import Algorithm, Setting
 from bellmaze.exact import Note, Solution, evaluate_model, solve_model
+from bellmaze.progress import report
 from bellmaze.world.model import Flags, Floats, Model
 from bellmaze.world.tables import uniform
 
@@ -21,32 +23,45 @@ class Outlook(NamedTuple):
     episode_return: float  # to be expected of the optimal policy, or of the one predicted
 
 
+class _Once:
+    """A solution worked out on first use, by one thread. Others wait, and take over if it gives up."""
+
+    def __init__(self, solve: Callable[[], Solution]) -> None:
+        self._solve, self._lock = solve, Lock()
+        self._solution: Solution | None = None
+
+    def __call__(self) -> Solution:
+        while not self._lock.acquire(timeout=0.05):
+            report("Solving the world")
+        try:
+            self._solution = self._solution or self._solve()
+            return self._solution
+        finally:
+            self._lock.release()
+
+
 class Truth:
     """What the algorithms in one setting are after: v_π if they predict, otherwise v* and q*.
 
     All arrays are by slot of the model. An agent that sees less is judged by what it believes in each state.
     """
 
-    def __init__(self, setting: Setting, predicts: bool, others: Iterable["Truth"] = ()) -> None:
+    def __init__(self, setting: Setting, predicts: bool, others: Collection["Truth"] = ()) -> None:
         """Nothing is solved until it is asked for. `others` may have solved this model already."""
         self.setting, self.model, self.predicts = setting, setting.model, predicts
-        self._of_model: dict[str, Solution] = next((t._of_model for t in others if t.model is self.model), {})
-        self._target: Solution | None = None
-        self.outlook: Outlook | None = None
+        same = (other._optimum for other in others if other.model is self.model)
+        self._optimum: _Once = next(same, None) or _Once(partial(solve_model, self.model))
+        policy = setting.policy if predicts else None
+        self._target = self._optimum if policy is None else _Once(partial(evaluate_model, self.model, policy))
+        self.outlook: Outlook | None = next((t.outlook for t in others if t._target is self._target), None)
 
-    # These are no cached_property, whose lock in Python 3.11 would make all users wait for one's solve.
     @property
     def optimum(self) -> Solution:
-        if not self._of_model:
-            self._of_model["optimum"] = solve_model(self.model)
-        return self._of_model["optimum"]
+        return self._optimum()
 
     @property
     def target(self) -> Solution:
-        if self._target is None:
-            policy = self.setting.policy if self.predicts else None
-            self._target = self.optimum if policy is None else evaluate_model(self.model, policy)
-        return self._target
+        return self._target()
 
     def survey(self) -> None:
         """Works out `outlook`. It reads no board, so it may run beside one."""

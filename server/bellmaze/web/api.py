@@ -16,8 +16,10 @@ from bellmaze.exact import solve
 from bellmaze.formats import Ambiguous, load, read
 from bellmaze.runs.experiment import parse_experiment
 from bellmaze.web import homework, lessons, replies, rooms, studies
+from bellmaze.web.attended import Attended
+from bellmaze.web.capacity import MAX_RUNS, Capacity
 from bellmaze.web.catalog import Catalog, catalog
-from bellmaze.web.channel import Channel
+from bellmaze.web.channel import TRY_LATER, Channel
 from bellmaze.web.frames import Framer
 from bellmaze.web.homework.routes import read_body
 from bellmaze.web.session import Session, world_text
@@ -33,6 +35,7 @@ api = FastAPI(
     servers=[{"url": "."}],
     root_path_in_servers=False,
 )
+api.add_middleware(Attended)
 for feature in (lessons, rooms, studies):
     api.include_router(feature.router, include_in_schema=False)
 api.include_router(homework.router)
@@ -94,7 +97,11 @@ async def post_file(request: Request, name: Annotated[str, Query(max_length=1000
 @api.websocket("/socket")
 async def run_socket(socket: WebSocket) -> None:
     await socket.accept()
-    await Channel(socket).serve()
+    capacity: Capacity = socket.state.capacity
+    if capacity.full:
+        return await socket.close(TRY_LATER, f"The server is full: it holds {MAX_RUNS} runs at most")
+    with capacity.seat() as seat:
+        return await Channel(socket, seat).serve()
 
 
 def _import(content: bytes, name: str) -> Import:

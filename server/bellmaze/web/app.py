@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
@@ -20,9 +20,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose, WebSocketDisconnect
 
 from bellmaze.web.settings import Settings
-
-if TYPE_CHECKING:
-    from bellmaze.web.rooms.hub import Hub
 
 STATIC = Path(__file__).with_name("static")
 HEADERS = {
@@ -56,11 +53,13 @@ def _from_elsewhere(headers: Headers) -> bool:
     return "origin" in headers and urlsplit(headers["origin"]).netloc not in ours
 
 
-def _load_engine(settings: Settings) -> tuple[ASGIApp, "Hub"]:
+def _load_engine(settings: Settings) -> tuple[ASGIApp, dict[str, Any]]:
+    """The API, and what its requests share."""
     from bellmaze.web.api import api
+    from bellmaze.web.capacity import Capacity
     from bellmaze.web.rooms.hub import Hub
 
-    return api, Hub(settings)
+    return api, {"rooms": Hub(settings), "capacity": Capacity(settings.memory)}
 
 
 def create_app(
@@ -70,7 +69,7 @@ def create_app(
     settings: Settings | None = None,
 ) -> Starlette:
     """`host` is the address that the server listens on, which decides who can reach its rooms."""
-    loaded: asyncio.Task[tuple[ASGIApp, Hub]]
+    loaded: asyncio.Task[tuple[ASGIApp, dict[str, Any]]]
     status = "compiling"
 
     async def warm_up() -> None:
@@ -84,8 +83,8 @@ def create_app(
     async def run() -> None:
         nonlocal status
         try:
-            _, rooms = await asyncio.shield(loaded)
-            await asyncio.gather(warm_up(), rooms.keep())
+            _, shared = await asyncio.shield(loaded)
+            await asyncio.gather(warm_up(), shared["rooms"].keep())
         except Exception:
             logging.getLogger("uvicorn.error").exception("The engine has failed.")
             status = "failed"
@@ -100,8 +99,8 @@ def create_app(
         running.cancel()
 
     async def engine(scope: Scope, receive: Receive, send: Send) -> None:
-        api, rooms = await asyncio.shield(loaded)
-        await api({**scope, "state": {"rooms": rooms, "host": host}}, receive, send)
+        api, shared = await asyncio.shield(loaded)
+        await api({**scope, "state": {**shared, "host": host}}, receive, send)
 
     async def docs(_: Request) -> RedirectResponse:
         return RedirectResponse("docs/")  # relative, for a proxy's path prefix

@@ -7,34 +7,44 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
 from time import perf_counter
+from typing import Literal
 
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ValidationError
 
 from bellmaze.errors import InputError, describe
 from bellmaze.jit import compiling
+from bellmaze.progress import Job, Stopped
 from bellmaze.runs.timeline import Work
 from bellmaze.runs.view import View
 from bellmaze.web import commands, parking, replies
+from bellmaze.web.capacity import Seat
 from bellmaze.web.frames import Framer
 from bellmaze.web.session import Session
+from bellmaze.web.surveyor import Surveyor
 from bellmaze.web.workers import T, in_turn, promptly, until_one_ends, work_for
 
 TURN = 0.012  # seconds of work between looks at the socket
 TICK = 1 / 60
+RACING_FRAME = 1 / 38  # seconds between frames at full speed
 PATIENCE = 0.25  # seconds before the page is told why it waits
 MAX_WAITING = 1000
-MAX_RUNS = 500  # open at once on one server
 MAX_RATE = 5000  # messages a second from one page
 TRY_LATER = 1013  # the close code
 INTERRUPTS = (commands.Open, commands.Seek, commands.Pause, commands.Restart)
+COMPILING = replies.Busy(text="Compiling. This takes a few seconds, the first time only")
+Reason = Literal["command", "view"] | None
+# Long work gives way to a pause if a command asked for it, and to another picture if the view did.
+GIVES_WAY: dict[Reason, tuple[type, ...]] = {
+    "command": INTERRUPTS,
+    "view": (commands.Open, commands.Look, commands.EditWorld, commands.Restart),
+    None: (),
+}
 
 
 class Channel:
-    open_now = 0
-
-    def __init__(self, socket: WebSocket) -> None:
-        self.socket = socket
+    def __init__(self, socket: WebSocket, seat: Seat) -> None:
+        self.socket, self.seat = socket, seat
         self.waiting: deque[commands.AnyCommand] = deque()
         self.wake = asyncio.Event()
         self.framer: Framer | None = None
@@ -43,17 +53,13 @@ class Channel:
         self.stale = False  # the page lacks the latest state
         self.may_send = True
         self.next_frame = 0.0  # while playing, frames wait until then
-        self.survey: asyncio.Future[None] | None = None
+        self.surveyor = Surveyor(self._surveyed)
 
     async def serve(self) -> None:
         """Until the page leaves, which also ends its work."""
-        if Channel.open_now >= MAX_RUNS:
-            return await self.socket.close(TRY_LATER, f"The server is full: it holds {MAX_RUNS} runs at most")
-        Channel.open_now += 1
         try:
-            return await until_one_ends(self._listen(), self._work())
+            await until_one_ends(self._listen(), self._work())
         finally:
-            Channel.open_now -= 1
             if self.framer and not self.obeying:
                 parking.park(self.framer.session.timeline)
             self._replace(None)
@@ -62,6 +68,7 @@ class Channel:
         """Unfinished work refers to its session, which would keep the memory until a full collection."""
         if self.framer:
             self.framer.session.motion = self.framer.session.replay = None
+        self.surveyor.stop()
         self.framer = framer
 
     async def _listen(self) -> None:
@@ -126,13 +133,14 @@ class Channel:
         step, rest = session.timeline.step, None
         if session.motion:
             paced = session.paced and session.view.speed > 0
-            if await self._patiently(promptly if paced else in_turn, session.motion, 0 if paced else TURN):
+            turn = partial(work_for, session.motion, 0) if paced else partial(self._race, session.motion)
+            if await self._announced(turn, pool=promptly if paced else in_turn):
                 session.motion = None
             self.stale |= session.motion is None or session.timeline.step != step
             rest = TICK if paced else 0
+        self.surveyor.attend(session.judge)
         if await self._sample(session):
             rest = 0
-        self._start_survey(session)
         if (
             self.stale
             and self.may_send
@@ -142,21 +150,30 @@ class Channel:
             await self._send_frame(self.framer)
         return rest
 
+    def _race(self, motion: Work) -> bool:
+        """A turn at full speed, which ends as the next frame falls due if that is soon."""
+        left = self.next_frame - perf_counter()
+        return work_for(motion, left if 0 < left < RACING_FRAME else TURN)
+
     async def _obey(self, command: commands.AnyCommand) -> None:
         try:
             if isinstance(command, commands.Open):
-                self._replace(Framer(await self._announced(promptly(partial(Session, command.experiment)))))
+                self._replace(Framer(await self._announced(partial(Session, command.experiment, self.seat))))
             elif self.framer is None:
                 raise InputError("no experiment is open")
             elif isinstance(command, commands.Look):
                 self.framer.session.view = command.view
             elif isinstance(command, commands.Export):
-                text = await promptly(partial(self.framer.session.export, command))
+                text = await self._announced(partial(self.framer.session.export, command), "command")
                 await self._send(replies.File(id=command.id, text=text))
             else:
-                await self._announced(promptly(partial(self.framer.session.obey, command)))
+                # The others change the timeline, and cannot be left half done.
+                reason: Reason = "command" if isinstance(command, commands.Play) else None
+                await self._announced(partial(self.framer.session.obey, command), reason)
         except WebSocketDisconnect:
             raise
+        except Stopped:
+            await self._send(replies.Refusal(id=command.id, text="that was called off"))
         except Exception as error:
             await self._send(replies.Refusal(id=command.id, text=_worded(error)))
         self.done, self.stale, self.next_frame = command.id, True, 0
@@ -165,7 +182,7 @@ class Channel:
         """Works on a seek until it is done or called off. Other commands wait for it."""
         began = perf_counter()
         while session.replay:
-            if await self._patiently(promptly, session.replay, 4 * TURN):
+            if await self._announced(partial(work_for, session.replay, 4 * TURN)):
                 session.replay = None
             elif session.timeline.step == session.heading:
                 continue
@@ -173,7 +190,9 @@ class Channel:
                 break
             elif perf_counter() > began + PATIENCE:
                 share, began = session.timeline.step / max(session.heading, 1), perf_counter()
-                await self._send(replies.Busy(text=f"Replaying to step {session.heading:,}", share=share))
+                await self._send(
+                    replies.Busy(text=f"Replaying to step {session.heading:,}", share=share, reason="replay")
+                )
         while session.replay and not isinstance(self.waiting[0], INTERRUPTS):
             skipped = self.waiting.popleft()
             if isinstance(skipped, commands.Look):
@@ -186,46 +205,46 @@ class Channel:
         chart = session.view.chart
         if (chart != "error" and chart != "value") or not session.judge.lacks_samples(chart):
             return False
+        await self.surveyor.moment()
+        if self.surveyor.working:  # its end wakes the channel
+            return False
         self.stale = True
-        return not await self._patiently(in_turn, session.judge.sampling(chart), TURN)
+        return not await self._announced(partial(work_for, session.judge.sampling(chart), TURN), pool=in_turn)
 
-    def _start_survey(self, session: Session) -> None:
-        """Solves the world beside the run, so that a huge maze holds up no frame."""
-        truths = map(session.judge.truth, range(len(session.timeline.boards)))
-        truth = next((truth for truth in truths if truth.outlook is None), None)
-        if truth and self.survey is None:
-            self.survey = asyncio.ensure_future(promptly(truth.survey))
-            self.survey.add_done_callback(self._surveyed)
-
-    def _surveyed(self, survey: asyncio.Future[None]) -> None:
-        if not survey.cancelled():
-            survey.result()
-            self.survey, self.stale = None, True
-            self.wake.set()
+    def _surveyed(self) -> None:
+        self.stale = True
+        self.wake.set()
 
     async def _send_frame(self, framer: Framer) -> None:
-        if self.survey:
-            await asyncio.wait([self.survey], timeout=0.005)  # a small maze's notes make this very frame
+        await self.surveyor.moment()  # a small maze's notes make this very frame
         self.stale = False
         began = perf_counter()
-        frame = await self._announced(promptly(lambda: replies.encode(framer.frame(self.done))))
-        # At full speed, frames take a seventh of the time at most.
-        self.next_frame = perf_counter() + min(max(TICK, 6 * (perf_counter() - began)), 0.2)
-        self.may_send = False
-        await self.socket.send_bytes(frame)
+        with contextlib.suppress(Stopped):
+            frame = await self._announced(lambda: replies.encode(framer.frame(self.done)), "view")
+            # At full speed, frames take a seventh of the time at most.
+            self.next_frame = began + min(max(RACING_FRAME, 7 * (perf_counter() - began)), 0.25)
+            self.may_send = False
+            await self.socket.send_bytes(frame)
 
-    async def _patiently(
-        self, pool: Callable[[Callable[[], bool]], Awaitable[bool]], work: Work, seconds: float
-    ) -> bool:
-        return await self._announced(pool(partial(work_for, work, seconds)))
-
-    async def _announced(self, job: Awaitable[T]) -> T:
-        """Awaits a job, and tells the page why if it takes long."""
-        future = asyncio.ensure_future(job)
-        while not (await asyncio.wait([future], timeout=PATIENCE))[0]:
-            text = "Compiling. This takes a few seconds, the first time only" if compiling() else "Working"
-            await self._send(replies.Busy(text=text))
-            self.stale = True
+    async def _announced(
+        self,
+        work: Callable[[], T],
+        reason: Reason = None,
+        pool: Callable[[Callable[[], T], Job], Awaitable[T]] = promptly,
+    ) -> T:
+        """Awaits work, and tells the page why if it takes long. Raises Stopped if it has given way."""
+        job = Job()
+        future = asyncio.ensure_future(pool(work, job))
+        try:
+            while not (await asyncio.wait([future], timeout=PATIENCE))[0]:
+                job.stopped |= any(isinstance(command, GIVES_WAY[reason]) for command in self.waiting)
+                busy = replies.Busy(
+                    text=job.doing or "Working", share=job.share, reason=reason if job.doing else None
+                )
+                await self._send(COMPILING if compiling() else busy)
+                self.stale = True
+        finally:
+            future.cancel()
         return future.result()
 
     async def _send(self, reply: BaseModel) -> None:

@@ -15,15 +15,18 @@ from bellmaze.runs.run import REPLAY_DIFFERS
 from bellmaze.runs.timeline import Timeline, Work
 from bellmaze.runs.view import View
 from bellmaze.web import commands, parking
+from bellmaze.web.capacity import Seat
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy
 from bellmaze.world.world import World
 
 
 class Session:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, seat: Seat | None = None) -> None:
         recipe = parse_experiment(text)
         self.timeline = Timeline(recipe)
+        self._take = seat.take if seat else lambda *_: None
+        self._take(self.timeline)
         parking.collect(self.timeline, recipe.step)
         self.judge = Judge(self.timeline)
         self.view: View = recipe.view
@@ -50,12 +53,16 @@ class Session:
             case commands.Seek():
                 self._seek(command.step, command.update)
             case commands.Play():
+                if command.until:
+                    self.judge.prepare(command.until)
                 self.update, self.paced = None, command.until is None
                 self.motion = self._playing() if command.until is None else self._running(command.until)
             case commands.Pause():
                 self.motion = self.replay = None
             case commands.EditWorld():
-                timeline.edit(self._edited(command))
+                world = self._edited(command)
+                self._take(timeline, world)
+                timeline.edit(world)
             case commands.Tune():
                 self._tune(command.board, command.parameters)
             case commands.Drive():

@@ -15,6 +15,7 @@ class Settings(Document):
     redis_url: str | None = None  # where replicas share their rooms
     public_url: str | None = None  # the address that students open
     room_idle: Annotated[float, Field(ge=5, le=10**7)] = 3600  # seconds that a room outlives its presenter
+    memory: Annotated[int, Field(ge=100)] = 4000  # MB that the open runs may take together
 
     @classmethod
     def from_environment(cls) -> Self:

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 from starlette.websockets import WebSocketDisconnect
 
+from bellmaze.progress import Job
+
 T = TypeVar("T")
 CORES = os.cpu_count() or 1
 # Long runs queue for the cores among themselves, so that a single step never waits behind them.
@@ -17,12 +19,20 @@ _prompt = ThreadPoolExecutor(4 * CORES + 8, "bellmaze-prompt")
 _bulk = ThreadPoolExecutor(CORES, "bellmaze-bulk")
 
 
-async def promptly(job: Callable[[], T]) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_prompt, job)
+async def promptly(work: Callable[[], T], job: Job | None = None) -> T:
+    return await _on(_prompt, work, job or Job())
 
 
-async def in_turn(job: Callable[[], T]) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_bulk, job)
+async def in_turn(work: Callable[[], T], job: Job | None = None) -> T:
+    return await _on(_bulk, work, job or Job())
+
+
+async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], job: Job) -> T:
+    """A thread cannot be cancelled, so its work is told to stop once nobody waits for it."""
+    try:
+        return await asyncio.get_running_loop().run_in_executor(pool, job.run, work)
+    finally:
+        job.stopped = True
 
 
 def work_for(work: Iterator[object], seconds: float) -> bool:
@@ -32,7 +42,7 @@ def work_for(work: Iterator[object], seconds: float) -> bool:
 
 
 async def until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
-    """Runs the jobs of one socket together. When one ends, or the other side leaves, all end."""
+    """Runs the jobs of one client together. When one ends, or the other side leaves, all end."""
     tasks = [asyncio.create_task(job) for job in jobs]
     try:
         finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

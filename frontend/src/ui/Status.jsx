@@ -1,0 +1,53 @@
+import { busy, look, offline, view } from "../state/run.js";
+import { chore, storageFull } from "../state/toasts.js";
+import { pause } from "../state/transport.js";
+
+const LOST = "The connection is lost. Your work is safe here, and the page keeps trying";
+
+/** Back to the run's own numbers, which need nothing solved. */
+function lookPlainly() {
+  const page = view.value.page === "study" ? "study" : "board";
+  look({ page, source: "run", heat: "values", mistakes: false, selected: null });
+  pause(); // it carries the view past any earlier one that is still unanswered
+}
+
+const STOPS = { replay: pause, command: pause, view: lookPlainly };
+
+/** Why the page is waiting, or what is at risk. */
+export function Status() {
+  const work = busy.value;
+  return (
+    <div class="status" role="status">
+      {offline.value && <Wait text={LOST} />}
+      {work && (
+        <Wait
+          text={work.text}
+          share={work.share}
+          stop={work.reason ? STOPS[work.reason] : undefined}
+          word={work.reason === "replay" ? "Stop here" : undefined}
+        />
+      )}
+      {chore.value && <Wait {...chore.value} />}
+      {storageFull.value && (
+        <p>
+          This browser's storage is full. Download the experiment from Share, or delete old ones under Open.
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** @param {{text: string, share?: number | null, stop?: () => void, word?: string}} props */
+function Wait({ text, share, stop, word = "Cancel" }) {
+  return (
+    <p>
+      <span class="spinner" /> {text}
+      {share != null && <progress value={share} aria-label={text} />}
+      {stop && (
+        <button type="button" onClick={stop}>
+          {word}
+        </button>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,74 @@
+"""Long work shows its progress, gives way, and ends with its client. A solve that never ends stands in."""
+
+import asyncio
+import time
+from threading import Event
+from types import SimpleNamespace
+
+import pytest
+
+from bellmaze import progress
+from bellmaze.runs import truth
+from bellmaze.web import api
+from tests.web.conftest import Line
+
+
+@pytest.fixture
+def endless(monkeypatch):
+    work = SimpleNamespace(begun=Event(), ended=Event())
+
+    def toil(*_):
+        work.begun.set()
+        try:
+            while True:
+                progress.report("Toiling", 0.25)
+                time.sleep(0.005)
+        finally:
+            work.ended.set()
+
+    monkeypatch.setattr(truth, "solve_model", toil)
+    monkeypatch.setattr(api, "read", toil)
+    return work
+
+
+def test_a_frame_that_needs_a_solve_gives_way_to_another_view(endless, line):
+    line.open(step=5)
+    line.tell("view", view={"source": "exact"})
+    line.wait(lambda reply: reply.get("reason") == "view")
+    assert line.ask("view", view={})["exact"] is None
+    assert line.ask("step")["step"] == 6
+
+
+def test_running_until_optimal_can_be_paused_while_it_solves(endless, line):
+    line.open(step=5, view={"chart": "error"})
+    line.tell("play", until={"optimal": True})
+    line.wait(lambda reply: reply.get("reason") == "command")
+    frame = line.ask("pause")
+    assert (frame["step"], frame["playing"]) == (5, False)
+
+
+def test_an_edit_ends_the_solve_of_the_world_before_it(endless, line):
+    line.open()
+    assert endless.begun.wait(20)
+    line.ask("edit", fields={"slip": 0.1})
+    assert endless.ended.wait(20)
+
+
+def test_a_solve_ends_when_its_page_leaves(endless, client):
+    with client.websocket_connect("/api/socket") as socket:
+        Line(socket).open()
+        assert endless.begun.wait(20)
+    assert endless.ended.wait(20)
+
+
+def test_reading_a_file_ends_when_its_client_leaves(endless):
+    messages = [{"type": "http.disconnect"}, {"type": "http.request", "body": b"S.G"}]
+
+    async def receive():
+        if len(messages) == 1:
+            await asyncio.to_thread(endless.begun.wait, 20)
+        return messages.pop()
+
+    scope = {"type": "http", "method": "POST", "path": "/read", "query_string": b"", "headers": []}
+    asyncio.run(api.api(scope, receive, None))
+    assert endless.ended.wait(20)
