@@ -63,6 +63,15 @@ def test_a_page_that_stops_drawing_gets_no_more_frames_while_the_run_goes_on(lin
     assert line.wait(lambda reply: reply.get("playing") and reply["step"] > held["step"] + 10**5)
 
 
+def test_a_goal_that_is_out_of_reach_is_told_with_its_reason(line, monkeypatch):
+    monkeypatch.setattr("bellmaze.web.session.PERSEVERANCE", 0)
+    line.open(algorithm="sarsa", parameters={"epsilon": 0.3})
+    line.tell("play", until={"error": 1e-9})
+    frame = line.wait(lambda reply: reply.get("messages"))
+    assert "ε = 0.3 keeps it away from the optimum" in frame["messages"][0]
+    assert frame["playing"]
+
+
 def test_bad_commands_are_refused_and_the_run_goes_on(line):
     assert line.ask("step")["text"] == "no experiment is open"
     line.open(step=5)

@@ -53,13 +53,14 @@ def yardstick(board: Algorithm) -> str:
     """What the board's error is measured against, and why it may stay above 0."""
     if board.predicts:
         return "Measured against the exact values of the policy that it predicts."
-    text = f"Measured against the optimal {'q*' if board.learns_q else 'v*'}."
+    return f"Measured against the optimal {'q*' if board.learns_q else 'v*'}. {handicap(board)}".strip()
+
+
+def handicap(board: Algorithm) -> str:
+    """Why the board may never come to the optimum, if there is such a reason."""
     if _in_fog(board):
-        return f"{text} Fog has a price, so the error may stay above 0."
-    if not isinstance(board, Learner) or board.off_policy:
-        return text
-    epsilon = board.epsilon
-    if epsilon == 0:
-        return text
-    cause = "softmax exploration" if epsilon is None else f"ε = {factor(epsilon)}"
-    return f"{text} {board.title} values its own exploring policy, so {cause} keeps it away from there."
+        return "Fog has a price, so the error may stay above 0."
+    if not isinstance(board, Learner) or board.predicts or board.off_policy or board.epsilon == 0:
+        return ""
+    cause = "softmax exploration" if board.epsilon is None else f"ε = {factor(board.epsilon)}"
+    return f"{board.title} values its own exploring policy, so {cause} keeps it away from the optimum."

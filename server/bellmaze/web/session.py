@@ -1,6 +1,7 @@
 """One open experiment: what each command does to it. Nothing here knows of sockets or threads."""
 
 import json
+from math import inf
 from time import perf_counter
 
 from bellmaze.algorithms.core.algorithm import NEVER
@@ -11,6 +12,7 @@ from bellmaze.runs import exports
 from bellmaze.runs.experiment import Experiment, Json, Method, Patch, parse_experiment
 from bellmaze.runs.judge import Judge, Until
 from bellmaze.runs.patches import patched
+from bellmaze.runs.remarks import handicap
 from bellmaze.runs.run import REPLAY_DIFFERS
 from bellmaze.runs.timeline import Timeline, Work
 from bellmaze.runs.view import View
@@ -19,6 +21,8 @@ from bellmaze.web.capacity import Seat
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy
 from bellmaze.world.world import World
+
+PERSEVERANCE = 4  # seconds of running toward a goal before the user is told that it may be out of reach
 
 
 class Session:
@@ -136,8 +140,15 @@ class Session:
             yield
 
     def _running(self, until: Until) -> Work:
-        yield from self.judge.running(until)
-        if (until.optimal or until.error) and self.judge.met(until):
+        judged = until.optimal or until.error is not None
+        doubt_at = perf_counter() + PERSEVERANCE if judged else inf
+        for _ in self.judge.running(until):
+            if perf_counter() > doubt_at:
+                doubt_at = inf
+                cause = max(map(handicap, self.timeline.boards)) or "Its estimates may keep on wandering."
+                self.messages.append(f"Not there yet, and it may never be. {cause} Pause ends the search.")
+            yield
+        if judged and self.judge.met(until):
             reason = (
                 "the greedy path from the start is optimal"
                 if until.optimal
