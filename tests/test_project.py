@@ -3,12 +3,15 @@
 import ast
 import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import bellmaze
 from bellmaze.algorithms import registry
+from bellmaze.cli import app
 from bellmaze.world.presets import presets
 
 ROOT = Path(__file__).parents[1]
@@ -46,12 +49,28 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+EXAMPLES = "python algorithms approximation exact files fog foundations studies worlds"
+
+
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in EXAMPLES.split())])
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
-    exec("\n".join(blocks(ROOT / page, "python")), names)
-    assert names["run"].steps > 0
+    (tmp_path / "week3.csv").write_text("S,0,0\n0,1,0\n0,0,G\n")
+    source = "\n".join(blocks(ROOT / page, "python"))
+    assert "bellmaze." in source
+    exec(source, {"bellmaze": bellmaze, "pasted_text": "S.G"})
+
+
+def test_the_example_commands_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = blocks(ROOT / "docs/studies.md", "sh")[0].splitlines()
+    assert {CliRunner().invoke(app, shlex.split(line)[1:]).exit_code for line in lines} == {0}
+    assert (tmp_path / "out.csv").exists()
+
+
+def test_the_example_worlds_open():
+    worlds = [bellmaze.load(json.loads(block)) for block in blocks(ROOT / "docs/worlds.md", "json")]
+    assert [world.model.shape for world in worlds] == [(2, 4), None]
 
 
 def test_the_example_experiment_opens():
