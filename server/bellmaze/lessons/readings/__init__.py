@@ -1,0 +1,16 @@
+"""The closed vocabulary of placeholders. Each function is one word; its docstring is its help."""
+
+from bellmaze.lessons.readings import of_the_run, of_the_world
+from bellmaze.lessons.readings.vocabulary import VOCABULARY, Action, Actions, Cells, Percent, Reading, State
+
+__all__ = [
+    "VOCABULARY",
+    "Action",
+    "Actions",
+    "Cells",
+    "Percent",
+    "Reading",
+    "State",
+    "of_the_run",
+    "of_the_world",
+]
