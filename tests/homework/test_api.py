@@ -1,9 +1,15 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from starlette.requests import Request
 from starlette.testclient import TestClient
 
 import bellmaze
+from bellmaze.progress import report
 from bellmaze.web.api import api
-from bellmaze.web.homework import routes
+from bellmaze.web.homework import relay, routes
+from bellmaze.web.homework.requests import Queue
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +51,17 @@ def test_the_schema_lists_the_public_routes_and_their_examples_work(client):
 
 def test_a_world_is_never_a_path(client, tmp_path):
     (file := tmp_path / "maze.json").write_text('{"rows": ["SG"]}')
-    for path, extra in [("/solve", {}), ("/train", {"steps": 1})]:
-        assert "unknown preset" in client.post(path, json={"world": str(file)} | extra).json()["error"]
+    named = {"world": str(file)}
+    for path, body in [
+        ("/solve", named),
+        ("/train", named | {"steps": 1}),
+        ("/lessons/stage", {"experiment": named}),
+        ("/lessons/read", {"title": "T", "scenes": [{"experiment": named}]}),
+    ]:
+        assert "unknown preset" in client.post(path, json=body).json()["error"]
+    for path, body in [("/solve", {"world": named}), ("/convert", named), ("/convert", str(file))]:
+        assert client.post(path, json=body).status_code == 400
+    assert client.post("/convert", params={"name": str(file)}, content="S.G").json()["rows"] == ["S.G"]
 
 
 @pytest.mark.parametrize(
@@ -72,3 +87,27 @@ def test_training_that_never_ends_is_stopped(client, monkeypatch):
     monkeypatch.setattr(routes, "MAX_SECONDS", 0)
     endless = {"world": {"rows": ["S."], "step_limit": 10**9}, "episodes": 1000}
     assert "reached the limit" in client.post("/train", json=endless).json()["error"]
+
+
+def test_work_ends_when_its_client_leaves():
+    async def ask_and_leave():
+        loop, messages = asyncio.get_running_loop(), asyncio.Queue()
+        messages.put_nowait({"type": "http.request"})
+
+        def work(_):
+            loop.call_soon_threadsafe(messages.put_nowait, {"type": "http.disconnect"})
+            for _ in range(10**8):
+                report("Working")
+
+        await Queue().answer(Request({"type": "http"}, messages.get), work)
+
+    # The browser tests leave an event loop running in this thread.
+    with ThreadPoolExecutor() as thread, pytest.raises(bellmaze.InputError, match="has left"):
+        thread.submit(asyncio.run, ask_and_leave()).result()
+
+
+def test_one_script_too_many_is_told_why(client, monkeypatch):
+    monkeypatch.setattr(relay, "MAX_RELAYS", 0)
+    monkeypatch.setattr(relay, "relays", {})
+    with client.websocket_connect("/watch/key/page") as socket:
+        assert "already relays" in socket.receive()["reason"]

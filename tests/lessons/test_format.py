@@ -1,5 +1,6 @@
 """A teacher's scenes: placeholders, questions, and what is refused."""
 
+import itertools
 import json
 
 import pytest
@@ -11,6 +12,7 @@ from bellmaze.lessons.document import MAX_BYTES, Lesson, Scene, parse
 from bellmaze.lessons.placeholders import arguments_of
 from bellmaze.lessons.readings import VOCABULARY
 from bellmaze.lessons.staging import stage
+from bellmaze.progress import Job, Stopped
 from bellmaze.web.api import api
 
 SQUARE = {"world": {"rows": ["S.", ".G"]}, "algorithm": "value-iteration"}
@@ -122,6 +124,28 @@ def test_a_moment_too_far_off_is_refused(monkeypatch):
         staged({"world": "cliff", "step": 10**12})
 
 
+def test_a_scenes_placeholders_share_its_time(monkeypatch):
+    monkeypatch.setattr(moment, "perf_counter", itertools.count().__next__)
+    assert staged(text="{step}" * 5).text == "00000"
+    with pytest.raises(InputError, match="more than about 20 s"):
+        staged(text="{step}" * 25)
+
+
+def test_a_scene_that_nobody_waits_for_stops():
+    job = Job()
+    job.stopped = True
+    with pytest.raises(Stopped):
+        job.run(lambda: staged({"world": "cliff", "step": 10**12}))
+
+
+def test_placeholders_that_would_cost_or_say_too_much_are_refused():
+    with pytest.raises(InputError, match="too many moves to follow"):
+        staged({"world": {"rows": ["S" + "." * 499]}}, text="{distribution 0,0 999999}")
+    states = {str(n) * 200: {"go": [[1, "end", 0]]} for n in range(4)} | {"end": {}}
+    with pytest.raises(InputError, match="longer than 20,000 characters"):
+        staged({"world": {"states": states}}, text="{best-state}" * 50)
+
+
 @pytest.mark.parametrize(
     ("changes", "complaint"),
     [
@@ -132,6 +156,8 @@ def test_a_moment_too_far_off_is_refused(monkeypatch):
         ({"scenes": [{"experiment": SQUARE, "text": "x" * 601}]}, r"scenes\[0\].text"),
         ({"scenes": [{"experiment": {"world": "clif"}}]}, r"scenes\[0\].*Did you mean 'cliff'"),
         ({"scenes": [{"experiment": {"world": {}, "view": 3}}]}, r"scenes\[0\].*view"),
+        ({"scenes": [{"experiment": SQUARE, "rules": {"gamma": float("nan")}}]}, "not valid JSON"),
+        ({"scenes": [{"experiment": SQUARE | {"algorithm": "\ud800"}}]}, "not valid JSON"),
         ({"about": "x" * MAX_BYTES}, "limit of 4 MB"),
     ],
 )

@@ -8,9 +8,11 @@ from bellmaze.errors import Document
 from bellmaze.world.document import Count
 from bellmaze.world.limits import MAX_NAME
 
+MAX_WORDS = 20_000  # characters of a text, once it is filled
+
 Kind = Literal["number", "action", "cell"]
 Name = Annotated[str, Field(max_length=MAX_NAME)]
-Words = Annotated[str, Field(max_length=20_000)]
+Words = Annotated[str, Field(max_length=MAX_WORDS)]
 
 
 class Question(Document):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, field_validator, model_validator
+from pydantic_core import to_json
 
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.lessons.card import Name
@@ -110,6 +111,8 @@ def parse(schema: type[DocumentT], text: str | bytes) -> DocumentT:
         raise InputError(f"the lesson is larger than the limit of {MAX_BYTES // 10**6} MB")
     try:
         data = json.loads(text)
+        to_json(data)  # it must be fit to send back: no half characters, no endless nesting
+        json.dumps(data, allow_nan=False)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the lesson is not valid JSON: {error}") from None
     return schema.read(data)

@@ -1,6 +1,7 @@
 """A run at one moment, as placeholders read it."""
 
 import copy
+from itertools import chain
 from time import perf_counter
 from typing import Self, TypeVar
 
@@ -12,9 +13,10 @@ from bellmaze.algorithms.core.learner import Learner
 from bellmaze.chains.markov import Chain, always
 from bellmaze.errors import InputError
 from bellmaze.fog.walk import Walk
+from bellmaze.progress import report
 from bellmaze.runs.experiment import Experiment
 from bellmaze.runs.judge import Judge
-from bellmaze.runs.timeline import Timeline, Work
+from bellmaze.runs.timeline import Timeline
 from bellmaze.runs.truth import Truth
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy, uniform
@@ -23,8 +25,26 @@ MAX_SECONDS = 20
 BoardT = TypeVar("BoardT", bound=Algorithm)
 
 
+class Clock:
+    """The time that one scene may take in all: its run, its reveal and its placeholders."""
+
+    def __init__(self) -> None:
+        self.spent, self.before = 0.0, perf_counter()
+
+    def tick(self) -> None:
+        """A piece of work counts for a second at most, so that compiling does not use the time up."""
+        report("Running the scene")
+        now = perf_counter()
+        self.spent, self.before = self.spent + min(now - self.before, 1), now
+        if self.spent > MAX_SECONDS:
+            raise InputError(
+                f"this moment takes more than about {MAX_SECONDS} s to work out. Choose an earlier one"
+            )
+
+
 class Moment:
     def __init__(self, recipe: Experiment) -> None:
+        self.clock = Clock()
         self.timeline = Timeline(recipe)
         self.judge = Judge(self.timeline)
         self.view, self.update = recipe.view, recipe.update
@@ -32,8 +52,8 @@ class Moment:
         self.advance(recipe.step)
 
     def advance(self, steps: int = 0, rounds: int = 0) -> None:
-        _finish(self.timeline.advancing(steps))
-        _finish(self.timeline.advancing(rounds=rounds))
+        for _ in chain(self.timeline.advancing(steps), self.timeline.advancing(rounds=rounds)):
+            self.clock.tick()
 
     def on_board(self, index: int) -> Self:
         if not 0 <= index < len(self.timeline.boards):
@@ -112,14 +132,3 @@ class Moment:
                 break
             walk.step(action)
         return walk
-
-
-def _finish(work: Work) -> None:
-    """A slice counts for a second at most, so that compiling does not use the time up."""
-    spent, before = 0.0, perf_counter()
-    for _ in work:
-        spent, before = spent + min(perf_counter() - before, 1), perf_counter()
-        if spent > MAX_SECONDS:
-            raise InputError(
-                f"this moment takes more than about {MAX_SECONDS} s to reach. Choose an earlier one"
-            )

@@ -55,6 +55,7 @@ def _say(placeholder: str, moment: Moment) -> str:
 
 
 def _read(tokens: list[str], moment: Moment) -> Reading:
+    moment.clock.tick()
     name, *given = tokens or [""]
     if name not in VOCABULARY:
         raise InputError(f"{unknown('placeholder', name, VOCABULARY)} For a plain brace, write it twice")

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from bellmaze.chains.arguments import slot_of
 from bellmaze.errors import InputError
-from bellmaze.lessons.card import Question, Truth
+from bellmaze.lessons.card import MAX_WORDS, Question, Truth
 from bellmaze.lessons.document import Panel, Quiz, Reveal, Scene
 from bellmaze.lessons.moment import Moment
 from bellmaze.lessons.placeholders import fill, read, spoken
@@ -41,7 +41,7 @@ def stage(scene: Scene) -> Staged:
         moment = Moment(scene.recipe())
         moment.advance(rounds=scene.rounds)
     with _place("text"):
-        text = fill(scene.text, moment)
+        text = _words(scene.text, moment)
     shot, quiz = _shot(moment, scene.panel, scene.play_from), scene.question
     if quiz is None:
         return Staged(text=text, shot=shot, spotlight=_spotlight(scene, moment))
@@ -64,6 +64,12 @@ def _place(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+
+
+def _words(text: str, moment: Moment) -> str:
+    if len(filled := fill(text, moment)) > MAX_WORDS:
+        raise InputError(f"with its placeholders filled, it is longer than {MAX_WORDS:,} characters")
+    return filled
 
 
 def _spotlight(scene: Scene, moment: Moment) -> int | None:
@@ -101,6 +107,7 @@ def _reveal(moment: Moment, reveal: Reveal, panel: Panel) -> Shot:
     moment.view = View.read(view)
     for move in reveal.moves:
         moment.timeline.drive(move)
+        moment.clock.tick()
     moment.advance(reveal.steps, reveal.rounds)
     if moment.timeline.step > asked_at or reveal.update is not None:
         moment.update = reveal.update
@@ -108,8 +115,8 @@ def _reveal(moment: Moment, reveal: Reveal, panel: Panel) -> Shot:
 
 
 def _pose(quiz: Quiz, moment: Moment) -> tuple[Question, Truth]:
-    reading, text = read(quiz.answer, moment), fill(quiz.text, moment)
-    words = {"answer": spoken(reading, moment), "text": fill(quiz.why, moment)}
+    reading, text = read(quiz.answer, moment), _words(quiz.text, moment)
+    words = {"answer": spoken(reading, moment), "text": _words(quiz.why, moment)}
     if isinstance(reading, Actions):
         question = Question(kind="action", text=text, actions=reading.offered)
         return question, Truth.read(words | {"actions": reading.names})

@@ -10,6 +10,8 @@ from bellmaze.fog.frozen import Frozen
 from bellmaze.lessons.moment import Moment
 from bellmaze.lessons.readings.vocabulary import Action, Actions, Cells, Percent, State, favourites, top, word
 
+MAX_PRODUCTS = 10**9  # steps times entries of P, for one placeholder: a second or so
+
 
 @word
 def states(m: Moment) -> int:
@@ -103,7 +105,10 @@ def stationary(m: Moment, state: State) -> Percent:
 @word
 def distribution(m: Moment, state: State, count: int) -> Percent:
     """The chance of being in a state after some steps"""
-    return Percent.of(m.chain.distribution(count, m.origin)[m.model.name(state)])
+    chain = m.chain
+    if count > (most := MAX_PRODUCTS // chain.P.nnz):
+        raise InputError(f"this chain has too many moves to follow for more than {most:,} steps")
+    return Percent.of(chain.distribution(count, m.origin)[m.model.name(state)])
 
 
 def _tree(m: Moment) -> Tree:

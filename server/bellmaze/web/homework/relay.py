@@ -172,17 +172,19 @@ async def page_socket(socket: WebSocket, key: str) -> None:
 @contextlib.asynccontextmanager
 async def _joined(socket: WebSocket, key: str) -> AsyncIterator[Relay]:
     """Accepts the socket, and closes it with the reason if it sends something bad."""
+    await socket.accept()
     if key not in relays and len(relays) >= MAX_RELAYS:
         unused = next((other for other, relay in relays.items() if not relay.users), None)
         if unused is None:
-            raise WebSocketException(1013, f"this server already relays {MAX_RELAYS} scripts")
+            raise WebSocketException(
+                1013, f"This server already relays {MAX_RELAYS} scripts. Try again later."
+            )
         _forget(unused)
     relay = relays.setdefault(key, Relay())
     relay.users += 1
     if relay.expiry:
         relay.expiry.cancel()
     try:
-        await socket.accept()
         with contextlib.suppress(WebSocketDisconnect):
             yield relay
     except InputError as error:

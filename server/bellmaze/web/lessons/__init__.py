@@ -1,7 +1,7 @@
 """Lessons for the page. The server keeps nothing: each scene comes with the request to run it."""
 
-import asyncio
 import json
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
@@ -21,11 +21,10 @@ from bellmaze.lessons.document import (
 from bellmaze.lessons.placeholders import arguments_of
 from bellmaze.lessons.readings import VOCABULARY
 from bellmaze.lessons.staging import Staged, stage
-from bellmaze.web.homework.routes import read_body
-from bellmaze.web.workers import CORES, promptly
+from bellmaze.web.homework.requests import Queue
 
 router = APIRouter(prefix="/lessons")
-_room = asyncio.Semaphore(2 * CORES)  # so that long scenes leave threads for single steps
+_queue = Queue()  # of their own, so that a lecture does not wait for somebody's training
 
 
 class DraftScene(Script):
@@ -74,23 +73,17 @@ def get_course() -> Course:
 
 @router.post("/read")
 async def post_lesson(request: Request) -> Response:
-    content = await read_body(request)
-    return await promptly(lambda: _reply(_draft(parse(Lesson, content))))
+    return await _queue.answer(request, lambda content: _draft(parse(Lesson, content)).model_dump())
 
 
 @router.post("/stage")
 async def post_scene(request: Request) -> Response:
-    content = await read_body(request)
-    async with _room:
-        return await promptly(lambda: _reply(stage(parse(Scene, content))))
+    return await _queue.answer(request, lambda content: stage(parse(Scene, content)).model_dump())
 
 
 def _draft(lesson: Lesson) -> Draft:
+    compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))  # no larger than it came
     scenes = [
-        DraftScene(**dict(scene) | {"experiment": json.dumps(scene.experiment)}) for scene in lesson.scenes
+        DraftScene(**dict(scene) | {"experiment": compact(scene.experiment)}) for scene in lesson.scenes
     ]
     return Draft(title=lesson.title, about=lesson.about, scenes=scenes)
-
-
-def _reply(model: BaseModel) -> Response:
-    return Response(json.dumps(model.model_dump()), media_type="application/json")
