@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from bellmaze import studies
+from bellmaze import load, studies
 from bellmaze.cli import app
 from bellmaze.lessons.document import Lesson, course
 from bellmaze.lessons.moment import Moment
@@ -180,11 +180,16 @@ def test_the_tree_cuts_the_room_into_blocks():
     assert len(set(moment.board.values()[moment.model.acting])) < read("{states}", moment) / 4
 
 
-@pytest.mark.parametrize(("figure", "winner"), [("cliff", "SARSA"), ("random-walk", "TD")])
-def test_the_studies_come_out_as_their_scenes_say(figure, winner):
-    curves = studies.figure(figure, seeds=30, cores=1).to_dict()["curves"]
-    pick = max if figure == "cliff" else min
-    assert pick(curves, key=lambda curve: np.mean(curve["mean"]))["label"].startswith(winner)
+def test_sarsa_earns_more_in_the_cliffs_study():
+    curves = studies.figure("cliff", seeds=30, cores=1).to_dict()["curves"]
+    assert max(curves, key=lambda curve: np.mean(curve["mean"]))["label"].startswith("SARSA")
+
+
+def test_td_gets_closer_than_monte_carlo_in_its_scenes_study():
+    recipe = course()["temporal-difference"].scenes[-1].recipe()
+    study = studies.Study(load(recipe.world), recipe.view.study).run(1, None)
+    errors = {curve["label"]: np.array(curve["mean"]) for curve in study.to_dict()["curves"]}
+    assert (errors["TD"][1:] < errors["Monte Carlo"][1:]).all()
 
 
 def test_the_command_lists_lessons_that_can_be_read_back():
