@@ -21,4 +21,5 @@ for _ in range(2000):
         Q[s, a] += ALPHA * (target - Q[s, a])
         s = s_next
 
+# The path will be optimal, but actions that were seldom tried are still off. The report names the worst.
 print(bellmaze.check(env, q=Q))

@@ -184,3 +184,25 @@ def test_a_wrong_file_fails_and_a_pickle_is_refused(grade):
     for content in (np.array([{"a": 1}]), pickle.dumps(Q)):
         with pytest.raises(bellmaze.InputError, match="Save"):
             grade("q", content)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("1," * 600_000, "far more than a table of 5 states"),
+        ("1," * 2000 + "\n1,2" * 2000, "different lengths"),
+    ],
+    ids=["long", "ragged"],
+)
+def test_a_file_that_no_table_of_this_world_could_fill_is_refused_unread(grade, content, message):
+    with pytest.raises(bellmaze.InputError, match=message):
+        grade("values", content)
+
+
+def test_a_report_prints_names_as_they_are(tmp_path):
+    name = "[red]<b>=1+1[/] :smile:"
+    (world := tmp_path / "world.json").write_text(json.dumps({"states": {name: {"go": [[1, name, 1]]}}}))
+    (table := tmp_path / "table.json").write_text("[0]")
+    assert (
+        f"{name}: it has 0" in CliRunner().invoke(app, ["check", str(world), "--values", str(table)]).stdout
+    )

@@ -48,6 +48,8 @@ def test_the_page_in_a_cell_opens_the_run_where_it_stands():
     page = bellmaze.show(run, server="localhost:8000")
     assert page._repr_html_().startswith('<iframe src="http://localhost:8000/#e=')
     assert bellmaze.restore(page.url).to_dict() == run.to_dict()
+    with pytest.raises(bellmaze.InputError, match="height"):
+        bellmaze.show(run, height='1" onload="')
 
 
 def test_the_q_learning_example():

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,12 @@ from bellmaze.runs.spreadsheet import FORMULA_STARTS
 from bellmaze.world.model import Model
 
 MAX_BYTES = 100_000_000
+# Words and separators in a file: for each action of each state, and besides, as for a run's returns.
+PIECES_EACH, PIECES_BESIDES = 50, 1_000_000
 Rows = list[list[Any]]
 _PLACES = {"state": "state", "row": "row", "col": "column", "column": "column"}
 _NUMBERS = {"values": ("value", "values", "v"), "q": ("q", "value"), "policy": ("probability", "prob", "p")}
+_PIECE = re.compile(r"[^\s,;|]+|[,;|\t\n]")
 _REMARK = re.compile(r"# ?(?=[A-Za-z]{2})")
 
 
@@ -35,10 +39,13 @@ def read_tables(path: Path, kind: Kind, model: Model) -> Iterator[object]:
         text = "\0"
     if "\0" in text:
         raise InputError("this is neither UTF-8 text nor a .npy file. Save the table as JSON, CSV or .npy")
+    most = PIECES_EACH * model.allowed.size + PIECES_BESIDES
+    if any(islice(_PIECE.finditer(text), most, None)):
+        raise InputError(f"the file holds far more than a table of {int(model.is_state.sum()):,} states")
     if text.lstrip().startswith(("{", "[")):
         yield from _document(text, kind, model)
     else:
-        yield from _sheets(_rows(text), kind, model)
+        yield from _sheets(_rows(text, most), kind, model)
 
 
 def _array(path: Path) -> object:
@@ -64,7 +71,7 @@ def _document(text: str, kind: Kind, model: Model) -> Iterator[object]:
         raise InputError(f"the file holds {' and '.join(held)}, not {kind}")
 
 
-def _rows(text: str) -> Rows:
+def _rows(text: str, most: int) -> Rows:
     lines = [line for line in text.splitlines() if line.strip(" ") and not line.startswith("sep=")]
     lines = [line[remark.end() :] if (remark := _REMARK.match(line)) else line for line in lines]
     bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
@@ -77,7 +84,7 @@ def _rows(text: str) -> Rows:
     except csv.Error as error:
         raise InputError(f"this is not valid CSV: {error}") from None
     width = max(map(len, rows), default=0)
-    if width * len(rows) > MAX_BYTES:
+    if width * len(rows) > most:
         raise InputError("the rows of this file are of very different lengths")
     return [[_unguarded(cell) for cell in row] + [""] * (width - len(row)) for row in rows]
 

@@ -6,6 +6,7 @@ import zlib
 from html import escape
 from typing import NamedTuple
 
+from bellmaze.errors import InputError
 from bellmaze.formats import load
 from bellmaze.homework.hosting import address_of
 from bellmaze.homework.watching import Watched
@@ -23,6 +24,8 @@ class LivePage(NamedTuple):
 
 def show(subject: object = "lecture-maze", *, server: str | None = None, height: int = 680) -> LivePage:
     """The page on a world, on a run at its present step, or on a watched environment."""
+    if not isinstance(height, int) or height < 1:
+        raise InputError(f"height: should be a whole number of pixels, not {height!r:.60}")
     if isinstance(subject, Watched):
         return LivePage(subject.url, height)
     recipe = subject.experiment() if isinstance(subject, Run) else {"world": load(subject).to_dict()}
