@@ -14,7 +14,8 @@ Q = np.zeros((5, 4))
 Q[0] = [1.25, 0, 0, 0]
 env = bellmaze.watch(env, q=Q, server=sys.argv[1], browser=False)
 print(env.url, flush=True)
-input()
+link = env._watcher.link
+link.wait(lambda: link.orders.paused and link.orders.speed == 120, 60)
 env.reset()
 for step in range(100_000):
     env.step(0)
@@ -26,7 +27,7 @@ Q[:] = bellmaze.solve(env.world.replace(gamma=0.5)).to_numpy("q")
 @pytest.fixture
 def script(server):
     command = [sys.executable, "-c", SCRIPT, server.url]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         yield process
         process.kill()
 
@@ -40,11 +41,13 @@ def test_a_separate_scripts_q_table_appears_on_the_board(script, visit):
     expect(inspector).to_contain_text("worth 1.25 · exact 6.2")
     expect(app.page.get_by_role("region", name="Against the exact answer")).to_contain_text("1 of 4")
 
-    app.press("Pause")
-    print(file=script.stdin, flush=True)
+    # The faster speed tells the script that the pause has reached it.
+    app.press("Pause").page.get_by_role("slider", name="Speed").press("ArrowRight")
     app.press("Step", "Step").expect_step(2)
     expect(inspector).to_contain_text("worth 3 ·")
     assert app.serious_findings() == []
+    app.press("More layers", "The board as a table…")
+    expect(app.page.get_by_role("dialog").get_by_role("row").nth(1)).to_contain_text("0,0S3")
 
     app.page.close()
     assert script.wait(60) == 0

@@ -17,7 +17,6 @@ const MARKS = {
 export function Transport() {
   const { playing = false, over = false } = readable.value ?? {};
   const { unit } = described.value;
-  const Toggle = playing ? Pause : Play;
   return (
     <footer class="transport">
       <div class="buttons">
@@ -33,16 +32,7 @@ export function Transport() {
           <ChevronLeft size={17} />
           <span>Back</span>
         </button>
-        <button
-          type="button"
-          class="primary play"
-          title="Space"
-          disabled={over && !playing}
-          onClick={transport.togglePlay}
-        >
-          <Toggle size={16} fill="currentColor" />
-          {playing ? "Pause" : "Play"}
-        </button>
+        <PlayButton title="Space" disabled={over && !playing} />
         <button type="button" title="One update (→)" disabled={over} onClick={transport.step}>
           <span>Step</span>
           <ChevronRight size={17} />
@@ -81,6 +71,24 @@ function Counter() {
       step <b>{count(readable.value?.step ?? 0)}</b> · {described.value.unit}s{" "}
       <b>{count(board.value?.rounds ?? 0)}</b>
     </p>
+  );
+}
+
+/** @param {{title?: string, disabled: boolean}} props */
+export function PlayButton({ title, disabled }) {
+  const playing = readable.value?.playing;
+  const Toggle = playing ? Pause : Play;
+  return (
+    <button
+      type="button"
+      class="primary play"
+      title={title}
+      disabled={disabled}
+      onClick={transport.togglePlay}
+    >
+      <Toggle size={16} fill="currentColor" />
+      {playing ? "Pause" : "Play"}
+    </button>
   );
 }
 

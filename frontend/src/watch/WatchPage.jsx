@@ -1,12 +1,12 @@
 // A student's own agent. The server speaks the playground's protocol here, so the board is the playground's.
-import { ChevronRight, ChevronsRight, Pause, Play } from "lucide-preact";
+import { ChevronRight, ChevronsRight } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { GLYPHS } from "../board/geometry.js";
-import { Layers } from "../board/Layers.jsx";
-import { AnyBoard, pictures, Zoom } from "../board/Stage.jsx";
+import { Stage } from "../board/Stage.jsx";
 import { Brand, ThemeButton } from "../Header.jsx";
 import { Inspector, inspection } from "../panels/Inspector.jsx";
-import { Speed } from "../panels/Transport.jsx";
+import { PlayButton, Speed } from "../panels/Transport.jsx";
+import { Liveness } from "../present/Liveness.jsx";
 import { board, busy, frame, offline, unanswered } from "../state/run.js";
 import * as transport from "../state/transport.js";
 import { world } from "../state/world.js";
@@ -16,8 +16,9 @@ import { Curves, Standing } from "./cards.jsx";
 import { follow, progress } from "./state.js";
 import "./watch.css";
 
-export function WatchPage() {
-  useEffect(follow, []);
+/** @param {{code: string}} props The key in the page's address. */
+export function WatchPage({ code }) {
+  useEffect(() => follow(code), []);
   const name = frame.value ? (world.value.fields.name ?? "Untitled") : "";
   const facts = inspection();
   return (
@@ -35,7 +36,7 @@ export function WatchPage() {
       <main class="playground watch" aria-busy={!frame.value || unanswered.value > 0}>
         {frame.value ? (
           <>
-            <Stage />
+            <Stage below={<LastMove />} />
             <div class="side">
               <Standing />
               {facts ? <Inspector facts={facts} /> : <Curves />}
@@ -60,9 +61,9 @@ function ScriptState() {
     lost: "Script stopped",
   };
   return (
-    <p class={`script-state ${live ? "live" : ""}`} role="status">
+    <Liveness live={Boolean(live)}>
       {offline.value ? "Server out of reach" : script ? words[script] : "Waiting"}
-    </p>
+    </Liveness>
   );
 }
 
@@ -75,25 +76,6 @@ function Waiting() {
       <pre>{"import bellmaze\nenv = bellmaze.watch(env, q=Q)"}</pre>
       <small>Each run of a script prints an address of its own.</small>
     </div>
-  );
-}
-
-function Stage() {
-  const [picture] = pictures.value;
-  const maze = world.value;
-  const aspect = maze.kind === "maze" ? maze.width / maze.height : 1.5;
-  return (
-    <section class="stage" aria-label="Board" style={{ "--aspect": aspect }}>
-      <Layers picture={picture}>
-        <Zoom />
-      </Layers>
-      <div class="boards" style={{ "--columns": 1 }}>
-        <div class="board-place">
-          <AnyBoard picture={picture} index={0} label={frame.value?.exact ? "Exact values" : "Your agent"} />
-        </div>
-      </div>
-      <LastMove />
-    </section>
   );
 }
 
@@ -122,16 +104,12 @@ function LastMove() {
 }
 
 function Controls() {
-  const { step = 0, playing = false, over = true } = frame.value ?? {};
+  const { step = 0, over = true } = frame.value ?? {};
   const stopped = over || offline.value;
-  const Toggle = playing ? Pause : Play;
   return (
     <footer class="transport watch-controls">
       <div class="buttons">
-        <button type="button" class="primary play" disabled={stopped} onClick={transport.togglePlay}>
-          <Toggle size={16} fill="currentColor" />
-          {playing ? "Pause" : "Play"}
-        </button>
+        <PlayButton disabled={stopped} />
         <button type="button" title="One step of your script" disabled={stopped} onClick={transport.step}>
           <span>Step</span>
           <ChevronRight size={17} />

@@ -45,11 +45,6 @@ export function Standing() {
         </p>
       )}
       {verdict && <p class="watch-report">{verdict}</p>}
-      {board.value?.notices.map(({ text }) => (
-        <small key={text} class="aside">
-          {text}
-        </small>
-      ))}
     </section>
   );
 }

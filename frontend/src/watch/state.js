@@ -9,7 +9,8 @@ export const progress = computed(() => progressOf(frame.value));
 /** The RMS error at the steps that this page has seen, some 1% apart. */
 export const errors = signal({ x: /** @type {number[]} */ ([]), y: /** @type {number[]} */ ([]) });
 
-export function follow() {
+/** @param {string} key */
+export function follow(key) {
   let greeted = false;
   document.title = "Your agent · bellmaze";
   view.value = { ...view.value, mistakes: true };
@@ -25,6 +26,5 @@ export function follow() {
     if (error != null && Number.isFinite(error) && next.step > 1.01 * (x.at(-1) ?? -1))
       errors.value = { x: [...x, next.step], y: [...y, error] };
   };
-  addEventListener("hashchange", () => location.reload());
-  connect(`watch/${encodeURIComponent(location.hash.slice("#watch=".length))}/page`);
+  connect(`watch/${encodeURIComponent(key)}/page`);
 }
