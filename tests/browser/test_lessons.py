@@ -7,9 +7,13 @@ from bellmaze.lessons.document import course
 from bellmaze.lessons.staging import stage
 from tests.browser.driving import Server
 
-SCROLLING = """() => [...document.querySelectorAll("html, .caption, .scroll, .side")]
-    .filter((box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
-    .map((box) => box.className)"""
+# Type is fitted just before a paint, so what overflows is given a few paints to shrink.
+SCROLLING = """async () => {
+    const scrolling = () => [...document.querySelectorAll("html, .caption, .scroll, .side")]
+        .filter((box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1);
+    for (let paints = 0; paints < 5 && scrolling().length; paints++) await new Promise(requestAnimationFrame);
+    return scrolling().map((box) => box.className);
+}"""
 EXPERIMENTS = "Object.entries(localStorage).filter(([key]) => key.includes('experiment')).sort()"
 
 
@@ -62,6 +66,9 @@ def test_answers_are_checked_and_ties_are_right(visit, server):
     arrive(app, "Take the best at once").drag((3, 6))
     expect(verdict).to_contain_text("Right: 3,6 or 4,5")
     app.expect_step(27)
+    for _ in range(2):
+        app.page.keyboard.press("PageUp")
+    arrive(app, course()["policy-iteration"].scenes[-1].title)
 
 
 def test_taking_over_and_leaving_spare_the_library(app):

@@ -1,8 +1,11 @@
 import contextlib
 import json
+import re
 import socket
+import struct
 import threading
 
+import msgpack
 import pytest
 from playwright.sync_api import expect
 
@@ -114,9 +117,11 @@ def test_a_question_becomes_a_poll_and_its_truth_comes_only_with_the_reveal(visi
     card = other.next()["card"]
     assert card["truth"] is None
     other.answer(0, card["key"])
+    presenter.close_dialog().drag((0, 0))  # which must not close the poll
+    expect(phone.board).to_have_attribute("data-grid", re.compile(r" [1-9][\d.]*$"))
     for cell in ((2, 2), (4, 5)):
         phone.page.touchscreen.tap(*phone.point(*cell))
-    sees(presenter.close_dialog(), "2 of 2 answered")
+    sees(presenter, "2 of 2 answered")
     phone.page.reload()
     sees(phone, "Your answer is in")
     check_looks(phone)
@@ -126,6 +131,49 @@ def test_a_question_becomes_a_poll_and_its_truth_comes_only_with_the_reveal(visi
     sees(presenter, "1 of 2 had it right")
     expect(presenter.page.locator(".board .poll-heat")).to_be_visible()
     check_looks(presenter)
+
+
+def test_a_poll_keeps_hidden_numbers_from_the_class_and_its_words_stay_text(visit, server, lan):
+    markup = "=1+1 <img src=x onerror=alert(1)></p><script>alert(1)</script>"
+    states = {markup: {markup: [[1, "next", 0]], "quit": [[1, "end", 0]]}, "next": {"go": [[1, "end", 14.6]]}}
+    world = {"name": markup, "states": states | {"end": {}}, "start": markup, "gamma": 0.5}
+    view = {"source": "exact", "numbers": False, "arrows": False, "selected": 0}
+    question = {"text": markup, "answer": f'{{best "{markup}"}}', "why": markup}
+    scene = {
+        "title": markup,
+        "text": markup,
+        "experiment": {"world": world, "algorithm": "value-iteration", "view": view},
+        "rounds": 5,
+        "question": question | {"reveal": {"view": {"numbers": True}}},
+    }
+    presenter = visit(server.link(title=markup, scenes=[scene]).replace(f"{server.url}#e=", f"{lan}#l="))
+    link = open_room(presenter)
+    phone, other = visit(link, **PHONE).press(markup), Follower(server.url, {"code": link[-8:]})
+
+    def start_value_was_sent():
+        heard = b"".join(other.messages)
+        return struct.pack("<f", 7.3) in heard or struct.pack(">d", 7.3) in heard
+
+    assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    other.next()
+    assert not any(msgpack.unpackb(other.seen["moment"])["frame"]["exact"]["tables"]["policy"])
+    assert msgpack.unpackb(other.seen["setting"])["recipe"] is None
+    assert not start_value_was_sent()
+    presenter.close_dialog().press("Reveal")
+    while not other.seen["card"]["truth"]:
+        other.next()
+    assert start_value_was_sent()
+
+    for app in (presenter, phone):
+        sees(app, "1 of 1 had it right")
+        for part in (".scene-words h2", ".scene-words p", ".asked", ".truth > b", ".why", ".poll .correct"):
+            expect(app.page.locator(part)).to_contain_text(markup.replace("=1+1 ", ""))
+        expect(app.page.locator("img[src=x], body script")).to_have_count(0)
+    presenter.press("Stop presenting", "Edit a copy", "Hand out")
+    with presenter.page.expect_download() as saving:
+        presenter.button("Lesson file").click()
+    assert re.fullmatch(r"\w[\w-]+\.lesson\.json", saving.value.suggested_filename)
+    assert json.loads(saving.value.path().read_bytes())["title"] == markup
 
 
 def test_the_other_pages_are_followed_or_explained(visit, lan):
@@ -139,6 +187,8 @@ def test_the_other_pages_are_followed_or_explained(visit, lan):
     ):
         presenter.press(page)
         expect(phone.page.locator(shown)).to_be_visible()
+    presenter.page.goto(f"{lan}#lesson=return&scene=2")
+    expect(phone.page.get_by_role("list", name="The episode")).to_be_visible()
 
 
 def test_the_room_and_the_run_outlive_wifi_redis_and_either_replica(visit):

@@ -12,7 +12,7 @@ import { count } from "../ui/format.js";
 import { useSize } from "../ui/hooks.js";
 import { columnsOf, total } from "./columns.js";
 import { status, tally } from "./room.js";
-import "./classroom.css";
+import "./poll.css";
 
 /** The room's answers to the lesson's question, as they come in. */
 export function Poll() {
@@ -22,6 +22,7 @@ export function Poll() {
   const columns = columnsOf(shown.question, shown.truth ?? null, counts, maze);
   const [answers, tallest] = [total(counts), Math.max(1, ...columns.map(({ all }) => all))];
   const right = columns.reduce((sum, column) => sum + column.right, 0);
+  if (shown.truth && !answers) return null;
   return (
     <figure class="poll" aria-label="The room's answers" data-revealed={Boolean(shown.truth)}>
       {answers > 0 && (
@@ -40,7 +41,7 @@ export function Poll() {
         </ol>
       )}
       <figcaption>
-        {shown.truth && answers > 0 ? (
+        {shown.truth ? (
           <b>
             {count(right)} of {count(answers)} had it right
           </b>

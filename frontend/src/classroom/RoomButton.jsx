@@ -6,7 +6,7 @@ import { count } from "../ui/format.js";
 import { openRoom, ticket, tooLarge } from "./presenting.js";
 import { RoomDialog } from "./RoomDialog.jsx";
 import { parting, spaced, status } from "./room.js";
-import "./classroom.css";
+import "./room.css";
 
 /** Opens a room, and once there is one, shows the way in again. */
 export function RoomButton() {

@@ -7,6 +7,8 @@ import { count } from "../ui/format.js";
 import { endRoom } from "./presenting.js";
 import { parting, spaced, status } from "./room.js";
 
+const FULL = "This server holds as many rooms as it can. Yours opens as soon as another closes.";
+
 /** How to get in. It is made for the projector, so it holds nothing that the class may not see. @param {{code: string}} props */
 export function RoomDialog({ code }) {
   const [reach, setReach] = useState(/** @type {Rooms.Reach | null} */ (null));
@@ -17,14 +19,15 @@ export function RoomDialog({ code }) {
     call(`rooms/${code}/reach`, { page }).then(setReach, (error) => setTrouble(error.message));
   }, [code, parting.value]);
 
-  const door = reach?.doors.find((each) => each.base === base) ?? reach?.doors[0];
+  const full = parting.value === "full";
+  const door = full ? undefined : (reach?.doors.find((each) => each.base === base) ?? reach?.doors[0]);
   const heads = status.value?.followers ?? 0;
   return (
     <Dialog title="Follow on your phone">
       {reach && door ? (
         <Invitation code={code} reach={reach} door={door} />
       ) : (
-        <p>{trouble || "Opening the room"}</p>
+        <p>{full ? FULL : trouble || "Opening the room"}</p>
       )}
       <div class="room-actions">
         <span class="heads" role="status">

@@ -18,6 +18,8 @@ const [VOTER, ANSWERS, LEFT] = ["bellmaze.voter", "bellmaze.answers", "bellmaze.
 export const withheld = signal(false);
 /** The one card that a lesson's scene has beside its board. @type {import("@preact/signals").Signal<import("./presenting.js").Moment["panel"]>} */
 export const panel = signal(null);
+/** What the presenter's Study page has found. @type {import("@preact/signals").Signal<import("./presenting.js").Moment["study"]>} */
+export const study = signal(null);
 /** This student's answers in this room, by the key of their card. @type {import("@preact/signals").Signal<Record<string, import("../lessons/card.js").Guess>>} */
 const answers = signal({});
 /** The view that the presenter sent last. @type {Wire.View} */
@@ -92,7 +94,13 @@ function show(news) {
   if (setting) [scene.value, recipe.value] = [setting.scene, setting.recipe];
   const before = presented;
   if (moment)
-    ({ frame: frame.value, spotlight: spotlight.value, panel: panel.value, view: presented } = moment);
+    ({
+      frame: frame.value,
+      spotlight: spotlight.value,
+      panel: panel.value,
+      study: study.value,
+      view: presented,
+    } = moment);
   // The student's own zoom, and choice among boards, last until the presenter's change.
   const [was, now] = [before, presented].map(({ camera, board }) => JSON.stringify([camera, board]));
   if (moment || news.card !== undefined) mirror(was === now ? view.value : presented);

@@ -3,16 +3,17 @@ import { encode } from "@msgpack/msgpack";
 import { computed, effect, signal } from "@preact/signals";
 import { call } from "../connection/api.js";
 import { card } from "../lessons/card.js";
-import { guided, panel } from "../lessons/player.js";
-import { spotlight } from "../present/state.js";
+import { arriving, guided, panel } from "../lessons/player.js";
+import { findings, spotlight } from "../present/state.js";
 import { frame, recipe, scene, view } from "../state/run.js";
 import { tell } from "../state/toasts.js";
 import { hear, isAsking, parting, status, tally } from "./room.js";
 import { RoomWire } from "./wire.js";
+import { asShown } from "./withholding.js";
 
 /**
  * @typedef {{scene: Wire.Scene, recipe: Wire.Recipe | null}} Setting
- * @typedef {{frame: Wire.Frame, view: Wire.View, spotlight: number | null, panel: Lessons.Shot["panel"] | null}} Moment
+ * @typedef {{frame: Wire.Frame, view: Wire.View, spotlight: number | null, panel: Lessons.Shot["panel"] | null, study: import("../present/state.js").Findings | null}} Moment
  * @typedef {{setting?: Uint8Array, moment?: Uint8Array, card?: Lessons.Card | null}} Post
  */
 
@@ -37,23 +38,15 @@ const beside = computed(() => (guided.value ? panel.value : null));
 // While a question is open, the room gets no recipe from which to work out the answer.
 const setting = computed(() => encode({ scene: scene.value, recipe: asking.value ? null : recipe.value }));
 const moment = computed(() => {
-  const shown = { .../** @type {Wire.Frame} */ (frame.value), scene: null, recipe: null, messages: [] };
-  if (asking.value)
-    [shown.boards, shown.exact] = [shown.boards.map(asShown), shown.exact && asShown(shown.exact)];
-  return encode({ frame: shown, view: view.value, spotlight: spotlight.value, panel: beside.value });
+  const whole = { .../** @type {Wire.Frame} */ (frame.value), scene: null, recipe: null, messages: [] };
+  return encode({
+    frame: asking.value ? asShown(whole, view.value, beside.value) : whole,
+    view: asking.value ? { ...view.value, painted: {} } : view.value,
+    spotlight: spotlight.value,
+    panel: beside.value,
+    study: view.value.page === "study" ? findings.value : null,
+  });
 });
-
-/** Without the arrows and the exact values that the projector hides. @template {Wire.Board | Wire.Exact} T @param {T} board @returns {T} */
-function asShown(board) {
-  const { tables, inspection } = board;
-  return {
-    ...board,
-    tables: view.value.arrows
-      ? tables
-      : { ...tables, policy: new Uint8Array(tables.policy.length), mistakes: null },
-    inspection: (beside.value ?? "inspector") === "inspector" ? inspection : null,
-  };
-}
 
 export async function openRoom() {
   present(await call("rooms", {}, ""));
@@ -108,7 +101,8 @@ function keepPosting(limit) {
 
   function post() {
     timer = wire.free ? 0 : setTimeout(post, PERIOD / 2);
-    if (timer) return;
+    // A scene's board comes before its card, which says whether there is an answer to keep back.
+    if (timer || arriving.value) return;
     /** @type {Post} */
     const now = { setting: setting.value, moment: moment.value, card: card.value };
     const changes = Object.entries(now).filter(([name, part]) => part !== Object(posted)[name]);
@@ -123,7 +117,15 @@ function keepPosting(limit) {
 
   stopPosting();
   const stop = effect(() => {
-    const [shown] = [frame.value, view.value, card.value, spotlight.value, beside.value];
+    const [shown] = [
+      frame.value,
+      view.value,
+      card.value,
+      spotlight.value,
+      beside.value,
+      findings.value,
+      arriving.value,
+    ];
     if (shown) timer ||= setTimeout(post, next - performance.now());
   });
   return () => {

@@ -43,7 +43,7 @@ function NumberAnswer({ guess, onGuess }) {
   function submit(event) {
     event.preventDefault();
     const typed = String(new FormData(event.currentTarget).get("guess"));
-    onGuess(Number(typed.replace("−", "-").replace(",", ".")));
+    onGuess(Number(typed.replace("−", "-").replace(",", ".").replace("%", "")));
   }
   return (
     <form class="answer" onSubmit={submit}>
@@ -53,7 +53,7 @@ function NumberAnswer({ guess, onGuess }) {
         aria-label="Your answer"
         placeholder="A number"
         title="A number, such as -2.5"
-        pattern=" *[+\-−]?(\d{1,15}[.,]?|\d{0,15}[.,]\d+) *"
+        pattern=" *[+\-−]?(\d{1,15}[.,]?|\d{0,15}[.,]\d+) *%? *"
         autocomplete="off"
         required
         defaultValue={guess === null ? "" : String(guess)}

@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-preact";
+import { ArrowDown, ArrowUp, Ellipsis, Plus } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { experimentText } from "../keeping/experiment.js";
 import { download } from "../keeping/exporting.js";
@@ -105,7 +105,7 @@ export function Editor({ id, lesson, course }) {
             disabled={index === scenes.length - 1}
             onClick={() => moveTo(index + 1)}
           />
-          <Menu class="icon" name="Replace or delete the scene" label={<Trash2 size={18} />}>
+          <Menu class="icon" name="Replace or delete the scene" label={<Ellipsis size={18} />}>
             <button type="button" class="item" onClick={() => change(thisMoment())}>
               Keep the words, and use the moment now on the board
             </button>

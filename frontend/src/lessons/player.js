@@ -1,5 +1,6 @@
 // Walking through a lesson. The place in it is kept in the address, so a reload comes back to it.
 import { batch, computed, effect, signal } from "@preact/signals";
+import { status } from "../classroom/room.js";
 import { call } from "../connection/api.js";
 import { pick } from "../editor/tools.js";
 import { borrow, borrowed, giveBack, keepBorrowed, opened } from "../keeping/experiment.js";
@@ -122,33 +123,44 @@ async function playTo({ begin, step, update }, mine) {
   if (mine === ticket) playing.value = false;
 }
 
-/** The address of the course's next lesson. An embedded lesson stands alone. */
-const sequel = computed(() => {
-  const addresses = Object.keys(course.value?.lessons ?? {}).map((name) => `lesson=${name}`);
-  const index = addresses.indexOf(place.value?.address ?? "");
-  return index < 0 || hidden ? undefined : addresses[index + 1];
+/** The name of the lesson that comes `offset` places on in the course. An embedded lesson stands alone. @param {number} offset */
+function neighbour(offset) {
+  const names = Object.keys(course.value?.lessons ?? {});
+  const index = names.findIndex((name) => `lesson=${name}` === place.value?.address);
+  return index < 0 || hidden ? undefined : names[index + offset];
+}
+
+/** Where the back key would lead: to the question, or to the end of the scene before, in this lesson or the last. @type {import("@preact/signals").ReadonlySignal<Place | null>} */
+export const behind = computed(() => {
+  const [at, name] = [place.value, neighbour(-1)];
+  if (at?.revealed) return { ...at, revealed: false };
+  if (at?.index) return endOf(at.address, at.lesson, at.index - 1);
+  const lesson = name && course.value?.lessons[name];
+  return lesson ? endOf(`lesson=${name}`, lesson, lesson.scenes.length - 1) : null;
 });
+
+/** @param {string} address @param {Lessons.Draft} lesson @param {number} index @returns {Place} */
+function endOf(address, lesson, index) {
+  return { address, lesson, index, revealed: Boolean(lesson.scenes[index].question) };
+}
 
 /** What the forward key would do. */
 export const ahead = computed(() => {
   const at = place.value;
   if (at?.lesson.scenes[at.index].question && !at.revealed) return "reveal";
   if (at && at.index + 1 < at.lesson.scenes.length) return "scene";
-  return sequel.value ? "lesson" : null;
+  return neighbour(1) ? "lesson" : null;
 });
 
 export function forward() {
   if (!place.value) return;
   if (ahead.value === "reveal") show({ ...place.value, revealed: true });
   else if (ahead.value === "scene") goTo(place.value.index + 1);
-  else if (sequel.value) startLesson(sequel.value);
+  else if (ahead.value) startLesson(`lesson=${neighbour(1)}`);
 }
 
 export function backward() {
-  const at = place.value;
-  if (at?.revealed) show({ ...at, revealed: false }, false);
-  else if (at?.index)
-    show({ ...at, index: at.index - 1, revealed: Boolean(at.lesson.scenes[at.index - 1].question) }, false);
+  if (behind.value) show(behind.value, false);
 }
 
 /** @param {number} index */
@@ -213,6 +225,7 @@ export function startPlayer() {
   offline.subscribe((away) => !away && guided.value && returnToScene());
   computed(() => view.value.selected).subscribe((slot) => {
     const asking = guided.value && !arriving.value && card.value?.question?.kind === "cell";
-    if (slot !== null && asking && ahead.value === "reveal") answer(slot);
+    // With a room open the class answers, and the presenter's click must not close the poll.
+    if (slot !== null && asking && ahead.value === "reveal" && !status.value) answer(slot);
   });
 }

@@ -13,7 +13,7 @@ import {
 } from "lucide-preact";
 import { projecting } from "../board/colours.js";
 import { RoomButton } from "../classroom/RoomButton.jsx";
-import { ahead, backward, forward, goTo, guided, leaveLesson, place } from "../lessons/player.js";
+import { ahead, backward, behind, forward, goTo, guided, leaveLesson, place } from "../lessons/player.js";
 import { editLesson } from "../lessons/shelf.js";
 import { openDialog } from "../state/dialogs.js";
 import { IconButton } from "../ui/controls.jsx";
@@ -26,6 +26,7 @@ import {
   toggleSpotlight,
 } from "./presenting.js";
 import { hidden } from "./storage.js";
+import "./bar.css";
 
 export function PresentButton() {
   return (
@@ -47,7 +48,7 @@ export function Bar() {
       <div class="bar-tools">
         <button type="button" class={onShow.value ? "" : "primary"} title="T" onClick={toggleControls}>
           {onShow.value ? <Hand size={16} /> : <Undo2 size={16} />}
-          <span class={onShow.value ? "word" : ""}>
+          <span class={onShow.value || projecting.value ? "word" : ""}>
             {onShow.value ? "Take over" : at ? "Return to the scene" : "Hide the controls"}
           </span>
         </button>
@@ -86,10 +87,10 @@ function EditButton({ at: { address, lesson, index } }) {
 }
 
 /** @param {{at: import("../lessons/player.js").Place}} props */
-function Scenes({ at: { lesson, index, revealed } }) {
+function Scenes({ at: { lesson, index } }) {
   return (
     <div class="scenes">
-      <IconButton icon={ChevronLeft} label="Previous" disabled={!index && !revealed} onClick={backward} />
+      <IconButton icon={ChevronLeft} label="Previous" disabled={!behind.value} onClick={backward} />
       <select aria-label="Scene" value={index} onChange={(event) => goTo(Number(event.currentTarget.value))}>
         {lesson.scenes.map(({ title }, each) => (
           <option key={each} value={each}>

@@ -1,6 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import { copyFrom } from "../keeping/ShareDialog.jsx";
 import { Check } from "../ui/controls.jsx";
+import "./embedding.css";
 
 /** What `?hide=` can name, beside the header. */
 const PARTS = [

@@ -1,18 +1,19 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { projecting } from "../board/colours.js";
-import { pictures, Stage } from "../board/Stage.jsx";
+import { Stage } from "../board/Stage.jsx";
 import { Caption } from "../lessons/Caption.jsx";
 import { card } from "../lessons/card.js";
 import { arriving, guided, panel, playing } from "../lessons/player.js";
+import { ScenePanel } from "../lessons/ScenePanel.jsx";
 import { PAGES } from "../pages.js";
-import { Chart } from "../panels/Chart.jsx";
-import { ChartOrInspector, Inspector, inspection } from "../panels/Inspector.jsx";
+import { ChartOrInspector } from "../panels/Inspector.jsx";
 import { Transport } from "../panels/Transport.jsx";
 import { Update } from "../panels/Update.jsx";
 import { frame, unanswered, view } from "../state/run.js";
 import { useSize } from "../ui/hooks.js";
 import { Bar } from "./Bar.jsx";
 import { oncePerFrame, shrinkToFit } from "./fit.js";
+import { coloured } from "./legend.js";
 import { Spotlight } from "./Spotlight.jsx";
 import "./present.css";
 
@@ -80,18 +81,15 @@ const waiting = () => unanswered.value > 0 || !frame.value || frame.value.hurryi
 
 /** The board, and the one card that the scene asks for. */
 function Slide() {
-  const facts = inspection();
   return (
     <main
       class="slide"
       data-tab={view.value.panel}
-      data-blank={!pictures.value.some(({ tables }) => tables?.shown.some(Boolean))}
+      data-blank={!coloured.value}
       aria-busy={waiting() || arriving.value || playing.value}
     >
       <Stage />
-      {panel.value === "update" && <Update />}
-      {panel.value === "chart" && <Chart />}
-      {panel.value === "inspector" && facts && <Inspector facts={facts} />}
+      <ScenePanel panel={panel.value} />
     </main>
   );
 }
