@@ -12,14 +12,6 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 import bellmaze
-from tests.browser.driving import Server
-
-
-@pytest.fixture(scope="module")
-def server():
-    running = Server()
-    yield running
-    running.stop()
 
 
 def socket_of(url, role):
