@@ -1,15 +1,9 @@
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
-from starlette.requests import Request
 from starlette.testclient import TestClient
 
 import bellmaze
-from bellmaze.progress import report
 from bellmaze.web.api import api
 from bellmaze.web.homework import relay, routes
-from bellmaze.web.homework.requests import Queue
 
 
 @pytest.fixture(scope="module")
@@ -87,23 +81,6 @@ def test_training_that_never_ends_is_stopped(client, monkeypatch):
     monkeypatch.setattr(routes, "MAX_SECONDS", 0)
     endless = {"world": {"rows": ["S."], "step_limit": 10**9}, "episodes": 1000}
     assert "reached the limit" in client.post("/train", json=endless).json()["error"]
-
-
-def test_work_ends_when_its_client_leaves():
-    async def ask_and_leave():
-        loop, messages = asyncio.get_running_loop(), asyncio.Queue()
-        messages.put_nowait({"type": "http.request"})
-
-        def work(_):
-            loop.call_soon_threadsafe(messages.put_nowait, {"type": "http.disconnect"})
-            for _ in range(10**8):
-                report("Working")
-
-        await Queue().answer(Request({"type": "http"}, messages.get), work)
-
-    # The browser tests leave an event loop running in this thread.
-    with ThreadPoolExecutor() as thread, pytest.raises(bellmaze.InputError, match="has left"):
-        thread.submit(asyncio.run, ask_and_leave()).result()
 
 
 def test_one_script_too_many_is_told_why(client, monkeypatch):

@@ -1,9 +1,11 @@
 """Solve, train and convert over HTTP. No request can name a file on the server. See docs/api.md."""
 
+import asyncio
 import json
+from collections.abc import Callable
 from functools import partial
 from time import perf_counter
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
@@ -11,13 +13,11 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.exact import evaluate
-from bellmaze.formats import FORMATS, load, read
+from bellmaze.formats import FORMATS, MAX_BYTES, load, read
 from bellmaze.runs.experiment import Json
 from bellmaze.runs.run import Run
 from bellmaze.runs.stages import read_parameters
-from bellmaze.web.homework.requests import Queue, reply
-from bellmaze.web.homework.requests import read_body as read_body
-from bellmaze.web.workers import in_turn, promptly, work_for
+from bellmaze.web.workers import CORES, in_turn, promptly, work_for
 from bellmaze.world.document import Count
 from bellmaze.world.presets import presets
 from bellmaze.world.world import World
@@ -25,19 +25,11 @@ from bellmaze.world.world import World
 MAX_STEPS, MAX_ROUNDS, MAX_SECONDS = 100_000_000, 1_000_000, 30
 TURN = 0.02  # seconds of training before others have the core
 router = APIRouter(tags=["engine"])
-_queue = Queue()
+_room = asyncio.Semaphore(2 * CORES)  # further requests wait before they take up any memory
 
 
 class _Task(Document):
     world: Annotated[Any, Field(description="A world document, or a preset's name.")]
-
-    @classmethod
-    def parse(cls, content: bytes) -> Self:
-        try:
-            data = json.loads(content)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"the request is not valid JSON: {error}") from None
-        return cls.read(data)
 
     def load(self) -> World:
         if isinstance(self.world, str) and self.world not in presets():
@@ -55,9 +47,6 @@ class Solve(_Task):
     policy: Annotated[Any, Field(description="optimal, random, or {state: {action: probability}}.")] = (
         "optimal"
     )
-
-    def solution(self) -> Json:
-        return evaluate(self.load(), self.policy).to_dict()
 
 
 class Train(_Task):
@@ -112,11 +101,11 @@ class Refused(BaseModel):
     error: Annotated[str, Field(description="The cause and the place.")]
 
 
-def _described(media_type: str, schema: Json, model: object) -> Json:
+def _described(media_type: str, schema: Json, reply: object) -> Json:
     """The routes read their own bodies, to bound their size and to word errors as the library does."""
     return {
         "openapi_extra": {"requestBody": {"required": True, "content": {media_type: {"schema": schema}}}},
-        "response_model": model,
+        "response_model": reply,
         "responses": {"4XX": {"model": Refused, "description": "Bad input, or past a limit"}},
     }
 
@@ -124,26 +113,27 @@ def _described(media_type: str, schema: Json, model: object) -> Json:
 @router.post("/solve", **_described("application/json", Solve.model_json_schema(), Solved))
 async def solve(request: Request) -> Response:
     """The exact values and best actions of a world, or the values of a policy."""
-    return await _queue.answer(request, lambda content: Solve.parse(content).solution())
+    task = await _task(Solve, request)
+    async with _room:
+        return await _reply(lambda: evaluate(task.load(), task.policy).to_dict())
 
 
 @router.post("/train", **_described("application/json", Train.model_json_schema(), Trained))
 async def train(request: Request) -> Response:
     """One run, until the first of `steps`, `episodes` and `sweeps` is reached. It may take 30 seconds."""
-    content = await read_body(request)
-    async with _queue.turn(request) as job:
-        task = await promptly(partial(Train.parse, content))
-        run = await promptly(partial(job.run, task.begin))
+    task = await _task(Train, request)
+    async with _room:
+        run = await promptly(task.begin)
         work = run.advancing(task.steps, episodes=task.episodes, sweeps=task.sweeps)
         await promptly(partial(work_for, work, 0))  # the first slice may compile, which is not counted
         deadline = perf_counter() + MAX_SECONDS
         while not await in_turn(partial(work_for, work, TURN)):
-            if perf_counter() > deadline or job.stopped:
+            if perf_counter() > deadline or await request.is_disconnected():
                 raise InputError(
                     f"training reached the limit of {MAX_SECONDS} seconds at step {run.steps:,}. "
                     "Ask for less, or use `bellmaze train`"
                 )
-        return await reply(job, run.to_dict)
+        return await _reply(run.to_dict)
 
 
 @router.post("/convert", **_described("text/plain", {"type": "string", "example": "SFF\nFHF\nFFG"}, Json))
@@ -154,11 +144,36 @@ async def convert(
     format: Annotated[str | None, Query(description=f"One of {', '.join(FORMATS)}.")] = None,
 ) -> Response:
     """The contents of any supported maze file, as a world document."""
-    return await _queue.answer(
-        request, lambda content: read(content, name, wall=wall, format=format).to_dict()
-    )
+    content = await read_body(request)
+    async with _room:
+        return await _reply(lambda: read(content, name, wall=wall, format=format).to_dict())
 
 
 @router.get("/docs", include_in_schema=False)
 def docs() -> RedirectResponse:
     return RedirectResponse("../docs/")
+
+
+async def read_body(request: Request) -> bytes:
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        if len(content) > MAX_BYTES:
+            raise InputError(f"this is larger than the limit of {MAX_BYTES // 10**6} MB")
+    return bytes(content)
+
+
+TaskT = TypeVar("TaskT", bound=_Task)
+
+
+async def _task(schema: type[TaskT], request: Request) -> TaskT:
+    content = await read_body(request)
+    try:
+        data = await promptly(partial(json.loads, content))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the request is not valid JSON: {error}") from None
+    return schema.read(data)
+
+
+async def _reply(job: Callable[[], Json]) -> Response:
+    return Response(await promptly(lambda: json.dumps(job(), allow_nan=False)), media_type="application/json")

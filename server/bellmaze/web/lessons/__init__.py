@@ -1,5 +1,6 @@
 """Lessons for the page. The server keeps nothing: each scene comes with the request to run it."""
 
+import asyncio
 import json
 from functools import partial
 
@@ -21,10 +22,11 @@ from bellmaze.lessons.document import (
 from bellmaze.lessons.placeholders import arguments_of
 from bellmaze.lessons.readings import VOCABULARY
 from bellmaze.lessons.staging import Staged, stage
-from bellmaze.web.homework.requests import Queue
+from bellmaze.web.homework.routes import read_body
+from bellmaze.web.workers import CORES, promptly
 
 router = APIRouter(prefix="/lessons")
-_queue = Queue()  # of their own, so that a lecture does not wait for somebody's training
+_room = asyncio.Semaphore(2 * CORES)  # so that long scenes leave threads for single steps
 
 
 class DraftScene(Script):
@@ -73,12 +75,15 @@ def get_course() -> Course:
 
 @router.post("/read")
 async def post_lesson(request: Request) -> Response:
-    return await _queue.answer(request, lambda content: _draft(parse(Lesson, content)).model_dump())
+    content = await read_body(request)
+    return await promptly(lambda: _reply(_draft(parse(Lesson, content))))
 
 
 @router.post("/stage")
 async def post_scene(request: Request) -> Response:
-    return await _queue.answer(request, lambda content: stage(parse(Scene, content)).model_dump())
+    content = await read_body(request)
+    async with _room:
+        return await promptly(lambda: _reply(stage(parse(Scene, content))))
 
 
 def _draft(lesson: Lesson) -> Draft:
@@ -87,3 +92,7 @@ def _draft(lesson: Lesson) -> Draft:
         DraftScene(**dict(scene) | {"experiment": compact(scene.experiment)}) for scene in lesson.scenes
     ]
     return Draft(title=lesson.title, about=lesson.about, scenes=scenes)
+
+
+def _reply(model: BaseModel) -> Response:
+    return Response(json.dumps(model.model_dump()), media_type="application/json")
