@@ -189,6 +189,8 @@ def test_the_other_pages_are_followed_or_explained(visit, lan):
         expect(phone.page.locator(shown)).to_be_visible()
     presenter.page.goto(f"{lan}#lesson=return&scene=2")
     expect(phone.page.get_by_role("list", name="The episode")).to_be_visible()
+    presenter.page.goto(f"{lan}#lesson=temporal-difference&scene=6")
+    expect(phone.page.get_by_role("region", name="Results")).to_contain_text("mean of 50 seeds")
 
 
 def test_the_room_and_the_run_outlive_wifi_redis_and_either_replica(visit):

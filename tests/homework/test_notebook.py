@@ -72,3 +72,4 @@ def test_the_notebook_example():
             exec("".join(cell["source"]), names)
     assert names["best"].start_value == -13
     assert names["study"]._repr_html_()
+    assert names["study"].plot()._repr_png_().startswith(b"\x89PNG")

@@ -1,5 +1,6 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { theme } from "../board/colours.js";
+import { findings } from "../present/state.js";
 import { Select, Tabs } from "../ui/controls.jsx";
 import { capitalised, count } from "../ui/format.js";
 import { Plot } from "../ui/Plot.jsx";
@@ -13,6 +14,12 @@ export function Results({ study, goal }) {
   const [method, setMethod] = useState("");
   const [whole, setWhole] = useState(false);
   const report = study.progress?.report;
+  useEffect(() => {
+    findings.value = report ? { report, goal } : null;
+    return () => {
+      findings.value = null;
+    };
+  }, [report, goal]);
   if (!report)
     return (
       <section class="card results" aria-label="Results">
