@@ -16,6 +16,7 @@ import { place, startPlayer } from "./lessons/player.js";
 import { PAGES } from "./pages.js";
 import { ChartOrInspector } from "./panels/Inspector.jsx";
 import { Method } from "./panels/Method.jsx";
+import { Narrator } from "./panels/Narrator.jsx";
 import { Transport } from "./panels/Transport.jsx";
 import { Update } from "./panels/Update.jsx";
 import { Bar } from "./present/Bar.jsx";
@@ -27,6 +28,7 @@ import { dialog } from "./state/dialogs.js";
 import { frame, unanswered, view } from "./state/run.js";
 import { world } from "./state/world.js";
 import { Toast } from "./ui/controls.jsx";
+import { guardFocus } from "./ui/focus.js";
 import { Status } from "./ui/Status.jsx";
 
 /** @type {Record<string, import("preact").FunctionComponent>} */
@@ -53,6 +55,7 @@ export function App() {
   useLayoutEffect(() => {
     startPresenting();
     startPlayer();
+    guardFocus();
   }, []);
   return (
     <>
@@ -94,7 +97,10 @@ function Playground() {
         <Stage />
         <div class="side">
           {editing.value && onGraph.value ? (
-            <GraphEditor />
+            <>
+              <GraphEditor />
+              <Narrator />
+            </>
           ) : (
             <>
               <Method />

@@ -7,6 +7,14 @@ import { openDialog } from "./state/dialogs.js";
 import { look, methods, view } from "./state/run.js";
 import { world } from "./state/world.js";
 import { IconButton } from "./ui/controls.jsx";
+import { enter } from "./ui/focus.js";
+
+/** To the board, past its tools, or else to the top of the page's own part. */
+function skip() {
+  const board = document.querySelector('.board[tabindex], .board [tabindex="0"]');
+  if (board instanceof HTMLElement) board.focus();
+  else enter(document.querySelector("main"));
+}
 
 export function Header() {
   const comparing = methods.value.length > 1;
@@ -24,6 +32,9 @@ export function Header() {
   ];
   return (
     <header class="top">
+      <button type="button" class="when-focused" onClick={skip}>
+        Skip to the content
+      </button>
       <Brand />
       <nav aria-label="Pages">
         {tabs.map(([name, title]) => (

@@ -5,6 +5,7 @@ const ON_THE_BOARD = [
   ["Tab, then arrows", "Move the cursor"],
   ["Enter", "Use the tool on that cell"],
   ["Shift + arrows", "Drag"],
+  ["Shift + arrows, on a graph", "Move a state"],
   ["Alt + arrow", "Switch a policy arrow"],
   ["Wheel or pinch", "Zoom"],
   ["Right button, two fingers", "Pan"],

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { stateName } from "../state/world.js";
-import { Dialog } from "../ui/controls.jsx";
+import { Button, Dialog } from "../ui/controls.jsx";
 import { count, number, percent } from "../ui/format.js";
 
 const PAGE = 100;
@@ -44,18 +44,14 @@ export function TableDialog({ picture: { world, tables, legend } }) {
           left out
         </span>
         {slots.length > PAGE && (
-          <button type="button" disabled={!first} onClick={() => setFirst(first - PAGE)}>
+          <Button disabled={!first} onClick={() => setFirst(first - PAGE)}>
             Earlier rows
-          </button>
+          </Button>
         )}
         {slots.length > PAGE && (
-          <button
-            type="button"
-            disabled={first + PAGE >= slots.length}
-            onClick={() => setFirst(first + PAGE)}
-          >
+          <Button disabled={first + PAGE >= slots.length} onClick={() => setFirst(first + PAGE)}>
             Later rows
-          </button>
+          </Button>
         )}
       </div>
     </Dialog>

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { floats } from "../connection/line.js";
 import { lookAtChains } from "../graph/web.js";
 import { unanswered, view } from "../state/run.js";
-import { Check, NumberField } from "../ui/controls.jsx";
+import { Button, Check, NumberField, Spoken } from "../ui/controls.jsx";
 import { count, number } from "../ui/format.js";
 import { Plot } from "../ui/Plot.jsx";
 import { hovered, nameOf, pointing } from "./linked.js";
@@ -52,13 +52,13 @@ export function ApproachView({ kind, approach, text }) {
     <>
       <p class="aside">{how}</p>
       <div class="row wrap stepping">
-        <button type="button" class="primary" disabled={steps >= most} onClick={() => setRunning(!running)}>
+        <Button class="primary" disabled={steps >= most} onClick={() => setRunning(!running)}>
           {running ? <Square size={14} /> : <Play size={14} />} {running ? "Stop" : "Run"}
-        </button>
+        </Button>
         {[1, leap].map((more) => (
-          <button key={more} type="button" disabled={steps >= most} onClick={() => go(steps + more)}>
+          <Button key={more} disabled={steps >= most} onClick={() => go(steps + more)}>
             +{count(more)}
-          </button>
+          </Button>
         ))}
         <NumberField bare label="Steps" value={steps} min={0} max={most} step={1} onChange={go} />
         <span class="aside grow">{steps === 1 ? "step" : "steps"}</span>
@@ -67,9 +67,9 @@ export function ApproachView({ kind, approach, text }) {
             <Dices size={16} /> New path
           </button>
         ) : (
-          <button type="button" disabled={!steps} onClick={() => go(0)}>
+          <Button disabled={!steps} onClick={() => go(0)}>
             Start over
-          </button>
+          </Button>
         )}
       </div>
       <table class="shares">
@@ -109,6 +109,9 @@ export function ApproachView({ kind, approach, text }) {
         Gap to the stationary distribution{" "}
         <small class="aside">{number(series[0].y.at(-1))}, half the sum of the differences</small>
       </h2>
+      <Spoken>
+        {!running && `Step ${count(series[0].x.at(-1) ?? 0)}. The gap is ${number(series[0].y.at(-1))}.`}
+      </Spoken>
       <Plot
         series={series}
         label="Gap to the stationary distribution"

@@ -1,18 +1,18 @@
-import { Pencil, Redo2, Route, Undo2 } from "lucide-preact";
+import { Pencil, Route } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { theme } from "../board/colours.js";
 import { Grid } from "../board/geometry.js";
 import { Legend } from "../board/Layers.jsx";
 import { AnyBoard, Zoom } from "../board/Stage.jsx";
-import { future, past, redo, undo } from "../editor/history.js";
 import { pick } from "../editor/tools.js";
+import { UndoRedo } from "../editor/UndoRedo.jsx";
 import { editing } from "../graph/sketch.js";
 import { lookAtChains } from "../graph/web.js";
 import { onPreset, openExperiment } from "../keeping/experiment.js";
 import { catalog } from "../state/catalog.js";
 import { frame, look, unanswered, view } from "../state/run.js";
 import { world } from "../state/world.js";
-import { IconButton, Select, Tabs } from "../ui/controls.jsx";
+import { Scroll, Select, Tabs } from "../ui/controls.jsx";
 import { ApproachView } from "./ApproachView.jsx";
 import { hovered, picture, pointed } from "./linked.js";
 import { MatrixView } from "./MatrixView.jsx";
@@ -77,10 +77,9 @@ export function ChainsPage() {
           current={tab}
           choose={(tab) => lookAtChains({ tab })}
         />
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-        <div class="scroll" tabIndex={0}>
+        <Scroll>
           <Panel choices={choices} />
-        </div>
+        </Scroll>
       </section>
     </main>
   );
@@ -157,8 +156,7 @@ function Editing() {
       >
         <Pencil size={14} /> Edit the graph
       </button>
-      <IconButton icon={Undo2} label="Undo" disabled={!past.value.length} onClick={undo} />
-      <IconButton icon={Redo2} label="Redo" disabled={!future.value.length} onClick={redo} />
+      <UndoRedo kind="icon" />
     </>
   );
 }

@@ -3,6 +3,7 @@ import { Strip } from "../panels/Strip.jsx";
 import { ask, board, described, focus, look, methods, readable, report, send, view } from "../state/run.js";
 import { drive } from "../state/transport.js";
 import { openLayout, world } from "../state/world.js";
+import { Button } from "../ui/controls.jsx";
 import { count, number } from "../ui/format.js";
 import { remember } from "./history.js";
 import { paintedParameter, setPainted } from "./policy.js";
@@ -100,12 +101,12 @@ function PolicyHint() {
           </>
         )}
       </p>
-      <button type="button" disabled={!board.value?.steps} onClick={() => copyFromRun().catch(report)}>
+      <Button disabled={!board.value?.steps} onClick={() => copyFromRun().catch(report)}>
         Copy the run's
-      </button>
-      <button type="button" disabled={!Object.keys(view.value.painted).length} onClick={() => repaint({})}>
+      </Button>
+      <Button disabled={!Object.keys(view.value.painted).length} onClick={() => repaint({})}>
         Clear
-      </button>
+      </Button>
       <button type="button" onClick={predict}>
         Predict it
       </button>

@@ -4,21 +4,19 @@ import {
   Gamepad2,
   MousePointer2,
   PaintBucket,
-  Redo2,
   Route,
   Slash,
   Square,
   SquareStack,
-  Undo2,
 } from "lucide-preact";
 import { GraphTools } from "../graph/GraphTools.jsx";
 import { catalog } from "../state/catalog.js";
 import { openDialog } from "../state/dialogs.js";
 import { world } from "../state/world.js";
 import { Menu } from "../ui/controls.jsx";
-import { future, past, redo, rewound, undo } from "./history.js";
 import { Swatch } from "./Swatch.jsx";
 import { COMMON, pick, SPECIAL, shape, tool } from "./tools.js";
+import { UndoRedo } from "./UndoRedo.jsx";
 
 /** @type {Record<import("./tools.js").Shape, [string, import("lucide-preact").LucideIcon]>} */
 const SHAPES = {
@@ -44,26 +42,7 @@ export function Toolbar() {
         <Gamepad2 size={20} />
       </Tool>
       <span class="spacer" />
-      <button
-        type="button"
-        class="tool"
-        title="Ctrl+Z"
-        disabled={!past.value.length || rewound.value}
-        onClick={undo}
-      >
-        <Undo2 size={18} />
-        Undo
-      </button>
-      <button
-        type="button"
-        class="tool"
-        title="Ctrl+Shift+Z"
-        disabled={!future.value.length || rewound.value}
-        onClick={redo}
-      >
-        <Redo2 size={18} />
-        Redo
-      </button>
+      <UndoRedo kind="tool" />
     </div>
   );
 }

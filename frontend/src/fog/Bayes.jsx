@@ -1,6 +1,7 @@
 import { termColour, theme } from "../board/colours.js";
 import { changeWorld } from "../editor/history.js";
 import { Terms } from "../panels/Update.jsx";
+import { Scroll } from "../ui/controls.jsx";
 import { count, number } from "../ui/format.js";
 import { withoutStarts } from "./Sight.jsx";
 import { stepsOf } from "./state.js";
@@ -23,8 +24,7 @@ export function Bayes({ walk: { update, story, total } }) {
       <header>
         <h2>{update ? (steps ? "This Bayes update" : "The first belief") : "The episode has ended"}</h2>
       </header>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <div class="scroll" tabIndex={0}>
+      <Scroll>
         {update && (
           <p class="rule">
             <Terms terms={rule(steps > 0)} />
@@ -43,7 +43,7 @@ export function Bayes({ walk: { update, story, total } }) {
             </button>
           </p>
         )}
-      </div>
+      </Scroll>
       <footer>
         <small>Moves and observations are its evidence. Rewards are not.</small>
       </footer>

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { board, described, frame, scene, send } from "../state/run.js";
 import { pause, runUntil } from "../state/transport.js";
-import { Tabs } from "../ui/controls.jsx";
+import { Button, Tabs } from "../ui/controls.jsx";
 import { count, number } from "../ui/format.js";
 import { actionText } from "./History.jsx";
 import { move, stepsOf } from "./state.js";
@@ -66,17 +66,12 @@ function Choice({ counsel, start_value, steps }) {
         )) ?? <li class="aside">Nothing is left to choose.</li>}
       </ul>
       <div class="row">
-        <button
-          type="button"
-          class="grow"
-          disabled={!counsel}
-          onClick={() => counsel && move(counsel.action)}
-        >
+        <Button class="grow" disabled={!counsel} onClick={() => counsel && move(counsel.action)}>
           Take its move
-        </button>
-        <button type="button" class="primary grow" disabled={!counsel} onClick={() => setActing(!acting)}>
+        </Button>
+        <Button class="primary grow" disabled={!counsel} onClick={() => setActing(!acting)}>
           {acting ? "Take over" : "Let it act"}
-        </button>
+        </Button>
       </div>
       <footer>
         <small class="grow">

@@ -2,6 +2,7 @@ import { pictures } from "../board/Stage.jsx";
 import { changeWorld } from "../editor/history.js";
 import { opened } from "../keeping/experiment.js";
 import { Method } from "../panels/Method.jsx";
+import { Narrator } from "../panels/Narrator.jsx";
 import { described, focus, methods, send } from "../state/run.js";
 import { world } from "../state/world.js";
 import { NumberField, Tabs } from "../ui/controls.jsx";
@@ -68,6 +69,7 @@ export function StateTab({ fog }) {
       </div>
       <div class="side">
         <Method />
+        <Narrator />
         <Table fog={fog} mind={mind} />
       </div>
     </>

@@ -6,7 +6,7 @@ import { floats } from "../connection/line.js";
 import { dialog } from "../state/dialogs.js";
 import { scene } from "../state/run.js";
 import { stateName, world } from "../state/world.js";
-import { IconButton } from "../ui/controls.jsx";
+import { Button, IconButton } from "../ui/controls.jsx";
 import { count, percent } from "../ui/format.js";
 import { Bayes } from "./Bayes.jsx";
 import { BeliefBars } from "./BeliefBars.jsx";
@@ -128,9 +128,9 @@ function Moves({ walk: { actions, story } }) {
           ? world.value.kind === "maze" && "Or use the arrow keys, or tap a board."
           : `This walk is over, after ${count(steps)} ${steps === 1 ? "move" : "moves"}.`}
       </small>
-      <button type="button" title="Backspace" disabled={!steps} onClick={takeBack}>
+      <Button title="Backspace" disabled={!steps} onClick={takeBack}>
         <Undo2 size={16} /> Undo move
-      </button>
+      </Button>
       <button type="button" class={actions.length ? "" : "primary"} onClick={walkAnew}>
         <Dices size={16} /> New walk
       </button>

@@ -1,6 +1,7 @@
 import { CirclePlus, FilePlus2, Pencil, Sparkles } from "lucide-preact";
 import { WHOLE } from "../board/geometry.js";
 import { look, view } from "../state/run.js";
+import { Button } from "../ui/controls.jsx";
 import { addState } from "./GraphEditor.jsx";
 import { editing, moving } from "./sketch.js";
 import { newGraph } from "./starter.js";
@@ -27,8 +28,7 @@ export function GraphTools() {
         <CirclePlus size={20} />
         Add state
       </button>
-      <button
-        type="button"
+      <Button
         class="tool"
         title="Lay the graph out again"
         disabled={!Object.keys(chains.places).length}
@@ -36,7 +36,7 @@ export function GraphTools() {
       >
         <Sparkles size={20} />
         Tidy
-      </button>
+      </Button>
       <button type="button" class="tool" title="Begin with a small graph" onClick={newGraph}>
         <FilePlus2 size={20} />
         New

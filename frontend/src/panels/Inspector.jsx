@@ -2,7 +2,7 @@ import { X } from "lucide-preact";
 import { remember } from "../editor/history.js";
 import { paintState } from "../editor/policy.js";
 import { board, described, look, readable, view } from "../state/run.js";
-import { IconButton, NumberField } from "../ui/controls.jsx";
+import { IconButton, NumberField, Scroll } from "../ui/controls.jsx";
 import { count, number, percent, signed } from "../ui/format.js";
 import { Chart } from "./Chart.jsx";
 
@@ -44,8 +44,7 @@ export function Inspector({ facts: { state, seen_as, value, exact, visits, actio
         </small>
         <IconButton icon={X} label="Close the inspector" onClick={() => look({ selected: null })} />
       </header>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <div class="scroll" tabIndex={0}>
+      <Scroll>
         {seen_as && <p class="aside">The agent knows it only as “{seen_as}”.</p>}
         {actions.length === 0 ? (
           <p class="aside">Episodes end here, so nothing lies ahead.</p>
@@ -99,7 +98,7 @@ export function Inspector({ facts: { state, seen_as, value, exact, visits, actio
             </tbody>
           </table>
         )}
-      </div>
+      </Scroll>
     </section>
   );
 }

@@ -4,10 +4,11 @@ import { GLYPHS } from "../board/geometry.js";
 import { board, described, look, readable, view } from "../state/run.js";
 import { seek } from "../state/transport.js";
 import { world } from "../state/world.js";
-import { IconButton, Tabs } from "../ui/controls.jsx";
+import { IconButton, Scroll, Tabs } from "../ui/controls.jsx";
 import { count, number, percent } from "../ui/format.js";
 import { Backup } from "./Backup.jsx";
 import { Exhibit } from "./Exhibit.jsx";
+import { Narrator } from "./Narrator.jsx";
 
 const HOW = {
   explored: "Explored",
@@ -38,8 +39,7 @@ export function Update() {
           <Tabs label="How to show it" tabs={tabs} current={tab} choose={(panel) => look({ panel })} />
         )}
       </header>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <div class="scroll" tabIndex={0}>
+      <Scroll>
         {(!shown || !explanation || !shown.steps) && tab !== "inside" && <Welcome />}
         {tab === "equation" && explanation && shown.steps > 0 && <Equation explanation={explanation} />}
         {tab !== "inside" && explanation?.backup && (
@@ -51,11 +51,9 @@ export function Update() {
           <p class="aside">This step made no backup.</p>
         )}
         {tab === "inside" && exhibits.map((exhibit) => <Exhibit key={exhibit.title} exhibit={exhibit} />)}
-      </div>
+      </Scroll>
       {shown && tab !== "inside" && (explanation?.choice || shown.updates > 1) && <Footer shown={shown} />}
-      <p class="unseen" aria-live="polite">
-        {!readable.value?.playing && shown?.steps ? explanation?.text : ""}
-      </p>
+      <Narrator />
     </section>
   );
 }
@@ -73,6 +71,16 @@ function Welcome() {
   );
 }
 
+/** @param {Wire.Choice} choice @param {boolean} briefly */
+function odds({ how, chance }, briefly) {
+  if (how === "given") return "";
+  // Exploring draws from all actions, and only the greedy one can be likelier than not.
+  if (how === "explored" && chance > 0.5) return `, but drew the greedy action${briefly ? "" : " by luck"}`;
+  const share = `${percent(chance)} chance`;
+  if (briefly) return `: ${share}`;
+  return how === "explored" ? `: drawn at random, with a ${share} in all` : `: this action had a ${share}`;
+}
+
 /** @param {{shown: Wire.Board}} props */
 function Footer({
   shown: {
@@ -88,8 +96,7 @@ function Footer({
         {choice && (
           <>
             <b>{HOW[choice.how]}</b>
-            {choice.how !== "given" &&
-              `: ${updates > 1 ? "" : "this action had a "}${percent(choice.chance)} chance`}
+            {odds(choice, updates > 1)}
           </>
         )}
       </small>

@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { download } from "../keeping/exporting.js";
 import { copyFrom } from "../keeping/ShareDialog.jsx";
 import { dialog, openDialog } from "../state/dialogs.js";
-import { Dialog } from "../ui/controls.jsx";
+import { Dialog, Spoken } from "../ui/controls.jsx";
 import { count } from "../ui/format.js";
 import { turnTo } from "./design.js";
 
@@ -31,6 +31,9 @@ export function Controls({ study, name }) {
                 </>
               )}
         </span>
+        <Spoken>
+          {report && !study.busy && `The study is ${report.complete ? "finished" : "cancelled"}.`}
+        </Spoken>
       </div>
       <div class="buttons">
         {(study.busy || !report?.complete) && (

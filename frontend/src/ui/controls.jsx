@@ -7,12 +7,21 @@ import { Status } from "./Status.jsx";
 
 /** @typedef {import("preact").ComponentChildren} Children */
 
+/**
+ * A button that can be disabled without dropping the focus, as Undo is by its own last press.
+ * @param {{disabled?: boolean, onClick: () => void, class?: string, title?: string, children: Children}} props
+ */
+export function Button({ disabled, onClick, ...rest }) {
+  const state = disabled ? { "aria-disabled": true, tabIndex: -1 } : { onClick, tabIndex: 0 };
+  return <button type="button" {...rest} {...state} />;
+}
+
 /** @param {{icon: import("lucide-preact").LucideIcon, label: string, onClick: () => void, disabled?: boolean}} props */
 export function IconButton({ icon: Icon, label, ...rest }) {
   return (
-    <button type="button" class="icon" aria-label={label} title={label} {...rest}>
+    <Button class="icon" aria-label={label} title={label} {...rest}>
       <Icon size={18} />
-    </button>
+    </Button>
   );
 }
 
@@ -41,18 +50,45 @@ export function Menu({ label, name, stays, beside, children, class: kind }) {
     style.top = `${Math.max(8, Math.min(top, innerHeight - height - 8))}px`;
   }, [open]);
 
+  /** @param {KeyboardEvent} event */
+  function steer(event) {
+    if (!open || !["ArrowDown", "ArrowUp"].includes(event.key)) return;
+    const items = [...(panel.current?.querySelectorAll("button, input[type=checkbox]") ?? [])];
+    const at = items.indexOf(/** @type {Element} */ (event.target));
+    if (at < 0 && event.target !== button.current) return; // a number field has its own use for them
+    event.preventDefault();
+    const next = items.at(event.key === "ArrowDown" ? (at + 1) % items.length : Math.max(at, 0) - 1);
+    if (next instanceof HTMLElement) next.focus();
+  }
+
+  /** @param {FocusEvent} event */
+  function leave({ relatedTarget: to }) {
+    if (to instanceof Node && to !== button.current && !panel.current?.contains(to))
+      panel.current?.hidePopover();
+  }
+
   return (
     <>
-      <button ref={button} type="button" class={kind} aria-label={name} popovertarget={id}>
+      <button
+        ref={button}
+        type="button"
+        class={kind}
+        aria-label={name}
+        popovertarget={id}
+        onKeyDown={steer}
+        onFocusOut={leave}
+      >
         {label}
       </button>
-      {/* biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/noStaticElementInteractions: the clicks bubble up from buttons */}
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the events bubble up from its controls */}
       <div
         ref={panel}
         id={id}
         class="menu"
         popover="auto"
         style={open ? undefined : { left: "-100vw" }}
+        onKeyDown={steer}
+        onFocusOut={leave}
         onToggle={(event) => setOpen(event.newState === "open")}
         onClick={(event) =>
           !stays &&
@@ -71,7 +107,12 @@ export function Menu({ label, name, stays, beside, children, class: kind }) {
 export function Dialog({ title, wide, children }) {
   const element = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const close = () => element.current?.close();
-  useEffect(() => element.current?.showModal(), []);
+  useEffect(() => {
+    const opener = /** @type {HTMLElement | null} */ (document.activeElement);
+    element.current?.showModal();
+    // The browser returns the focus from a dialog that is closed, but not from one that is removed.
+    return () => queueMicrotask(() => opener?.focus({ preventScroll: true }));
+  }, []);
   return (
     <dialog
       ref={element}
@@ -88,6 +129,25 @@ export function Dialog({ title, wide, children }) {
       <Status />
       <Toast />
     </dialog>
+  );
+}
+
+/** The part of a card that scrolls. @param {{children: Children}} props */
+export function Scroll({ children }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <div class="scroll" tabIndex={0}>
+      {children}
+    </div>
+  );
+}
+
+/** Words that a screen reader says whenever they change. @param {{children: Children}} props */
+export function Spoken({ children }) {
+  return (
+    <p class="unseen" aria-live="polite" aria-atomic="true">
+      {children}
+    </p>
   );
 }
 
