@@ -3,6 +3,8 @@ import { Maximize, TriangleAlert, X, ZoomIn, ZoomOut } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ToolHint } from "../editor/ToolHint.jsx";
 import { GraphBoard } from "../graph/GraphBoard.jsx";
+import { editing } from "../graph/sketch.js";
+import { Unfinished } from "../graph/Unfinished.jsx";
 import { opened } from "../keeping/experiment.js";
 import { algorithm, catalog } from "../state/catalog.js";
 import { dialog } from "../state/dialogs.js";
@@ -103,6 +105,7 @@ export function Stage({ above, below }) {
       <div class="under-board">
         <Notices notices={notices} />
         {below ?? <ToolHint />}
+        {maze.kind === "graph" && !editing.value && <Unfinished />}
       </div>
     </section>
   );

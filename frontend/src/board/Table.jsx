@@ -1,12 +1,42 @@
-import { useState } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
+import { dialog, openDialog } from "../state/dialogs.js";
 import { stateName } from "../state/world.js";
 import { Button, Dialog } from "../ui/controls.jsx";
-import { count, number, percent } from "../ui/format.js";
+import { count, number, percent, signed } from "../ui/format.js";
 
 const PAGE = 100;
 
-/** The board in words, for a screen reader or for reading exact numbers. @param {{picture: import("./picture.js").Picture}} props */
-export function TableDialog({ picture: { world, tables, legend } }) {
+/**
+ * @typedef {object} TableProps
+ * @property {import("./picture.js").Picture} picture
+ * @property {string} [heading] Of the numbers, where the picture has no legend.
+ * @property {(slot: number) => string | undefined} [word] In place of a state's number.
+ */
+
+/** For a board with no menu of layers. Only a keyboard or a screen reader meets it. @param {TableProps & {label: string}} props */
+export function TableButton({ label, ...table }) {
+  const name = useId();
+  return (
+    <>
+      <button type="button" class="when-focused" onClick={() => openDialog(name)}>
+        As a table<span class="unseen">: {label}</span>
+      </button>
+      {dialog.value === name && <TableDialog {...table} />}
+    </>
+  );
+}
+
+/** A state's actions and their outcomes, in words. @param {import("../state/world.js").States[string]} actions */
+function movesOf(actions) {
+  return Object.entries(actions).map(([action, outcomes]) => (
+    <div key={action}>
+      {action}: {outcomes.map(([p, to, reward]) => `${percent(p)} to ${to} for ${signed(reward)}`).join(", ")}
+    </div>
+  ));
+}
+
+/** The board in words, for a screen reader or for reading exact numbers. @param {TableProps} props */
+export function TableDialog({ picture: { world, tables, legend }, heading, word }) {
   const [first, setFirst] = useState(0);
   const all = world.kind === "maze" ? world.cells : world.names;
   const slots = [...all.keys()].filter((slot) => world.kind === "graph" || !world.palette[all[slot]].wall);
@@ -23,8 +53,9 @@ export function TableDialog({ picture: { world, tables, legend } }) {
           <tr>
             <th scope="col">State</th>
             {world.kind === "maze" && <th scope="col">Tile</th>}
-            <th scope="col">{legend === "Action value" ? "Value" : legend}</th>
-            <th scope="col">Policy</th>
+            <th scope="col">{heading || (legend !== "Action value" && legend) || "Value"}</th>
+            {!word && <th scope="col">Policy</th>}
+            {world.kind === "graph" && <th scope="col">Leads to</th>}
           </tr>
         </thead>
         <tbody>
@@ -32,16 +63,17 @@ export function TableDialog({ picture: { world, tables, legend } }) {
             <tr key={slot}>
               <th scope="row">{stateName(world, slot)}</th>
               {world.kind === "maze" && <td>{all[slot] === "." ? "" : all[slot]}</td>}
-              <td>{number(tables?.shown[slot])}</td>
-              <td>{policy(slot)?.join(", ")}</td>
+              <td>{word ? word(slot) : number(tables?.shown[slot])}</td>
+              {!word && <td>{policy(slot)?.join(", ")}</td>}
+              {world.kind === "graph" && <td class="wraps">{movesOf(world.states[all[slot]])}</td>}
             </tr>
           ))}
         </tbody>
       </table>
       <div class="row end">
         <span class="aside grow">
-          {count(first + 1)} to {count(Math.min(first + PAGE, slots.length))} of {count(slots.length)}, walls
-          left out
+          {count(first + 1)} to {count(Math.min(first + PAGE, slots.length))} of {count(slots.length)}
+          {world.kind === "maze" && ", walls left out"}
         </span>
         {slots.length > PAGE && (
           <Button disabled={!first} onClick={() => setFirst(first - PAGE)}>

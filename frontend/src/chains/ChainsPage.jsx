@@ -4,11 +4,14 @@ import { theme } from "../board/colours.js";
 import { Grid } from "../board/geometry.js";
 import { Legend } from "../board/Layers.jsx";
 import { AnyBoard, Zoom } from "../board/Stage.jsx";
+import { TableButton } from "../board/Table.jsx";
 import { pick } from "../editor/tools.js";
 import { UndoRedo } from "../editor/UndoRedo.jsx";
 import { editing } from "../graph/sketch.js";
+import { Unfinished } from "../graph/Unfinished.jsx";
 import { lookAtChains } from "../graph/web.js";
 import { onPreset, openExperiment } from "../keeping/experiment.js";
+import { useFigure } from "../keeping/figures.js";
 import { catalog } from "../state/catalog.js";
 import { frame, look, unanswered, view } from "../state/run.js";
 import { world } from "../state/world.js";
@@ -80,6 +83,7 @@ export function ChainsPage() {
         <Scroll>
           <Panel choices={choices} />
         </Scroll>
+        {shown.kind === "graph" && <Unfinished />}
       </section>
     </main>
   );
@@ -171,6 +175,8 @@ function HeatLegend({ title }) {
 }
 
 function LinkedBoard() {
+  const [title, legend] = TABS[view.value.chains.tab];
+  useFigure({ picture: { ...picture.value, legend }, caption: title });
   /** @param {Event} event */
   function hover(event) {
     const [shown, target] = [world.value, /** @type {HTMLElement} */ (event.target)];
@@ -192,6 +198,7 @@ function LinkedBoard() {
       }}
     >
       <AnyBoard picture={picture.value} index={view.value.board} label="Foundations" />
+      <TableButton label="the board" picture={picture.value} heading={legend} />
     </div>
   );
 }

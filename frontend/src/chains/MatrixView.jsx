@@ -4,7 +4,6 @@ import { theme } from "../board/colours.js";
 import { canvasPen } from "../board/pens.js";
 import { select } from "../editor/strokes.js";
 import { isWhole, setChance, totalOf } from "../graph/changes.js";
-import { Unfinished } from "../graph/GraphEditor.jsx";
 import { edit, sketch } from "../graph/sketch.js";
 import { lookAtChains } from "../graph/web.js";
 import { focus, view } from "../state/run.js";
@@ -66,7 +65,6 @@ export function MatrixView({ matrix, choices }) {
           </tbody>
         </table>
       </div>
-      <Unfinished />
       <div class="below-matrix">
         <Working choices={choices} />
         {size > rows.length && <Overview matrix={matrix} size={size} />}

@@ -1,6 +1,7 @@
 import { termColour, theme } from "../board/colours.js";
 import { changeWorld } from "../editor/history.js";
 import { Terms } from "../panels/Update.jsx";
+import { world } from "../state/world.js";
 import { Scroll } from "../ui/controls.jsx";
 import { count, number } from "../ui/format.js";
 import { withoutStarts } from "./Sight.jsx";
@@ -51,6 +52,14 @@ export function Bayes({ walk: { update, story, total } }) {
   );
 }
 
+const BY_NUMBERS = new Intl.Collator("en", { numeric: true });
+
+/** The board's own order, so that a state's line stays in its place from move to move. @param {Wire.Suspect} a @param {Wire.Suspect} b */
+function asOnBoard({ state: a }, { state: b }) {
+  const shown = world.value;
+  return shown.kind === "maze" ? BY_NUMBERS.compare(a, b) : shown.names.indexOf(a) - shown.names.indexOf(b);
+}
+
 /** @param {{update: Wire.BayesUpdate}} props */
 function Working({ update: { suspects, evidence, unlisted, action } }) {
   const tinted = (/** @type {string} */ name) => ({ color: termColour(theme.value, name) });
@@ -67,20 +76,22 @@ function Working({ update: { suspects, evidence, unlisted, action } }) {
         </tr>
       </thead>
       <tbody>
-        {suspects.map(({ state, prior, predicted, likelihood, posterior }) => (
-          <tr key={state}>
+        {suspects.toSorted(asOnBoard).map(({ state, prior, predicted, likelihood, posterior }) => (
+          <tr key={state} class={state === suspects[0].state ? "likeliest" : ""}>
             <th scope="row">{state}</th>
             {action !== null && <td class="aside">{number(prior)}</td>}
             <td style={tinted("old")}>{number(predicted)}</td>
             <td style={tinted("next")}>{number(likelihood)}</td>
             <td style={tinted("reward")}>{number(evidence)}</td>
-            <td>
-              <b>{number(posterior)}</b>
-            </td>
+            <td>{number(posterior)}</td>
           </tr>
         ))}
       </tbody>
-      {unlisted > 0 && <caption>and {count(unlisted)} more</caption>}
+      {unlisted > 0 && (
+        <caption>
+          The {suspects.length} states that matter most, of {count(suspects.length + unlisted)}
+        </caption>
+      )}
     </table>
   );
 }

@@ -48,7 +48,7 @@ export function CompareTab({ fog }) {
                   <small>{title}</small>
                 </>
               }
-              label={`The moves of ${title}, and the value of starting in each state`}
+              label={`${heading} (${title}): its moves, and the value of starting in each state`}
               sheet={{ picture: { ...picture, tables, scale, numbers: true, arrows: true } }}
             >
               <p class="fog-verdict">

@@ -5,7 +5,9 @@ import { Grid, moveToward } from "../board/geometry.js";
 import { boxSize, drawMaze } from "../board/maze.js";
 import { drawOverlay } from "../board/overlay.js";
 import { canvasPen } from "../board/pens.js";
+import { TableButton } from "../board/Table.jsx";
 import { floats } from "../connection/line.js";
+import { useFigure } from "../keeping/figures.js";
 import { frame } from "../state/run.js";
 import { world } from "../state/world.js";
 import { useSize } from "../ui/hooks.js";
@@ -14,6 +16,7 @@ import { useSize } from "../ui/hooks.js";
  * @typedef {object} Sheet A picture, and a word for some of a maze's cells.
  * @property {import("../board/picture.js").Picture} picture
  * @property {(slot: number) => string | undefined} [word]
+ * @property {string} [heading] What the words or the numbers are.
  */
 
 const NO_ARROWS = { actions: [], policy: new Uint8Array(), q: null, mistakes: null, guessed: null };
@@ -34,7 +37,7 @@ export function worldSheet({ looks, marks }, slot) {
   const board = /** @type {any} */ ({ walker, explanation: { marks: [], numbers: [] } });
   const plain = { world: world.value, theme: theme.value };
   const picture = { ...(marks.length ? heatMap(numbers, "category") : plain), board };
-  return { picture, word: (at) => (at === slot ? undefined : marks[numbers[at]]) };
+  return { picture, heading: "Looks like", word: (at) => (at === slot ? undefined : marks[numbers[at]]) };
 }
 
 /** Chances as a heat map. @param {Float32Array} chances @param {number} most @returns {Sheet} */
@@ -47,14 +50,27 @@ export function beliefSheet(chances, most) {
     const share = Math.round(100 * chances[slot]);
     return share ? `${share === 100 && chances[slot] < 1 ? ">99" : share}%` : undefined;
   };
-  return { picture, word };
+  return { picture, heading: "Chance", word };
+}
+
+/** @param {import("../board/pens.js").Pen} pen @param {Sheet} sheet @param {number} width @param {number} height */
+function drawSheet(pen, { picture, word }, width, height) {
+  if (picture.world.kind === "graph") return drawWhole(pen, picture, width, height);
+  const grid = new Grid(picture.world, width, height);
+  drawMaze(pen, picture, grid);
+  const size = Math.min(Math.max(10, boxSize(grid) * 0.27), 28);
+  if (word && grid.cell >= ROOM_FOR_WORDS)
+    grid.each((slot, x, y) => pen.text(word(slot) ?? "", x, y, { size, fill: picture.theme.ink }));
+  drawOverlay(pen, picture, grid);
 }
 
 /**
  * A titled board that is only looked at, or tapped to move from the cell `from` toward the tap.
  * @param {{title: import("preact").ComponentChildren, label: string, sheet: Sheet, from?: number, onMove?: (move: string) => void, children?: import("preact").ComponentChildren}} props
  */
-export function FogBoard({ title, label, sheet: { picture, word }, from, onMove, children }) {
+export function FogBoard({ title, label, sheet, from, onMove, children }) {
+  const { picture, word, heading } = sheet;
+  useFigure({ picture, caption: label, draw: (pen, ...size) => drawSheet(pen, sheet, ...size) });
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   const { width, height, ratio } = useSize(canvas);
   const maze = picture.world.kind === "maze" ? picture.world : null;
@@ -62,13 +78,7 @@ export function FogBoard({ title, label, sheet: { picture, word }, from, onMove,
 
   useLayoutEffect(() => {
     if (!canvas.current || !width) return;
-    const pen = canvasPen(canvas.current, width, height, ratio);
-    if (!grid) return drawWhole(pen, picture, width, height);
-    drawMaze(pen, picture, grid);
-    const size = Math.min(Math.max(10, boxSize(grid) * 0.27), 28);
-    if (word && grid.cell >= ROOM_FOR_WORDS)
-      grid.each((slot, x, y) => pen.text(word(slot) ?? "", x, y, { size, fill: picture.theme.ink }));
-    drawOverlay(pen, picture, grid);
+    drawSheet(canvasPen(canvas.current, width, height, ratio), sheet, width, height);
   }, [picture, width, height, ratio]);
 
   /** @param {MouseEvent} event */
@@ -93,6 +103,7 @@ export function FogBoard({ title, label, sheet: { picture, word }, from, onMove,
       >
         <canvas ref={canvas} class={onMove && grid ? "walkable" : ""} onClick={tap} />
       </div>
+      <TableButton label={label} picture={picture} heading={heading} word={word} />
       {children}
     </figure>
   );

@@ -9,10 +9,11 @@ import { drive } from "../state/transport.js";
 import { useSize } from "../ui/hooks.js";
 import { drawGraph } from "./draw.js";
 import { RADIUS } from "./routing.js";
-import { faults, moving } from "./sketch.js";
-import { lookAtChains, Web } from "./web.js";
+import { faults, moving, sketched } from "./sketch.js";
+import { lookAtChains, placesOf, Web } from "./web.js";
 import "./graph.css";
 
+/** @typedef {import("../state/world.js").Graph} Graph */
 /** @typedef {import("./placing.js").Point} Point */
 
 const SLOP = 5; // pixels that a tap may wander
@@ -23,12 +24,23 @@ const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowR
 /** @param {Map<string, number[]>} places */
 const keep = (places) => lookAtChains({ places: /** @type {any} */ (Object.fromEntries(places)) });
 
+/** Edits that wait are drawn too. The run's numbers stay for as long as the states are its own. @param {import("../board/picture.js").Picture} picture */
+function withSketch(picture) {
+  const [graph, { world, theme }] = [sketched.value, picture];
+  if (graph?.kind !== "graph" || world.kind !== "graph") return picture;
+  return world.names.every((name, slot) => name === graph.names[slot]) &&
+    world.names.length === graph.names.length
+    ? { ...picture, world: graph }
+    : { world: graph, theme };
+}
+
 /**
  * The drawing is a canvas, and each state is an unseen button on top of it.
  * @param {{picture: import("../board/picture.js").Picture, index: number, label: string}} props
  */
-export function GraphBoard({ picture, index, label }) {
-  const graph = /** @type {import("../state/world.js").Graph} */ (picture.world);
+export function GraphBoard({ picture: inForce, index, label }) {
+  const picture = useMemo(() => withSketch(inForce), [inForce, sketched.value]);
+  const graph = /** @type {Graph} */ (picture.world);
   const element = useRef(/** @type {HTMLDivElement | null} */ (null));
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   const { width, height, ratio } = useSize(element);
@@ -40,7 +52,7 @@ export function GraphBoard({ picture, index, label }) {
     () =>
       new Web(graph, width, height, {
         camera,
-        places: dragged,
+        places: dragged ?? placesOf(/** @type {Graph} */ (inForce.world)),
         bounds: dragged && press.current?.web.bounds,
       }),
     [graph, width, height, camera, chains.places, dragged],
@@ -84,7 +96,7 @@ export function GraphBoard({ picture, index, label }) {
   /** @param {MouseEvent} event @param {number} slot */
   function choose(event, slot) {
     if (event.detail && press.current?.moved) return;
-    if (tool.value === "drive") driveToward(graph, slot, index);
+    if (tool.value === "drive") driveToward(/** @type {Graph} */ (inForce.world), slot, index);
     else select(slot, index);
   }
 
@@ -149,7 +161,7 @@ export function GraphBoard({ picture, index, label }) {
   );
 }
 
-/** Takes the action that is likeliest to lead to a state. @param {import("../state/world.js").Graph} graph @param {number} slot @param {number} board */
+/** Takes the action that is likeliest to lead to a state. @param {Graph} graph @param {number} slot @param {number} board */
 function driveToward({ names, states }, slot, board) {
   const walker = frame.value?.boards[board]?.walker;
   if (!walker) return;

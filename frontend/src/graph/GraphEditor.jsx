@@ -1,8 +1,10 @@
-import { Plus, Trash2, TriangleAlert, X } from "lucide-preact";
+import { Plus, Trash2, X } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
 import { setPainted } from "../editor/policy.js";
 import { look, view } from "../state/run.js";
 import { tell } from "../state/toasts.js";
 import { IconButton, NumberField, Select, TextField } from "../ui/controls.jsx";
+import { enter } from "../ui/focus.js";
 import { percent } from "../ui/format.js";
 import {
   deleteAction,
@@ -15,7 +17,8 @@ import {
   rounded,
   totalOf,
 } from "./changes.js";
-import { discard, edit, editing, faults, moving, sketch } from "./sketch.js";
+import { edit, editing, moving, sketch } from "./sketch.js";
+import { Unfinished } from "./Unfinished.jsx";
 import { lookAtChains } from "./web.js";
 
 /** @typedef {import("./changes.js").Outcome} Outcome */
@@ -38,6 +41,12 @@ const naming = (taken, old, rename) => (/** @type {string} */ typed) => {
 /** The selected state, with its actions and their outcomes. */
 export function GraphEditor() {
   const { states, start } = sketch.value;
+  const card = useRef(/** @type {HTMLElement | null} */ (null));
+  // It opens far from its button: after the board for a keyboard, and below the screen's edge on a phone.
+  useEffect(() => {
+    enter(card.current);
+    card.current?.scrollIntoView({ block: "nearest" });
+  }, []);
   const names = [...states.keys()];
   const slot = Math.min(view.value.selected ?? 0, names.length - 1);
   const state = names[slot];
@@ -59,7 +68,7 @@ export function GraphEditor() {
   }
 
   return (
-    <section class="card graph-editor" aria-label="Graph editor">
+    <section ref={card} class="card graph-editor" aria-label="Graph editor">
       <header>
         <h2 class="grow">Edit the graph</h2>
         <Select
@@ -185,26 +194,5 @@ function Action({ state, action, outcomes, names }) {
         )}
       </div>
     </fieldset>
-  );
-}
-
-/** Says why an edit has not taken effect yet. */
-export function Unfinished() {
-  const [first, ...others] = faults.value;
-  return (
-    <div role="status">
-      {first && (
-        <p class="unfinished">
-          <TriangleAlert size={18} />
-          <span class="grow">
-            {first.text} {others.length > 0 && `${others.length} more like it. `}
-            Your edit waits until that is put right.
-          </span>
-          <button type="button" class="chip" onClick={discard}>
-            Discard
-          </button>
-        </p>
-      )}
-    </div>
   );
 }

@@ -2,7 +2,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { replaceWorld } from "../editor/history.js";
 import { opened } from "../keeping/experiment.js";
-import { world, worldText } from "../state/world.js";
+import { readWorld, world, worldText } from "../state/world.js";
 import { completeObservations, faultsOf } from "./changes.js";
 import { parseOrdered, writeOrdered } from "./ordered.js";
 
@@ -30,6 +30,13 @@ const inForce = computed(() =>
 export const sketch = computed(
   () => unsent.value ?? { states: new Map(), ...Object.fromEntries(parseOrdered(inForce.value)) },
 );
+
+/** The graph with the edits that are not in force yet, if there are any. */
+export const sketched = computed(() => {
+  if (!unsent.value) return null;
+  const fields = JSON.parse(writeOrdered(new Map(Object.entries(unsent.value))));
+  return readWorld(fields, 0, [...unsent.value.states.keys()]);
+});
 
 /** What keeps the sketch from taking effect. @type {import("@preact/signals").ReadonlySignal<import("./changes.js").Fault[]>} */
 export const faults = computed(() =>

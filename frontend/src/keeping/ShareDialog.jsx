@@ -8,6 +8,7 @@ import { world, worldText } from "../state/world.js";
 import { Dialog, TextField } from "../ui/controls.jsx";
 import { experimentText, forgetLink, link, saveCopy } from "./experiment.js";
 import { download, exportAnimation, exportPng, exportSvg } from "./exporting.js";
+import { figuresOnPage } from "./figures.js";
 
 const LONG_LINK = 8000; // chats and mail programs cut longer ones
 
@@ -82,7 +83,7 @@ export function ShareDialog() {
           World file
         </button>
       </div>
-      <h3>{view.value.page === "board" ? "Pictures" : "Pictures of the Board page"}</h3>
+      <h3>Pictures</h3>
       <div class="row wrap">
         <button type="button" onClick={exportPng}>
           PNG
@@ -92,6 +93,14 @@ export function ShareDialog() {
         </button>
         <Animation />
       </div>
+      {view.value.page !== "board" && (
+        <p class="aside">
+          {figuresOnPage().length
+            ? "PNG and SVG hold this page's boards. The GIF and all below are"
+            : "This page has no board, so the pictures and all below are"}{" "}
+          of the run on the Board page.
+        </p>
+      )}
       <h3>Numbers</h3>
       <Numbers />
       <Snippet />

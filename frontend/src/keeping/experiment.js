@@ -7,13 +7,15 @@ import { ask, connect, frame, hooks, lastCommand, look, methods, recipe, scene, 
 import { complain, storageFull, tell } from "../state/toasts.js";
 import { draft, openLayout, setFields, world, worldText } from "../state/world.js";
 import { count } from "../ui/format.js";
-import { entries, newId, readEntry, writeEntry } from "./library.js";
+import { entries, newId, readEntry, removeEntry, writeEntry } from "./library.js";
 import { pack, unpack } from "./packing.js";
 
 /** @typedef {import("./library.js").Entry} Entry */
 /** @typedef {{text: string, entry?: Entry, resumed?: boolean, lent?: boolean, command?: number}} Opening */
 
 const TAB = "bellmaze.tab";
+const LONG_RUN = 1000; // steps
+const SPARES = 10;
 /** Counts the experiments opened in this tab. */
 export const opened = signal(0);
 /** The board holds a lesson's scene, which the library does not keep. */
@@ -108,7 +110,9 @@ function adopt({ text, entry, resumed, lent = false }) {
   opening = null;
   if (!resumed) {
     kept =
-      entry && !entry.saved ? { id: entry.id, time: entry.time, text } : { id: newId(), time: 0, text: "" };
+      entry && !entry.saved && !entry.spare
+        ? { id: entry.id, time: entry.time, text }
+        : { id: newId(), time: 0, text: "" };
     borrowed.value = lent;
     if (!lent) sessionStorage.setItem(TAB, kept.id);
     draft.value = entry?.draft ?? (frame.value || lent ? null : draft.value);
@@ -185,12 +189,15 @@ function autosave() {
 
 /** An entry that holds just the same, so that browsing presets does not fill the list. @param {Entry} entry */
 function twinOf(entry) {
-  return entries().find((other) => !other.saved && !other.draft && other.packed === entry.packed);
+  return entries().find(
+    (other) => !other.saved && !other.spare && !other.draft && other.packed === entry.packed,
+  );
 }
 
 /** @returns {Opening} */
 function lastOpened() {
-  const entry = readEntry(sessionStorage.getItem(TAB)) ?? entries().find((candidate) => !candidate.saved);
+  const entry =
+    readEntry(sessionStorage.getItem(TAB)) ?? entries().find(({ saved, spare }) => !saved && !spare);
   return entry ? { text: unpack(entry.packed), entry } : { text: onPreset(catalog.presets[0]) };
 }
 
@@ -232,6 +239,18 @@ function dropsEdits(next) {
   );
 }
 
+/** Whether a frame has lost much of the timeline, as by Reset or another algorithm. @param {Wire.Frame} next */
+function dropsRun(next) {
+  return !borrowed.value && !hidden && (frame.value?.reached ?? 0) - next.reached >= LONG_RUN;
+}
+
+/** Copies the run to the library. Its world lives on in this tab, so old copies can make room. */
+function keepSpare() {
+  const spares = entries().filter((entry) => entry.spare);
+  for (const { id } of spares.slice(SPARES - 1)) removeEntry(id);
+  if (store({ ...entryNow(newId(), false), spare: true })) tell("The earlier run is kept under Open.");
+}
+
 export function start() {
   opening = linked() ?? lastOpened();
   preview(opening);
@@ -244,7 +263,7 @@ export function start() {
       autosave();
       kept = { id: newId(), time: 0, text: "" };
       tell("The run with its earlier edits is kept under Open.");
-    }
+    } else if (dropsRun(next)) keepSpare();
   };
   connect();
 

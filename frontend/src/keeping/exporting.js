@@ -1,4 +1,5 @@
 // The board as a picture or an animation, and any text as a download.
+
 import { applyPalette, GIFEncoder, quantize } from "gifenc";
 import { PRINT } from "../board/colours.js";
 import { drawLegend, drawWhole } from "../board/draw.js";
@@ -10,8 +11,10 @@ import { frame, view } from "../state/run.js";
 import { readWorld, world } from "../state/world.js";
 import { count } from "../ui/format.js";
 import { experimentText } from "./experiment.js";
+import { figuresOnPage } from "./figures.js";
 
 /** @typedef {import("../board/pens.js").Pen} Pen */
+/** @typedef {import("./figures.js").Figure} Figure */
 
 const CAPTION = 34;
 const STILLS = 60;
@@ -29,10 +32,9 @@ export function download(content, ending, type = "text/plain", name = world.valu
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-/** The sheet on which `boards` boards fit in two columns. @param {number} longest Side of one board. */
-function sheet(longest) {
+/** The sheet on which `boards` boards fit in two columns. @param {number} longest Side of one board. @param {number} boards */
+function sheet(longest, boards) {
   const shown = world.value;
-  const boards = frame.value?.exact ? 1 : titles.value.length;
   const aspect = shown.kind === "maze" ? shown.width / shown.height : 1.5;
   const [width, height] = [
     Math.max(480, Math.round(longest * Math.min(1, aspect))),
@@ -63,34 +65,46 @@ function shifted(pen, dx, dy) {
   };
 }
 
-/** Slides are mostly white, so exports are light in either theme. @param {Pen} pen @param {ReturnType<typeof sheet>} sheet @param {import("../state/world.js").World} shown @param {Wire.Frame | null} moment */
-function drawSheet(pen, { width, height, columns, whole }, shown, moment) {
-  const colours = { ...PRINT, page: PRINT.card };
-  pen.box(0, 0, whole.width, whole.height, 0, { fill: colours.page });
-  picturesOf(shown, moment, view.value, colours).forEach((picture, i) => {
+/** Slides are mostly white, so the run's boards are light in either theme. @param {import("../state/world.js").World} shown @param {Wire.Frame | null} moment @returns {Figure[]} */
+function figuresOfRun(shown, moment) {
+  const exact = view.value.source === "exact" ? "Optimal values" : "Values of the painted policy";
+  return picturesOf(shown, moment, view.value, { ...PRINT, page: PRINT.card }).map((picture, i) => ({
+    picture,
+    caption: moment?.exact ? exact : `${titles.value[i]}, step ${count(moment?.step ?? 0)}`,
+  }));
+}
+
+/** What a PNG or an SVG holds: this page's boards, or if it has none, the run's. */
+function stillFigures() {
+  const own = figuresOnPage();
+  return own.length ? own : figuresOfRun(world.value, frame.value);
+}
+
+/** @param {Pen} pen @param {ReturnType<typeof sheet>} sheet @param {Figure[]} figures */
+function drawSheet(pen, { width, height, columns, whole }, figures) {
+  const { page, ink } = figures[0].picture.theme;
+  pen.box(0, 0, whole.width, whole.height, 0, { fill: page });
+  figures.forEach(({ picture, caption, draw }, i) => {
     const own = shifted(pen, (i % columns) * width, Math.floor(i / columns) * (height + CAPTION));
-    const exact = view.value.source === "exact" ? "Optimal values" : "Values of the painted policy";
-    drawWhole(own, picture, width, height);
-    own.text(
-      moment?.exact ? exact : `${titles.value[i]}, step ${count(moment?.step ?? 0)}`,
-      8,
-      height + CAPTION / 2,
-      { size: 14, fill: colours.ink, align: "left" },
-    );
-    drawLegend(own, picture, width - 8, height + CAPTION / 2);
+    if (draw) draw(own, width, height);
+    else drawWhole(own, picture, width, height);
+    own.text(caption, 8, height + CAPTION / 2, { size: 14, fill: ink, align: "left" });
+    if (picture.legend) drawLegend(own, picture, width - 8, height + CAPTION / 2);
   });
 }
 
 export function exportSvg() {
-  const paper = sheet(960);
+  const figures = stillFigures();
+  const paper = sheet(960, figures.length);
   const pen = svgPen(paper.whole.width, paper.whole.height);
-  drawSheet(pen, paper, world.value, frame.value);
+  drawSheet(pen, paper, figures);
   download(pen.source(), ".svg", "image/svg+xml");
 }
 
 export function exportPng() {
-  const [paper, canvas] = [sheet(960), document.createElement("canvas")];
-  drawSheet(canvasPen(canvas, paper.whole.width, paper.whole.height, 2), paper, world.value, frame.value);
+  const [figures, canvas] = [stillFigures(), document.createElement("canvas")];
+  const paper = sheet(960, figures.length);
+  drawSheet(canvasPen(canvas, paper.whole.width, paper.whole.height, 2), paper, figures);
   canvas.toBlob((blob) => blob && download(blob, ".png", "image/png"));
 }
 
@@ -102,7 +116,7 @@ export function exportPng() {
 export async function exportAnimation(progress, cancel) {
   const [last, paper, canvas, gif] = [
     frame.value?.step ?? 0,
-    sheet(640),
+    sheet(640, titles.value.length),
     document.createElement("canvas"),
     GIFEncoder(),
   ];
@@ -131,7 +145,7 @@ export async function exportAnimation(progress, cancel) {
     for (const [i, step] of steps.entries()) {
       const moment = await line.ask({ type: "seek", step });
       const { width, height } = paper.whole;
-      drawSheet(canvasPen(canvas, width, height, 1), paper, shown, moment);
+      drawSheet(canvasPen(canvas, width, height, 1), paper, figuresOfRun(shown, moment));
       const rgba = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")).getImageData(
         0,
         0,

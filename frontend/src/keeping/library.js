@@ -8,6 +8,7 @@ import { signal } from "@preact/signals";
  * @property {string} about
  * @property {number} time When it was written. A tab that finds another time here has been overtaken.
  * @property {boolean} saved Kept by the user, and never written over.
+ * @property {boolean} [spare] A run that was reset. Only the latest few are kept.
  * @property {string} packed The experiment document.
  * @property {string} [picture] The packed world as it was last seen, where edits have changed it.
  * @property {Record<string, any> | null} [draft] An edit that the server had not confirmed.

@@ -10,6 +10,7 @@ import { Plot } from "../ui/Plot.jsx";
 const LONG = 2000; // beyond this, a log axis keeps the early learning in view
 
 const ROUGH = 100; // episodes that are shown one by one
+const OUTSET = 12; // episodes
 
 /** A running mean whose window widens from one point to twenty. @param {Float32Array} y */
 function smoothed(y) {
@@ -25,10 +26,23 @@ function smoothed(y) {
  * @returns {[number | null, number | null]}
  */
 function withoutOutset(series, lengths) {
-  const later = series.flatMap(({ y }) => Array.from(y).slice(12));
+  const later = series.flatMap(({ y }) => Array.from(y).slice(OUTSET));
   const [least, most] = [Math.min(...later), Math.max(...later)];
   if (!(least < most)) return [null, null];
   return lengths ? [0, most * 1.2] : [least - (most - least) * 0.2, null];
+}
+
+/**
+ * On a large maze, even later episodes are a hundred times as bad as the goal. Then the axis counts in powers of ten.
+ * @param {import("../ui/Plot.jsx").Series[]} series @param {number} skipped Points that may run off the chart. @param {number} goal
+ * @returns {number | undefined} The size up to which the axis stays linear.
+ */
+function kneeOf(series, skipped, goal) {
+  const size = Math.max(Math.abs(goal), 20);
+  const dwarfs = (/** @type {number} */ y, /** @type {number} */ i) =>
+    i >= skipped && Math.abs(y) > 20 * size;
+  const flattened = series.some(({ y }) => Array.prototype.some.call(y, dwarfs));
+  return flattened ? 10 ** Math.floor(Math.log10(size)) : undefined;
 }
 
 export function Chart() {
@@ -60,6 +74,7 @@ export function Chart() {
     );
   const last = Math.max(0, ...series.map(({ x }) => x[x.length - 1] ?? 0));
   const level = board.value?.curve.goal;
+  const knee = judged || planner ? undefined : kneeOf(series, noisy ? OUTSET : 0, level ?? 0);
   const blind = world.value.fields.sight !== "position" || Boolean(world.value.fields.observations);
   const cuts = board.value?.walker?.cuts;
   return (
@@ -81,10 +96,13 @@ export function Chart() {
           series={series}
           logX={last > LONG}
           logY={!judged && planner}
+          knee={knee}
           yRange={
-            noisy
-              ? withoutOutset(series, chart === "lengths")
-              : [chart === "error" || chart === "lengths" ? 0 : null, null]
+            knee
+              ? undefined
+              : noisy
+                ? withoutOutset(series, chart === "lengths")
+                : [chart === "error" || chart === "lengths" ? 0 : null, null]
           }
           goal={
             level == null

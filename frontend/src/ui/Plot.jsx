@@ -18,6 +18,7 @@ import { useSize } from "./hooks.js";
  * @property {string} [xLabel]
  * @property {boolean} [logX]
  * @property {boolean} [logY]
+ * @property {number} [knee] A power of ten, beyond which y is logarithmic on both sides of zero.
  * @property {{level: number, label: string} | null} [goal]
  * @property {[number | null, number | null]} [yRange] Null leaves that end to the data.
  * @property {{x: number, label: string}[]} [marks] Moments to point out.
@@ -31,7 +32,7 @@ const fontOf = (/** @type {number} */ size) => `${size}px Inter, sans-serif`;
 
 /** Curves that fill their box. Each has a dash pattern as well as a colour. @param {PlotProps} props */
 export function Plot(props) {
-  const { series, label, logX, logY, xLabel } = props;
+  const { series, label, logX, logY, knee, xLabel } = props;
   const box = useRef(/** @type {HTMLDivElement | null} */ (null));
   const plot = useRef(/** @type {uPlot | null} */ (null));
   const latest = useRef(props);
@@ -53,6 +54,7 @@ export function Plot(props) {
     colours,
     logX,
     logY,
+    knee,
     xLabel,
     series.map(({ name, band }) => name + Boolean(band)).join(),
   ]);
@@ -63,14 +65,17 @@ export function Plot(props) {
     const weigh = (/** @type {ArrayLike<number>} */ column) =>
       Array.from(column).reduce((sum, y, i) => sum + (Number.isFinite(y) ? y * (i + 1) : i), 0);
     const print = JSON.stringify([
+      label,
       goal,
       marks,
       yRange,
       series.map(({ x, y, band = [] }) => [x.length, ...[x, y, ...band].map(weigh)]),
     ]);
-    if (print !== drawn.current) plot.current?.setData(dataOf(props));
+    if (print === drawn.current) return;
     drawn.current = print;
-  }, [series]);
+    plot.current?.setData(dataOf(props));
+    box.current?.setAttribute("aria-label", inWords(props));
+  }, [series, label]);
 
   return (
     <figure class="plot">
@@ -96,6 +101,17 @@ export function Plot(props) {
   );
 }
 
+/** The first, middle and last point of each curve, and the goal. @param {PlotProps} props */
+function inWords({ label, series, goal }) {
+  const curves = series
+    .filter(({ x }) => x.length)
+    .map(({ name, x, y }) => {
+      const points = [...new Set([0, x.length >> 1, x.length - 1])];
+      return `${name}: ${points.map((i) => `${number(y[i])} at ${number(x[i])}`).join(", ")}`;
+    });
+  return [label, ...curves, ...(goal ? [`${goal.label}: ${number(goal.level)}`] : [])].join(". ");
+}
+
 /** @param {PlotProps} props @returns {uPlot.AlignedData} */
 function dataOf({ series, logX, logY }) {
   // A log axis has no room for 0, and none for rounding noise: both rest on a floor.
@@ -116,7 +132,7 @@ function dataOf({ series, logX, logY }) {
 
 /** @param {() => PlotProps} current @param {import("../board/colours.js").Theme} colours @returns {Omit<uPlot.Options, "width" | "height">} */
 function optionsFor(current, colours) {
-  const { series, logX, logY, xLabel } = current();
+  const { series, logX, logY, knee, xLabel } = current();
   const type = typeOf(current(), colours);
   const large = type > 12;
   /** @type {uPlot.Series[]} */
@@ -157,6 +173,11 @@ function optionsFor(current, colours) {
       .map(Number);
     const [low, high] = levels.length ? [Math.min(...levels), Math.max(...levels)] : [logY ? 0.1 : 0, 1];
     if (logY) return [0.8 * 10 ** Math.floor(Math.log10(low)), 10 ** Math.ceil(Math.log10(high) + 0.01)];
+    if (knee) {
+      const [bottom, top] = [low, high].map((y) => Math.asinh(y / knee));
+      const margin = 0.06 * Math.max(top - bottom, 3);
+      return [knee * Math.sinh(bottom - margin), knee * Math.sinh(top + 3 * margin)];
+    }
     const spread = high - (yRange[0] ?? low);
     const pad =
       (spread > 1e-9 + Math.abs(high) * 1e-6 ? spread : Math.abs(high) > 1e-9 ? Math.abs(high) : 1) * 0.06;
@@ -172,9 +193,9 @@ function optionsFor(current, colours) {
       x: {
         time: false,
         distr: logX ? 3 : 1,
-        range: (_, least, most) => [least ?? 1, most > least ? most : (least ?? 1) + 1],
+        range: ({ data: [x] }, least, most) => (x.length > 1 ? [least, most] : [x[0] ?? 1, (x[0] ?? 1) + 1]),
       },
-      y: { distr: logY ? 3 : 1, range },
+      y: { distr: logY ? 3 : knee ? 4 : 1, asinh: knee, range },
     },
     axes: [
       {
@@ -190,7 +211,9 @@ function optionsFor(current, colours) {
       },
       {
         ...axis(logY),
-        ...(logY ? { splits: decades, filter: (_, ticks) => ticks } : {}),
+        ...(logY || knee
+          ? { splits: knee ? signedDecades(knee) : decades, filter: (_, ticks) => ticks }
+          : {}),
         size: 4.2 * type,
         space: large ? 50 : 26,
         gap: 2,
@@ -207,6 +230,11 @@ const decades = (_, __, low, high) => {
     { length: Math.floor((last - first) / stride) + 1 },
     (_, i) => 10 ** (last - i * stride),
   ).reverse();
+};
+/** Zero, and the powers of ten on either side from `first` on. @param {number} first @returns {uPlot.Axis.Splits} */
+const signedDecades = (first) => (_, __, low, high) => {
+  const sizes = Array.from({ length: 16 }, (_, i) => first * 10 ** i);
+  return [...sizes.toReversed().map((size) => -size), 0, ...sizes].filter((y) => low <= y && y <= high);
 };
 const WHOLE_STEPS = Array.from({ length: 45 }, (_, i) => [1, 2, 5][i % 3] * 10 ** Math.floor(i / 3));
 
