@@ -44,12 +44,34 @@ def test_a_stroke_spares_the_start_and_the_goal_which_can_be_dragged(room):
 
 
 def test_the_keyboard_paints(room):
-    room.page.keyboard.press("1")
-    room.button("Zoom in").focus()
-    for key in ("Tab", "ArrowDown", "Enter", "ArrowDown", "Shift+ArrowRight", "Enter"):
+    for key in ("1", "Tab", "Enter", "ArrowDown", "Enter", "ArrowDown", "Shift+ArrowRight", "Enter"):
         room.page.keyboard.press(key)
     assert rows(room.settle()) == "S..../#..../##.../....G"
     assert room.step == 0
+
+
+def test_the_focus_is_never_dropped(room):
+    keys = room.page.keyboard
+    room.press("Wall").drag((1, 1)).button("Undo").press("Enter")
+    expect(room.button("Undo")).to_be_disabled()
+    expect(room.button("Undo")).to_be_focused()
+
+    room.button("Zoom in").press("Enter")
+    room.button("Show the whole board").press("Enter")
+    expect(room.button("Show the whole board")).to_have_count(0)
+    expect(room.page.locator(".zoom")).to_be_focused()
+
+    room.button("More layers").press("Enter")
+    expect(room.button("The board as a table…")).to_be_visible()
+    keys.press("ArrowUp")
+    expect(room.button("The board as a table…")).to_be_focused()
+    keys.press("Tab")
+    expect(room.page.locator(":popover-open")).to_have_count(0)
+
+    opener = room.page.get_by_role("button", name="Open:")
+    opener.press("Enter")
+    room.page.get_by_role("button", name="Cliff walking").press("Enter")
+    expect(opener).to_be_focused()
 
 
 def test_special_tiles_and_rules_reach_the_engine(room):
@@ -125,7 +147,7 @@ def test_touch_lands_on_the_right_cell_at_any_zoom(visit, server):
         for kind, gap in [("touchStart", 20), ("touchMove", 30), ("touchMove", 40), ("touchEnd", None)]:
             points = [{"x": x + side * gap, "y": y, "id": side + 1} for side in (-1, 1)] if gap else []
             fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-        app.page.wait_for_timeout(50)
+        app.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         assert app.point(0, 1)[0] - app.point(0, 0)[0] > 1.4 * before
     grid = app.settle().world()["rows"]
     assert {(r, c) for r, row in enumerate(grid) for c, cell in enumerate(row) if cell == "#"} == painted

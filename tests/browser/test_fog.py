@@ -33,6 +33,15 @@ def test_a_walk_by_key_button_and_tap_is_the_one_of_python_and_survives_a_link(f
     app.board.click(position={"x": (column + 1.4) * cell, "y": (row + 0.5) * cell})
     text = walk.step("right").explain()["text"]
     expect(app.page.get_by_text(text)).to_be_visible()
+    listed = app.page.locator(".fog-working tbody th").all_inner_texts()
+    assert listed == sorted(line["state"] for line in walk.explain()["suspects"])
+
+    best = walk.explain()["suspects"][0]
+    share = f"{best['posterior']:.0%}"
+    assert f">{share}<" in app.download("SVG").decode()
+    app.page.get_by_role("button", name="As a table : The belief").press("Enter")
+    expect(app.page.get_by_role("dialog").get_by_role("row", name=best["state"])).to_contain_text(share)
+    app.close_dialog()
     expect(visit(app.link()).page.get_by_text(text)).to_be_visible()
 
 

@@ -26,6 +26,9 @@ def test_editing_keeps_order_odd_names_and_observations(visit, server):
     app.enter("Name of the state", "7").press("Add state", "Add an action")
     app.press("Add an outcome").enter("Chance 2", 0.25)
     expect(app.page.get_by_text("Adds up to 1.25")).to_be_visible()
+    app.press("Add state")
+    expect(state(app, "new 2")).to_be_visible()  # drawn, although the row is still unfinished
+    app.press("Delete the state")
     state(app, "__proto__").click()
     state(app, "new").click()
     app.enter("Chance 1", 0.75)
@@ -46,14 +49,16 @@ def test_editing_keeps_order_odd_names_and_observations(visit, server):
 
 def test_a_dragged_state_stays_put_in_a_link(visit, server):
     app = visit(server.link(world=presets()["lecture-chain"].world, algorithm="td-prediction"))
-    assert app.press("Step").step == 1
+    app.press("Step").expect_step(1)
     before = state(app, "B").bounding_box()
     state(app, "B").drag_to(app.board, target_position={"x": 700, "y": 60})
     after = state(app.settle(), "B").bounding_box()
     assert after["x"] > before["x"] + 100
     assert state(visit(app.link()), "B").bounding_box() == pytest.approx(after, abs=1)
 
-    app.button("Tidy").click()
+    app.press("More layers", "The board as a table…")
+    expect(app.page.get_by_role("row", name="step: 60% to A for +1, 30% to B for 0")).to_be_visible()
+    app.close_dialog().press("Tidy")
     state(app, "A").focus()
     app.page.keyboard.press("ArrowLeft")
     app.page.keyboard.press("Enter")

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 
 import numpy as np
 import pytest
@@ -42,6 +43,11 @@ def test_draw_step_rewind_and_play_to_the_optimal_path(app):
     app.press("Reset").expect_step(0)
     assert app.world() == drawn
 
+    app.page.get_by_role("button", name="Open:").click()
+    app.press("My experiments").page.get_by_role("button", name="Q-learning, step 3").click()
+    app.expect_step(3).page.get_by_label("Timeline").fill("20000")
+    assert app.expect_step(20_000).table("Q") == run.advance(steps=20_000 - 3).to_dict()["q"]
+
 
 def test_the_equation_shows_the_engines_numbers_and_the_choice(app):
     app.advance(670)
@@ -49,6 +55,22 @@ def test_the_equation_shows_the_engines_numbers_and_the_choice(app):
     update = app.page.get_by_label("The last update")
     expect(update.locator(".numbers")).to_contain_text("".join(term["text"] for term in told["numbers"]))
     expect(update).to_contain_text(told["choice"]["how"].capitalize())
+    expect(update.locator("[aria-live]")).to_have_text(f"Step 670. {told['text']}")
+    expect(app.page.get_by_role("img", name="Return per episode")).to_have_accessible_name(
+        re.compile(r"Q-learning: \S+ at 1, .* optimal policy: 1$")
+    )
+
+    run = bellmaze.Run(LECTURE, "q-learning").advance(steps=670)
+    while (choice := run.explain()["choice"])["how"] != "explored" or choice["chance"] < 0.9:
+        run.advance(steps=1)
+    app.advance(run.steps - 670)
+    expect(update).to_contain_text("Explored, but drew the greedy action")
+
+
+def test_the_diagram_fits_under_an_equation_that_wraps(visit, server):
+    app = visit(server.link(world=LECTURE.to_dict() | {"step_reward": -123.45}, step=300), 1920, 1080)
+    expect(app.page.get_by_role("img", name="Backup diagram")).to_be_visible()
+    assert app.page.locator(".update .scroll").evaluate("part => part.scrollHeight - part.clientHeight") == 0
 
 
 def test_a_planner_shows_each_actions_sum_and_stops_when_converged(app):
@@ -71,6 +93,7 @@ def test_keys_drive_the_transport(app):
     app.page.keyboard.press("r")
     app.expect_step(0).page.keyboard.press(" ")
     expect(app.button("Pause")).to_be_visible()
+    expect(app.page.locator(".update [aria-live]")).to_be_empty()
     app.page.keyboard.press(" ")
     expect(app.button("Play")).to_be_visible()
 
@@ -154,3 +177,9 @@ def test_repainting_only_what_changed_gives_the_same_picture(visit, server, side
     patched = pixels()
     app.press("Arrows", "Arrows")
     assert np.mean(np.abs(patched - pixels()) > 0.15) < 1e-4
+
+
+def test_a_phone_on_its_side_shows_the_whole_board(visit):
+    app = visit(width=844, height=390, has_touch=True, is_mobile=True)
+    assert app.point(4.5, 0)[1] < app.button("Play").bounding_box()["y"]
+    assert app.page.evaluate("document.documentElement.scrollWidth") == 844

@@ -30,7 +30,11 @@ export function TableButton({ label, ...table }) {
 function movesOf(actions) {
   return Object.entries(actions).map(([action, outcomes]) => (
     <div key={action}>
-      {action}: {outcomes.map(([p, to, reward]) => `${percent(p)} to ${to} for ${signed(reward)}`).join(", ")}
+      {action}:{" "}
+      {outcomes
+        .filter(([p]) => p)
+        .map(([p, to, reward]) => `${percent(p)} to ${to} for ${signed(reward)}`)
+        .join(", ")}
     </div>
   ));
 }

@@ -1,5 +1,5 @@
 import { Pencil, Route } from "lucide-preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { theme } from "../board/colours.js";
 import { Grid } from "../board/geometry.js";
 import { Legend } from "../board/Layers.jsx";
@@ -22,6 +22,9 @@ import { MatrixView } from "./MatrixView.jsx";
 import { TreeView } from "./TreeView.jsx";
 import { ValuesView } from "./ValuesView.jsx";
 import "./chains.css";
+import "./matrix.css";
+import "./bars.css";
+import "./tree.css";
 
 /** Each tab's title, and what the board shows beside it. */
 const TABS = {
@@ -45,7 +48,7 @@ export function ChainsPage() {
     shown.kind === "maze"
       ? shown.fields.moves.length > 1
       : Object.values(shown.states).some((actions) => Object.keys(actions).length > 1);
-  useEffect(() => {
+  useLayoutEffect(() => {
     pick("inspect");
     pointed.value = hovered.value = null;
   }, [tab]);

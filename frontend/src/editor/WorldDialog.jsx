@@ -12,6 +12,9 @@ import { resized } from "./resize.js";
 import { Tiles } from "./Tiles.jsx";
 import { COMMON, pick } from "./tools.js";
 
+/** The moves as they lie on a number pad, line by line. */
+const PAD = Object.entries(DIRECTIONS).sort(([, [x, y]], [, [u, v]]) => y - v || x - u);
+
 /** @typedef {import("../state/world.js").Maze} Maze */
 
 /** Everything that a world document can say. The dialog's name is its open tab. */
@@ -120,14 +123,13 @@ function MazeRules({ maze }) {
       />
       <fieldset class="moves span-2">
         <legend>Moves</legend>
-        {Object.entries(DIRECTIONS).map(([move, [across, down]]) => (
+        {PAD.map(([move]) => (
           <button
             key={move}
             type="button"
             aria-label={move}
             title={move}
             aria-pressed={moves.includes(move)}
-            style={{ gridColumn: across + 2, gridRow: down + 2 }}
             onClick={() =>
               changeWorld({
                 moves: moves.includes(move) ? moves.toSpliced(moves.indexOf(move), 1) : [...moves, move],

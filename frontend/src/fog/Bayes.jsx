@@ -5,7 +5,7 @@ import { world } from "../state/world.js";
 import { Scroll } from "../ui/controls.jsx";
 import { count, number } from "../ui/format.js";
 import { withoutStarts } from "./Sight.jsx";
-import { stepsOf } from "./state.js";
+import { acting, stepsOf } from "./state.js";
 
 /** @param {boolean} moved @returns {Wire.Term[]} */
 const rule = (moved) => [
@@ -31,7 +31,7 @@ export function Bayes({ walk: { update, story, total } }) {
             <Terms terms={rule(steps > 0)} />
           </p>
         )}
-        <p class="sentence" aria-live="polite">
+        <p class="sentence" aria-live={acting.value && update ? "off" : "polite"}>
           {update?.text ??
             `It took ${count(steps)} ${steps === 1 ? "move" : "moves"}, for a discounted return of ${number(total)}.`}
         </p>

@@ -37,7 +37,7 @@ export function worldSheet({ looks, marks }, slot) {
   const board = /** @type {any} */ ({ walker, explanation: { marks: [], numbers: [] } });
   const plain = { world: world.value, theme: theme.value };
   const picture = { ...(marks.length ? heatMap(numbers, "category") : plain), board };
-  return { picture, heading: "Looks like", word: (at) => (at === slot ? undefined : marks[numbers[at]]) };
+  return { picture, heading: "Looks like", word: (at) => marks[numbers[at]] };
 }
 
 /** Chances as a heat map. @param {Float32Array} chances @param {number} most @returns {Sheet} */
@@ -59,8 +59,11 @@ function drawSheet(pen, { picture, word }, width, height) {
   const grid = new Grid(picture.world, width, height);
   drawMaze(pen, picture, grid);
   const size = Math.min(Math.max(10, boxSize(grid) * 0.27), 28);
+  const agent = picture.board?.walker?.slot;
   if (word && grid.cell >= ROOM_FOR_WORDS)
-    grid.each((slot, x, y) => pen.text(word(slot) ?? "", x, y, { size, fill: picture.theme.ink }));
+    grid.each(
+      (slot, x, y) => slot !== agent && pen.text(word(slot) ?? "", x, y, { size, fill: picture.theme.ink }),
+    );
   drawOverlay(pen, picture, grid);
 }
 

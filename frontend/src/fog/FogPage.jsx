@@ -9,6 +9,10 @@ import { StateTab } from "./StateTab.jsx";
 import { fog, fogView, lookAtFog } from "./state.js";
 import { WalkTab } from "./WalkTab.jsx";
 import "./fog.css";
+import "./history.css";
+import "./walk.css";
+import "./state.css";
+import "./compare.css";
 
 /** @type {[Wire.FogView["tab"], string][]} */
 const TABS = [

@@ -1,10 +1,10 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { board, described, frame, scene, send } from "../state/run.js";
 import { pause, runUntil } from "../state/transport.js";
 import { Button, Tabs } from "../ui/controls.jsx";
 import { count, number } from "../ui/format.js";
 import { actionText } from "./History.jsx";
-import { move, stepsOf } from "./state.js";
+import { acting, move, stepsOf } from "./state.js";
 
 /** @type {[string, string][]} */
 const PLANNERS = [
@@ -13,6 +13,11 @@ const PLANNERS = [
 ];
 const SWEEPS = 2000; // before it stops to be asked again
 const PACE = 700; // ms between the planner's own moves
+
+/** @param {boolean} on */
+function setActing(on) {
+  acting.value = on;
+}
 
 const plan = () => runUntil({ rounds: SWEEPS });
 /** @param {string} algorithm */
@@ -44,15 +49,15 @@ export function Planner({ walk }) {
 
 /** @param {Wire.Plan & {steps: number}} props */
 function Choice({ counsel, start_value, steps }) {
-  const [acting, setActing] = useState(false);
+  useEffect(() => () => setActing(false), []);
   const planning = frame.value?.playing;
   const { finished, rounds = 0 } = board.value ?? {};
   useEffect(() => {
     if (!counsel) setActing(false);
-    if (!acting || !counsel || planning) return;
+    if (!acting.value || !counsel || planning) return;
     const timer = setTimeout(() => move(counsel.action), PACE);
     return () => clearTimeout(timer);
-  }, [acting, planning, steps, counsel?.action]);
+  }, [acting.value, planning, steps, counsel?.action]);
 
   return (
     <>
@@ -69,8 +74,8 @@ function Choice({ counsel, start_value, steps }) {
         <Button class="grow" disabled={!counsel} onClick={() => counsel && move(counsel.action)}>
           Take its move
         </Button>
-        <Button class="primary grow" disabled={!counsel} onClick={() => setActing(!acting)}>
-          {acting ? "Take over" : "Let it act"}
+        <Button class="primary grow" disabled={!counsel} onClick={() => setActing(!acting.value)}>
+          {acting.value ? "Take over" : "Let it act"}
         </Button>
       </div>
       <footer>

@@ -1,5 +1,5 @@
 import { Dices, Eye, EyeOff, Undo2 } from "lucide-preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { theme } from "../board/colours.js";
 import { KEY_MOVES } from "../board/keyboard.js";
 import { floats } from "../connection/line.js";
@@ -29,7 +29,7 @@ function onKey(event) {
 
 /** The user or a planner walks, and the belief follows. @param {{fog: Wire.Fog, walk: Wire.Wandering}} props */
 export function WalkTab({ fog, walk }) {
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);

@@ -1,5 +1,5 @@
 // The fog page's part of the view and of the frame, and the changes that its controls make.
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { frame, look, unanswered, view } from "../state/run.js";
 
 export const fogView = computed(() => view.value.fog);
@@ -28,3 +28,6 @@ export function move(wanted) {
 
 export const takeBack = () => lookAtFog({ moves: moves().slice(0, -1) });
 export const walkAnew = () => lookAtFog({ moves: [], seed: fogView.value.seed + 1 });
+
+/** The planner is making its own moves. */
+export const acting = signal(false);

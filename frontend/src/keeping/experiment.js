@@ -3,7 +3,19 @@ import { batch, effect, signal } from "@preact/signals";
 import { Dropped } from "../connection/line.js";
 import { hidden } from "../present/storage.js";
 import { algorithm, catalog } from "../state/catalog.js";
-import { ask, connect, frame, hooks, lastCommand, look, methods, recipe, scene, view } from "../state/run.js";
+import {
+  ask,
+  connect,
+  described,
+  frame,
+  hooks,
+  lastCommand,
+  look,
+  methods,
+  recipe,
+  scene,
+  view,
+} from "../state/run.js";
 import { complain, storageFull, tell } from "../state/toasts.js";
 import { draft, openLayout, setFields, world, worldText } from "../state/world.js";
 import { count } from "../ui/format.js";
@@ -241,7 +253,10 @@ function dropsEdits(next) {
 
 /** Whether a frame has lost much of the timeline, as by Reset or another algorithm. @param {Wire.Frame} next */
 function dropsRun(next) {
-  return !borrowed.value && !hidden && (frame.value?.reached ?? 0) - next.reached >= LONG_RUN;
+  const { reached = 0, over = false } = frame.value ?? {};
+  // A planner that has converged can simply be run to its end again.
+  const solved = over && described.value.unit === "sweep";
+  return !borrowed.value && !hidden && !solved && reached - next.reached >= LONG_RUN;
 }
 
 /** Copies the run to the library. Its world lives on in this tab, so old copies can make room. */

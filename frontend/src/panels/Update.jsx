@@ -78,7 +78,7 @@ function odds({ how, chance }, briefly) {
   if (how === "explored" && chance > 0.5) return `, but drew the greedy action${briefly ? "" : " by luck"}`;
   const share = `${percent(chance)} chance`;
   if (briefly) return `: ${share}`;
-  return how === "explored" ? `: drawn at random, with a ${share} in all` : `: this action had a ${share}`;
+  return how === "explored" ? `: drawn at random, ${share} in all` : `: this action had a ${share}`;
 }
 
 /** @param {{shown: Wire.Board}} props */

@@ -13,6 +13,7 @@ export function useSize(ref) {
       setSize({ width: element.clientWidth, height: element.clientHeight, ratio: devicePixelRatio });
     const observer = new ResizeObserver(measure);
     const display = matchMedia(`(resolution: ${size.ratio}dppx)`);
+    measure();
     observer.observe(element);
     display.addEventListener("change", measure);
     return () => {
