@@ -119,7 +119,7 @@ export function Board({ picture, maze: world, index, label }) {
     >
       <canvas ref={below} />
       <canvas ref={above} />
-      <p class="unseen" aria-live="polite">
+      <p class="unseen" aria-live={frame.value?.playing ? "off" : "polite"}>
         {cursor !== null && cursor < slots && describe(picture, cursor)}
       </p>
     </div>
