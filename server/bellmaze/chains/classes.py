@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import diags_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from bellmaze.chains.visits import Visits
+from bellmaze.exact.linear import System
 from bellmaze.exact.longrun import anchors_of
 from bellmaze.exact.reach import matrix
 from bellmaze.exact.rules import Rules
@@ -39,14 +39,14 @@ class Classes:
 
         stopped = np.zeros(len(closed))
         stopped[self.anchors] = 1
-        self._visits = Visits((diags_array(1 - stopped) @ moves).tocsr(), stopped)
-        lap = np.maximum(self._visits.solve(moves[self.anchors].sum(axis=0)), 0) * closed
+        self._system = System((diags_array(1 - stopped) @ moves).tocsr(), stopped)
+        lap = np.maximum(self._system.solve(moves[self.anchors].sum(axis=0), left=True), 0) * closed
         # Each class's own stationary distribution, side by side.
         self.shares: Floats = lap / np.bincount(self.label[closed], lap[closed])[self.label]
 
     def long_run(self, start: Floats) -> Floats:
         """The share of time in each state, averaged over all paths from `start`."""
-        entered = np.maximum(self._visits.solve(start)[self.anchors], 0)
+        entered = np.maximum(self._system.solve(start, left=True)[self.anchors], 0)
         return np.asarray(self.shares * (entered / entered.sum())[self.label])
 
     def explain(self) -> str:

@@ -12,11 +12,13 @@ advantage r + γ·φ(s′) − φ(s), and leaves a problem of the same kind with
 import numpy as np
 
 from bellmaze.exact.answer import FAINTEST, Answer
+from bellmaze.exact.layout import Layouts
 from bellmaze.exact.linear import System
 from bellmaze.exact.reach import Backward, matrix
-from bellmaze.exact.rules import Rules, row_best
+from bellmaze.exact.rules import SOLVING, Rules, row_best
 from bellmaze.exact.sweeps import PRECISION, Sweeper
 from bellmaze.exact.ties import TIE, contenders, magnitude
+from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints
 
 ERROR = 2e-8  # allowed in a value
@@ -84,6 +86,7 @@ class _Problem:
         self.leak = max(1 - gamma, 1e-100)  # so that a policy which never ends is merely dreadful
         self.backward, self.live, self.usable = Backward(self.rules), rules.acting, self.rules.allowed
         self._last: tuple[Ints, System] | None = None
+        self._layouts = Layouts(self.rules)
         if gamma == 1:
             self.usable = self.backward.sure(~self.live)
             self.live = np.count_nonzero(self.usable, axis=1) > 0
@@ -116,7 +119,7 @@ class _Problem:
         """The last one is kept, as a correction mostly follows the same policy."""
         if self._last is None or not np.array_equal(self._last[0], choice):
             moves = matrix(self.rules.choosing(np.where(self.live, choice, -1))) * self.gamma
-            self._last = choice, System(moves, np.where(self.live, self.leak, 1.0))
+            self._last = choice, System(moves, np.where(self.live, self.leak, 1.0), self._layouts)
         return self._last[1]
 
     def _averaged(self, table: Floats) -> Floats:
@@ -128,6 +131,7 @@ class _Problem:
 
 def _advantage(rules: Rules, gamma: float, reward: Floats, values: Floats) -> tuple[Floats, Floats]:
     """[S, A] r + γ·v(s′) − v(s), and the expected size of v(s′) − v(s)."""
+    report(SOLVING)
     drift, swing = rules.drift(values)
     return reward + gamma * drift - ((1 - gamma) * values)[:, None], swing
 

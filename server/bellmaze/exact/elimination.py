@@ -10,13 +10,17 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bellmaze.exact.layout import minimum_degree
+from bellmaze.exact.rules import SOLVING
 from bellmaze.jit import inline, kernel
+from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 RAREST = 1e-250  # where nothing else ends an episode, a way out must not underflow
+STINT = 100_000_000  # products between two reports
 
 
 class Rows(NamedTuple):
@@ -26,25 +30,25 @@ class Rows(NamedTuple):
 
 
 class Elimination:
-    """Solves x = b + moves·x, where `leak` is what each row of `moves` lacks to add up to 1."""
-
     def __init__(self, moves: "csr_array[np.float64]", leak: Floats) -> None:
         n = len(leak)
-        self.order = _order(moves)
-        moves = moves[self.order][:, self.order]
+        self._order = order = minimum_degree((moves + moves.T).tocsr())
+        moves = moves[order][:, order]
         rows = Rows(moves.indptr.astype(np.int64), moves.indices.astype(np.uint32), moves.data)
-        self.lower, self.upper = (_room(np.zeros(n + 1, np.int64), 2 * moves.nnz + n) for _ in range(2))
-        self.pivot, leak = np.empty(n), leak[self.order]
+        lower, upper = (_room(np.zeros(n + 1, np.int64), 2 * moves.nnz + n) for _ in range(2))
+        pivot, leak = np.empty(n), leak[order]
         floor = 0.0 if leak.all() else RAREST
         scratch = np.zeros(n), np.full(n, -1, np.int32), np.empty(n + 1, np.int32)
         done = 0
-        while (done := _eliminate(rows, leak, floor, self.lower, self.upper, self.pivot, done, *scratch)) < n:
-            self.lower, self.upper = _grown(self.lower), _grown(self.upper)
+        while (done := _eliminate(rows, leak, floor, lower, upper, pivot, done, *scratch)) < n:
+            report(SOLVING)
+            lower, upper = _roomy(lower, done), _roomy(upper, done)
+        self._factors = lower, upper, pivot
 
-    def solve(self, b: Floats) -> Floats:
-        work, x = b[self.order], np.empty(len(b))
-        _substitute(self.lower, self.upper, self.pivot, work)
-        x[self.order] = work
+    def solve(self, b: Floats, *, left: bool = False) -> Floats:
+        work, x = b[self._order], np.empty(len(b))
+        (_hand_on if left else _substitute)(*self._factors, work)
+        x[self._order] = work
         return x
 
 
@@ -52,26 +56,14 @@ def _room(first: NDArray[np.int64], size: int) -> Rows:
     return Rows(first, np.empty(size, np.uint32), np.empty(size))
 
 
-def _grown(rows: Rows) -> Rows:
-    used, larger = rows.first.max(), _room(rows.first, 3 * len(rows.entry))
+def _roomy(rows: Rows, done: int) -> Rows:
+    """With room for one more row."""
+    used = rows.first[done]
+    if used + len(rows.first) <= len(rows.entry):
+        return rows
+    larger = _room(rows.first, 3 * len(rows.entry))
     larger.column[:used], larger.entry[:used] = rows.column[:used], rows.entry[:used]
     return larger
-
-
-def _order(moves: "csr_array[np.float64]") -> NDArray[np.intp]:
-    """A minimum-degree order, which keeps the factors sparse. Hubs, which would slow the search, go last.
-
-    scipy offers the order only as part of a factorisation, so this asks for one that drops everything.
-    """
-    from scipy.sparse import eye_array
-    from scipy.sparse.linalg import spilu
-
-    links = (moves + moves.T).tocsr()
-    hub = np.diff(links.indptr) > 10 * np.sqrt(links.shape[0])
-    others = np.flatnonzero(~hub)
-    pattern = links[others][:, others] * 1e-9 + eye_array(len(others))
-    factors = spilu(pattern.tocsc(), 1.0, 1.0, permc_spec="MMD_AT_PLUS_A", relax=1, panel_size=1)
-    return np.append(others[np.argsort(factors.perm_c)], np.flatnonzero(hub))
 
 
 @kernel
@@ -87,15 +79,16 @@ def _eliminate(
     met: Ints,
     heap: Ints,
 ) -> int:
-    """Reroutes the moves of each state past the earlier states. Returns the row where room ran out."""
-    n = len(leak)
+    """Reroutes the moves of each state past the earlier states. Returns the row to go on from."""
+    n, products = len(leak), 0
     for i in range(begin, n):
         low, high, waiting = lower.first[i], upper.first[i], 0
-        if max(low, high) + n > len(upper.entry):
+        if low + n > len(lower.entry) or high + n > len(upper.entry) or products > STINT:
             return i
         rows, k, share, ending = moves, i, 1.0, leak[i]
         met[i] = i
         while True:
+            products += rows.first[k + 1] - rows.first[k]
             for e in range(np.uint64(rows.first[k]), np.uint64(rows.first[k + 1])):
                 j = rows.column[e]
                 if met[j] != i:
@@ -160,3 +153,15 @@ def _substitute(lower: Rows, upper: Rows, pivot: Floats, x: Floats) -> None:
         for e in range(np.uint64(upper.first[i]), np.uint64(upper.first[i + 1])):
             total += upper.entry[e] * x[upper.column[e]]
         x[i] = total
+
+
+@kernel
+def _hand_on(lower: Rows, upper: Rows, pivot: Floats, x: Floats) -> None:
+    """Like the elimination itself, this never subtracts, and so keeps the digits of rare events."""
+    for i in range(len(x)):
+        for e in range(upper.first[i], upper.first[i + 1]):
+            x[upper.column[e]] += x[i] * upper.entry[e]
+    for i in range(len(x) - 1, -1, -1):
+        x[i] = min(x[i] / pivot[i], 1e300)
+        for e in range(lower.first[i], lower.first[i + 1]):
+            x[lower.column[e]] += x[i] * lower.entry[e]

@@ -9,7 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bellmaze.exact.blocks import Blocks
 from bellmaze.exact.elimination import Elimination
+from bellmaze.exact.layout import Layouts
+from bellmaze.exact.rules import SOLVING
+from bellmaze.progress import report
 from bellmaze.world.limits import MAX_GRAPH_STATES
 from bellmaze.world.model import Floats
 
@@ -17,34 +21,35 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 CROWD = 1000  # more states than ten moves can reach on a grid
+LARGE = 3000  # states, from which elimination goes by blocks
+SAFE = 1e200  # steps; in a shorter episode, a chance that underflows makes no difference
 
 
 class System:
-    """Solves x = b + moves·x, where `leak` is what each row of `moves` lacks to add up to 1."""
+    """`leak` is what each row of `moves` lacks to add up to 1. Policies of one world share `layouts`."""
 
-    def __init__(self, moves: "csr_array[np.float64]", leak: Floats) -> None:
+    def __init__(self, moves: "csr_array[np.float64]", leak: Floats, layouts: Layouts | None = None) -> None:
         self._moves, self._leak, self._iterating = moves, leak, _tangled(moves)
+        self._layouts = layouts
 
-    def solve(self, b: Floats) -> Floats:
-        if self._iterating and (x := _iterate(self._moves, b)) is not None:
+    def solve(self, b: Floats, *, left: bool = False) -> Floats:
+        """x = b + moves·x. From the left, x = b + x·moves: how often each state is visited, starting by b."""
+        report(SOLVING)
+        if not b.any():
+            return np.zeros(len(b))
+        if self._iterating and (x := _iterate(self._moves.T.tocsr() if left else self._moves, b)) is not None:
             return x
         self._iterating = False
-        return self._elimination.solve(b)
+        return self._elimination.solve(b, left=left)
 
     @cached_property
-    def _elimination(self) -> Elimination:
-        return Elimination(self._moves, self._leak)
-
-
-def traffic(moves: "csr_array[np.float64]") -> Floats:
-    """Roughly in proportion to how often each state is visited, within each recurrent class."""
-    from scipy.sparse import eye_array
-    from scipy.sparse.linalg import spsolve
-
-    arrivals, ones = (1 - 1e-8) * moves.T.tocsr(), np.ones(moves.shape[0])
-    if _tangled(moves) and (visits := _iterate(arrivals, ones)) is not None:
-        return visits
-    return np.asarray(spsolve((eye_array(len(ones)) - arrivals).tocsc(), ones), np.float64)
+    def _elimination(self) -> Blocks | Elimination:
+        moves, leak = self._moves, self._leak
+        if len(leak) >= LARGE:
+            blocks = Blocks(moves, leak, self._layouts)
+            if leak.all() or (np.abs(blocks.solve(np.ones(len(leak)))) < SAFE).all():
+                return blocks
+        return Elimination(moves, leak)
 
 
 def _tangled(moves: "csr_array[np.float64]") -> bool:
@@ -62,12 +67,15 @@ def _iterate(moves: "csr_array[np.float64]", b: Floats) -> Floats | None:
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import bicgstab
 
+    def carry_on(_: object) -> None:
+        report(SOLVING)
+
     system, x, residual = eye_array(len(b), format="csr") - moves, np.zeros(len(b)), b
     with np.errstate(all="ignore"):
         for _ in range(6):
             size = np.abs(residual).max()
             if size <= min(2e-15 * np.abs(x).max(), 1e-4 * np.abs(b).max()):
                 return x
-            x += size * bicgstab(system, residual / size, rtol=1e-8, maxiter=200)[0]
+            x += size * bicgstab(system, residual / size, rtol=1e-8, maxiter=200, callback=carry_on)[0]
             residual = b - system @ x
     return None

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from bellmaze.exact.linear import System, traffic
+from bellmaze.exact.layout import Layouts
+from bellmaze.exact.linear import System
 from bellmaze.exact.reach import end_components, matrix
 from bellmaze.exact.rules import Rules
 from bellmaze.exact.ties import TIE
 from bellmaze.world.model import Flags, Floats
+
+FADING = 1e-8  # a leak so slight that visits are nearly in proportion to the stationary distribution
 
 
 class LongRun:
@@ -16,13 +19,14 @@ class LongRun:
     `gain_size` and `bias_size` are the same sums with no term cancelling another: a measure of rounding.
     """
 
-    def __init__(self, chain: Rules) -> None:
+    def __init__(self, chain: Rules, layouts: Layouts | None = None) -> None:
         self._anchor = anchors_of(chain)
         self._stopped = self._anchor | ~chain.acting
         self._chain = chain
         moves = matrix(chain.under(np.where(self._stopped, 0.0, 1.0)))
-        self._system = System(moves, self._stopped.astype(np.float64))
+        self._system = System(moves, self._stopped.astype(np.float64), layouts)
         self._lap_time = self._lap(np.ones(len(self._anchor)))
+        self.longest = float(self._lap_time.max())  # the most steps expected before an ending or an anchor
 
         reward, spread = (column[:, 0] for column in chain.rewards())
         rate, size = self._rate(reward), self._rate(np.abs(reward) + spread)
@@ -48,6 +52,8 @@ class LongRun:
 
     def _rate(self, reward: Floats) -> Floats:
         """At an anchor, the long-run average in its class. Elsewhere 0."""
+        if not self._anchor.any():
+            return np.zeros(len(reward))
         return np.where(self._anchor, self._lap(reward) / self._lap_time, 0)
 
 
@@ -56,6 +62,8 @@ def anchors_of(chain: Rules) -> Flags:
     label, recurrent = end_components(chain, chain.allowed)
     states, anchor = np.flatnonzero(recurrent), np.zeros(len(label), np.bool_)
     if len(states):
-        states = states[np.argsort(-traffic(matrix(chain)[states][:, states]))]
+        ones = np.ones(len(states))
+        system = System((1 - FADING) * matrix(chain)[states][:, states], FADING * ones)
+        states = states[np.argsort(-system.solve(ones, left=True))]
         anchor[states[np.unique(label[states], return_index=True)[1]]] = True
     return anchor

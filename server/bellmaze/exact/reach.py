@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bellmaze.exact.rules import Rules
+from bellmaze.exact.rules import SOLVING, Rules
 from bellmaze.jit import kernel
+from bellmaze.progress import report
 from bellmaze.world.model import Flags, Ints
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ def end_components(rules: Rules, usable: Flags) -> tuple[Ints, Flags]:
 
     backward = Backward(rules)
     while True:
+        report(SOLVING)
         moves = matrix(rules.under(usable.astype(np.float64)))
         label = connected_components(moves, connection="strong")[1].astype(np.int32)
         staying = usable & (rules.drift(label.astype(np.float64))[1] == 0)
@@ -78,6 +80,7 @@ def end_components(rules: Rules, usable: Flags) -> tuple[Ints, Flags]:
 
 
 def _search(first: Ints, pairs: Ints, width: int, usable: Flags, needed: Ints, seeds: Flags) -> Ints:
+    report(SOLVING)
     distance, queue = seeds.astype(np.int32) - 1, np.empty(len(seeds), np.int32)
     count = int(np.count_nonzero(seeds))
     queue[:count] = np.flatnonzero(seeds)

@@ -7,6 +7,8 @@ import numpy as np
 from bellmaze.jit import kernel
 from bellmaze.world.model import Flags, Floats, Ints, Model
 
+SOLVING = "Solving the world"
+
 
 class Rules(NamedTuple):
     """Outcomes laid out as in `Dynamics`. A pair is a state with an action, at `s * width + a`."""

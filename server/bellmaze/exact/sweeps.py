@@ -10,13 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bellmaze.exact.rules import Rules
+from bellmaze.exact.rules import SOLVING, Rules
 from bellmaze.jit import inline, kernel
+from bellmaze.progress import report
 from bellmaze.world.model import Flags, Floats, Ints
 
 LANES = 4  # actions that share one list of successors
 WINDOW = 64  # layers, at most
 PRECISION = 1e-13  # a value has settled when a backup changes it by less than this share of itself
+STINT = 30_000_000  # entries read between two reports
 
 
 class Packed(NamedTuple):
@@ -52,7 +54,15 @@ class Sweeper:
 
     def settle(self, values: Floats, floor: float, sweeps: int) -> bool:
         """Improves `values` with about the work of so many sweeps. Changes under `floor` do not count."""
-        return _settle(self.packed, self.layers, values, floor, sweeps * len(self.packed.order))
+        packed, n = self.packed, len(self.packed.order)
+        budget, stint = sweeps * n, 1 + STINT * n // (1 + int(packed.first[-1]))
+        while budget > 0:
+            report(SOLVING)
+            settled, backups = _settle(packed, self.layers, values, floor, min(budget, stint))
+            if settled:
+                return True
+            budget -= backups
+        return n == 0
 
 
 @kernel
@@ -104,14 +114,17 @@ def _back_up(m: Packed, i: int, values: Floats, precision: float, floor: float) 
 
 
 @kernel
-def _settle(m: Packed, layers: NDArray[np.intp], values: Floats, floor: float, budget: int) -> bool:
-    n, count = len(m.order), len(layers) - 1
-    while budget > 0:
+def _settle(
+    m: Packed, layers: NDArray[np.intp], values: Floats, floor: float, budget: int
+) -> tuple[bool, int]:
+    """Whether the values have settled, and the backups made, which may pass the budget by a round."""
+    n, count, backups = len(m.order), len(layers) - 1, 0
+    while backups < budget:
         inner = outer = 0
         while inner < count:
             outer += 1
             settled, stop = outer, min(outer, count)
-            budget -= layers[stop] - layers[inner]
+            backups += layers[stop] - layers[inner]
             for layer in range(inner, stop):
                 moved = False
                 for i in range(layers[layer], layers[layer + 1]):
@@ -125,6 +138,6 @@ def _settle(m: Packed, layers: NDArray[np.intp], values: Floats, floor: float, b
         for i in range(n - 1, -1, -1):
             moved |= _back_up(m, i, values, PRECISION, floor)
         if not moved:
-            return True
-        budget -= n
-    return False
+            return True, backups
+        backups += n
+    return False, backups

@@ -10,6 +10,7 @@ import numpy as np
 
 from bellmaze.exact.answer import Answer
 from bellmaze.exact.bounded import ROUNDING, TIE_LOSS, solve_bounded
+from bellmaze.exact.layout import Layouts
 from bellmaze.exact.longrun import LongRun
 from bellmaze.exact.reach import end_components
 from bellmaze.exact.rules import Rules, row_best, unbounded
@@ -19,6 +20,7 @@ from bellmaze.world.tables import uniform
 
 NEARLY_ONE = 1 - 1e-7
 IMPROVEMENT = 1e-13
+LONGEST = 1e10  # steps, over which improvements too small to see could add up
 
 
 def evaluate_undiscounted(rules: Rules, policy: Floats) -> Answer:
@@ -27,16 +29,23 @@ def evaluate_undiscounted(rules: Rules, policy: Floats) -> Answer:
 
 def solve_undiscounted(rules: Rules) -> Answer:
     choice = solve_bounded(rules, NEARLY_ONE).best.argmax(axis=1).astype(np.int32)
-    tried = set()
+    tried, layouts, earlier = set(), Layouts(rules), None
     while True:
         tried.add(choice.tobytes())
-        run = LongRun(rules.choosing(choice))
-        better = _improve(rules, run, choice)
+        run = LongRun(rules.choosing(choice), layouts)
+        better = _improve(rules, run, choice, stalled=earlier is not None and _alike(run, *earlier))
         if better.tobytes() in tried:
             answer = _answer(rules, run)
-            _keep_value(rules, run, choice, answer.best)
-            return answer
-        choice = better
+            _keep_value(rules, run, choice, answer.best, layouts)
+            return answer._replace(rough=run.longest > LONGEST)
+        choice, earlier = better, (run.gain, run.bias)
+        del run  # its factors are large
+
+
+def _alike(run: LongRun, gain: Floats, bias: Floats) -> bool:
+    """Whether the last changes to the policy earned no more than what parts tied actions."""
+    gained, added = np.abs(run.gain - gain), np.abs(run.bias - bias)
+    return bool((gained <= IMPROVEMENT * run.gain_size).all() and (added <= TIE * run.bias_size).all())
 
 
 def _bias_scores(rules: Rules, run: LongRun, tolerance: float) -> tuple[Floats, Floats]:
@@ -54,10 +63,13 @@ def _haste_scores(rules: Rules, run: LongRun) -> tuple[Floats, Floats]:
     return rules.expect(haste), IMPROVEMENT * rules.expect(np.abs(haste) + run.bias_size)
 
 
-def _improve(rules: Rules, run: LongRun, choice: Ints) -> Ints:
-    """Changes the actions that lose gain or bias. With none, looks for a loop that beats leaving it."""
+def _improve(rules: Rules, run: LongRun, choice: Ints, stalled: bool) -> Ints:
+    """Changes the actions that lose gain or bias. With none, looks for a loop that beats leaving it.
+
+    Once `stalled`, an action that ties is not changed: such changes can set one another off for a long time.
+    """
     chosen = np.arange(len(choice)), choice
-    score, doubt = _bias_scores(rules, run, IMPROVEMENT)
+    score, doubt = _bias_scores(rules, run, TIE if stalled else IMPROVEMENT)
     best = contenders(score, doubt)
     if np.array_equal(best[chosen], rules.acting):
         # Circling among equally good actions puts the bias off for ever, which pays where it is negative.
@@ -80,7 +92,7 @@ def _answer(rules: Rules, run: LongRun) -> Answer:
     return Answer(run.gain, run.bias, q, contenders(*_bias_scores(rules, run, TIE)))
 
 
-def _keep_value(rules: Rules, run: LongRun, choice: Ints, best: Flags) -> None:
+def _keep_value(rules: Rules, run: LongRun, choice: Ints, best: Flags, layouts: Layouts) -> None:
     """Where taking the tied actions again and again loses value, leaves in `best` only those that do not."""
     chosen = (choice[:, None] == np.arange(rules.width)) & rules.allowed
     haste, doubt = _haste_scores(rules, run)
@@ -88,7 +100,7 @@ def _keep_value(rules: Rules, run: LongRun, choice: Ints, best: Flags) -> None:
     enough = unbounded(run.bias - TIE_LOSS - ROUNDING * run.bias_size, run.gain)
     best |= chosen
     while not np.array_equal(best, chosen):
-        shared = LongRun(rules.under(uniform(best)))
+        shared = LongRun(rules.under(uniform(best)), layouts)
         losing = best & (unbounded(shared.bias, shared.gain) < enough)[:, None]
         dropped = losing & ~(prompt if (losing & ~prompt).any() else chosen)
         if not dropped.any():

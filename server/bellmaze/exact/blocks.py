@@ -1,0 +1,176 @@
+"""The elimination of `elimination.py`, several times as fast on large chains.
+
+Links are taken to run both ways, so that states fall into dense blocks, and rerouting moves past a block is a
+matrix product: the left-looking supernodal method. It never subtracts either, but a chance may underflow.
+"""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bellmaze.exact.layout import Layout, Layouts, lay_out
+from bellmaze.exact.rules import SOLVING
+from bellmaze.jit import inline, kernel
+from bellmaze.progress import report
+from bellmaze.world.model import Floats, Ints
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+STINT = 500_000_000  # products between two reports
+
+Columns = NDArray[np.uint32]
+Sparse = tuple[Ints, Ints, Floats]  # first, column and entry of a CSR matrix
+
+
+class Queues(NamedTuple):
+    """Each finished block waits for the next block that it is linked to."""
+
+    head: Ints  # [blocks] one that waits here, or −1
+    after: Ints  # [blocks] the next in the same queue
+    column: Ints  # [blocks] how many of its columns have been handed on
+
+
+class Work(NamedTuple):
+    given: tuple[Sparse, Sparse]  # the moves into each state, and out of it
+    leak: Floats
+    column_of: Columns  # [states] in the tables of the block at hand
+    spare: Floats
+
+
+class Blocks:
+    def __init__(self, moves: "csr_array[np.float64]", leak: Floats, layouts: Layouts | None) -> None:
+        from scipy.sparse import diags_array
+
+        # A move to a state with no moves, such as a hole, is one more leak and need not be a link.
+        moving = np.diff(moves.indptr) > 0
+        self._last_moves = moves @ diags_array(~moving / np.where(moving, 1, leak))
+        leak, moves = leak + moves @ ~moving, moves @ diags_array(moving * 1.0)
+        report(SOLVING)
+        links = (moves + moves.T).tocsr()
+        self._layout = layout = layouts.covering(links) if layouts else lay_out(links)
+        report(SOLVING)
+        out, leak = moves[layout.order][:, layout.order], leak[layout.order]
+        n, count = len(leak), len(layout.begin) - 1
+        self._tables, self._pivot = np.zeros(layout.table[-1]), np.empty(n)
+        work = Work((_arrays(out.T.tocsr()), _arrays(out)), leak, np.empty(n, np.uint32), np.empty(n))
+        queues, done = Queues(*np.full((3, count), -1, np.int32)), 0
+        while done < count:
+            report(SOLVING)
+            done = _eliminate(layout, self._tables, self._pivot, work, queues, done)
+
+    def solve(self, b: Floats, *, left: bool = False) -> Floats:
+        work, x = (b if left else b + self._last_moves @ b)[self._layout.order], np.empty(len(b))
+        _substitute(self._layout, self._tables, self._pivot, int(left), work)
+        x[self._layout.order] = work
+        return x + x @ self._last_moves if left else x
+
+
+def _arrays(matrix: "csr_array[np.float64]") -> Sparse:
+    return np.asarray(matrix.indptr, np.int32), np.asarray(matrix.indices, np.int32), matrix.data
+
+
+@kernel
+def _eliminate(m: Layout, tables: Floats, pivot: Floats, work: Work, queues: Queues, done: int) -> int:
+    """Finishes some more blocks, and returns how many are done."""
+    products = 0
+    while products < STINT and done < len(queues.head):
+        begin, end, linked = m.begin[done], m.begin[done + 1], m.linked[m.first[done] : m.first[done + 1]]
+        here = tables[m.table[done] : m.table[done + 1]].reshape(2, end - begin, len(linked))
+        for column in range(len(linked)):
+            work.column_of[linked[column]] = column
+        for side in range(2):
+            _load(work.given[side], begin, work.column_of, here[side])
+        while queues.head[done] >= 0:
+            b = queues.head[done]
+            queues.head[done], column = queues.after[b], queues.column[b]
+            others = m.linked[m.first[b] : m.first[b + 1]]
+            there = tables[m.table[b] : m.table[b + 1]].reshape(2, m.begin[b + 1] - m.begin[b], len(others))
+            while column < len(others) and others[column] < end:
+                for side in range(2):
+                    row = here[side, others[column] - begin]
+                    _reroute(there[side], there[1 - side], column, others, work, row)
+                products += there.size
+                column += 1
+            _wait(m, queues, b, column)
+        _remove(here[0], here[1], linked, work, pivot)
+        _wait(m, queues, done, end - begin)
+        done += 1
+    return done
+
+
+@inline
+def _load(given: Sparse, begin: int, column_of: Columns, table: Floats) -> None:
+    first, other, chance = given
+    for s in range(begin, begin + len(table)):
+        for e in range(first[s], first[s + 1]):
+            if other[e] > s:
+                table[s - begin, column_of[other[e]]] = chance[e]
+
+
+@inline
+def _wait(m: Layout, queues: Queues, b: int, column: int) -> None:
+    if m.first[b] + column < m.first[b + 1]:
+        later = m.block[m.linked[m.first[b] + column]]
+        queues.column[b], queues.after[b], queues.head[later] = column, queues.head[later], b
+
+
+@inline
+def _reroute(far: Floats, near: Floats, column: int, linked: Ints, work: Work, row: Floats) -> None:
+    """Adds to the row of the state in `column` its ways through a block, to the states after it."""
+    total, after = work.spare, range(np.uint64(column + 1), np.uint64(len(linked)))
+    whole = len(far) - len(far) % 4
+    if whole:
+        for c in after:
+            total[c] = 0.0
+        for k in range(0, whole, 4):
+            w0, w1, w2, w3 = near[k, column], near[k + 1, column], near[k + 2, column], near[k + 3, column]
+            for c in after:
+                total[c] += (w0 * far[k, c] + w1 * far[k + 1, c]) + (w2 * far[k + 2, c] + w3 * far[k + 3, c])
+        for c in after:
+            row[work.column_of[np.uint32(linked[c])]] += total[c]
+    for k in range(whole, len(far)):
+        w0 = near[k, column]
+        for c in after:
+            row[work.column_of[np.uint32(linked[c])]] += w0 * far[k, c]
+
+
+@inline
+def _remove(into: Floats, out: Floats, linked: Ints, work: Work, pivot: Floats) -> None:
+    """Removes the states of one block. Its moves `out` become shares of the chance of leaving."""
+    for k in range(len(out)):
+        _reroute(into[:k], out, k, linked, work, into[k])
+        _reroute(out[:k], into, k, linked, work, out[k])
+        s, after = linked[k], range(np.uint64(k + 1), np.uint64(len(linked)))
+        leaving = work.leak[s]
+        for c in after:
+            leaving += out[k, c]
+        pivot[s], ending = leaving, work.leak[s] / leaving
+        for c in after:
+            out[k, c] /= leaving
+            work.leak[np.uint32(linked[c])] += into[k, c] * ending
+
+
+@kernel
+def _substitute(m: Layout, tables: Floats, pivot: Floats, left: int, x: Floats) -> None:
+    for s in range(len(x)):
+        linked, begin = _row(m, s, left)
+        value = x[s] = x[s] if left else min(max(x[s] / pivot[s], -1e300), 1e300)
+        for e in linked:
+            x[np.uint32(m.linked[e])] += tables[begin + e] * value
+    for s in range(len(x) - 1, -1, -1):
+        linked, begin = _row(m, s, 1 - left)
+        total = x[s]
+        for e in linked:
+            total += tables[begin + e] * x[np.uint32(m.linked[e])]
+        x[s] = total / pivot[s] if left else total
+
+
+@inline
+def _row(m: Layout, s: int, side: int) -> tuple[range, np.uint64]:
+    """Where `linked` lists the states after `s`, and how much further on their entries are in the tables."""
+    b = m.block[s]
+    k, low, high = s - m.begin[b], m.first[b], m.first[b + 1]
+    row = side * (m.begin[b + 1] - m.begin[b]) + k
+    return range(np.uint64(low + k + 1), np.uint64(high)), np.uint64(m.table[b] + row * (high - low) - low)

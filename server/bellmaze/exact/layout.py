@@ -1,0 +1,108 @@
+"""Planning an elimination: the order in which states are removed, and the links that then arise."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bellmaze.exact.reach import matrix
+from bellmaze.exact.rules import SOLVING, Rules
+from bellmaze.jit import kernel
+from bellmaze.progress import report
+from bellmaze.world.model import Ints
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+WIDEST = 32  # states in a block
+MOST = 0.8  # of a world's links; a policy with fewer is better off with a layout of its own
+
+
+class Layout(NamedTuple):
+    """States that have the same links by the time they are removed form a block. All go by place in `order`.
+
+    A block has two tables, of moves into its states and out of them, with a column for each linked state.
+    """
+
+    order: NDArray[np.intp]
+    begin: NDArray[np.int64]  # [blocks + 1] its first state
+    block: Ints  # [states]
+    first: NDArray[np.int64]  # [blocks + 1] into `linked`
+    linked: Ints  # in rising order, so that its own states come first
+    table: NDArray[np.int64]  # [blocks + 1] where its tables begin
+
+
+class Layouts:
+    """Where moves slip, every policy has nearly all the world's links, and one layout serves them all."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+
+    def covering(self, links: "csr_array[np.float64]") -> Layout:
+        return self._common if links.nnz >= MOST * self._links.nnz else lay_out(links)
+
+    @cached_property
+    def _links(self) -> "csr_array[np.float64]":
+        moves = matrix(self._rules.merged(self._rules.prob * self._rules.acting[self._rules.next]))
+        return (moves + moves.T).tocsr()
+
+    @cached_property
+    def _common(self) -> Layout:
+        return lay_out(self._links)
+
+
+def minimum_degree(links: "csr_array[np.float64]") -> NDArray[np.intp]:
+    """`links` run both ways. Hubs, which would slow the search, go last.
+
+    scipy offers the order only as part of a factorisation, so this asks for one that drops everything.
+    """
+    from scipy.sparse import eye_array
+    from scipy.sparse.linalg import spilu
+
+    hub = np.diff(links.indptr) > 10 * np.sqrt(links.shape[0])
+    others = np.flatnonzero(~hub)
+    pattern = links[others][:, others] * 1e-9 + eye_array(len(others))
+    report(SOLVING)
+    factors = spilu(pattern.tocsc(), 1.0, 1.0, permc_spec="MMD_AT_PLUS_A", relax=1, panel_size=1)
+    report(SOLVING)
+    return np.append(others[np.argsort(factors.perm_c)], np.flatnonzero(hub))
+
+
+def lay_out(links: "csr_array[np.float64]") -> Layout:
+    order = minimum_degree(links)
+    links, n = links[order][:, order], len(order)
+    first, neighbour = links.indptr.astype(np.int32), links.indices.astype(np.int32)
+    states, seen = np.arange(n, dtype=np.int32), np.empty(n, np.int32)
+    parent, count = np.full(n, -1, np.int32), np.zeros(n, np.int64)
+    _link(first, neighbour, states, parent, count, np.empty(0, np.int32), seen)
+    report(SOLVING)
+    unlike = np.append(True, (parent[:-1] != states[1:]) | (count[:-1] != count[1:] + 1))
+    opens = (states - np.maximum.accumulate(states * unlike)) % WIDEST == 0
+    begin, block = np.append(np.flatnonzero(opens), n), np.cumsum(opens, dtype=np.int32) - 1
+    ends, tables = (np.append(0, np.cumsum(count[opens] * each)) for each in (1, 2 * np.diff(begin)))
+    linked = np.empty(ends[-1], np.int32)
+    _link(first, neighbour, block, block[parent[begin[1:] - 1]], ends.copy(), linked, seen)
+    return Layout(order, begin, block, ends, linked, tables)
+
+
+@kernel
+def _link(
+    first: Ints, neighbour: Ints, group: Ints, parent: Ints, end: NDArray[np.int64], linked: Ints, seen: Ints
+) -> None:
+    """Adds each state to the groups that it will be linked to: those on the way up from its neighbours.
+
+    A group's parent is the first that it is linked to. With no room in `linked`, this only counts.
+    """
+    for i in range(len(group)):
+        seen[group[i]] = -1
+        for e in range(first[i] - 1, first[i + 1]):
+            j = i if e < first[i] else neighbour[e]
+            g = group[j]
+            while j <= i and seen[g] != i:
+                if len(linked):
+                    linked[end[g]] = i
+                end[g], seen[g] = end[g] + 1, i
+                if g != group[i]:
+                    parent[g] = i if parent[g] < 0 else parent[g]
+                    g = parent[g]
