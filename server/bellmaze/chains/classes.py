@@ -1,16 +1,17 @@
 """Where a chain spends the long run: its closed classes, their periods and their stationary distributions."""
 
 import numpy as np
-from scipy.sparse import diags_array
+from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from bellmaze.exact.linear import System
 from bellmaze.exact.longrun import anchors_of
-from bellmaze.exact.reach import matrix
 from bellmaze.exact.rules import Rules
+from bellmaze.progress import report
 from bellmaze.world.model import Floats
 
 TRANSIENT = -1
+FOLLOWING = "Following the chain"
 
 
 class Classes:
@@ -20,11 +21,10 @@ class Classes:
     spent and which anchor a path meets first.
     """
 
-    def __init__(self, chain: Rules) -> None:
-        moves = matrix(chain)
-        source, target = moves.nonzero()
+    def __init__(self, moves: "csr_array[np.float64]") -> None:
+        first, target = np.asarray(moves.indptr, np.int32), np.asarray(moves.indices, np.int32)
         component = connected_components(moves, connection="strong")[1]
-        self.anchors = np.flatnonzero(anchors_of(chain))
+        self.anchors = np.flatnonzero(anchors_of(Rules(1, first, target, moves.data, np.zeros(moves.nnz))))
         numbers = np.full(component.max() + 1, TRANSIENT)
         numbers[component[self.anchors]] = np.arange(len(self.anchors))
         self.label = numbers[component]  # of each state's class
@@ -32,11 +32,14 @@ class Classes:
         self.sizes = np.bincount(self.label[closed])
 
         # Two ways from an anchor to one state differ in length by a multiple of the period.
+        report(FOLLOWING)
+        source = np.repeat(np.arange(len(closed), dtype=np.int32), np.diff(first))
         level = dijkstra(moves, indices=self.anchors, unweighted=True, min_only=True)
         source, target = source[closed[source]], target[closed[source]]
         self.periods = np.zeros(len(self.anchors), np.int64)
         np.gcd.at(self.periods, self.label[source], (level[source] + 1 - level[target]).astype(np.int64))
 
+        report(FOLLOWING)
         stopped = np.zeros(len(closed))
         stopped[self.anchors] = 1
         self._system = System((diags_array(1 - stopped) @ moves).tocsr(), stopped)

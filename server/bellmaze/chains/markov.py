@@ -1,7 +1,7 @@
 """A world under a fixed policy: a Markov chain with rewards."""
 
 from dataclasses import replace
-from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, diags_array
 
 from bellmaze.algorithms.core.chance import WORLD, Streams, draw, seeded
 from bellmaze.chains.arguments import slot_of, whole
-from bellmaze.chains.classes import TRANSIENT, Classes
+from bellmaze.chains.classes import FOLLOWING, TRANSIENT, Classes
 from bellmaze.errors import InputError, unknown
 from bellmaze.exact import evaluate_model, solve_model
 from bellmaze.exact.linear import System
@@ -17,6 +17,8 @@ from bellmaze.exact.reach import Backward, matrix
 from bellmaze.exact.rules import Rules
 from bellmaze.exact.solution import model_of
 from bellmaze.jit import kernel
+from bellmaze.progress import report
+from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Floats, Ints, Model
 from bellmaze.world.tables import PolicyTable, plain, read_policy, uniform
 from bellmaze.world.world import World
@@ -40,17 +42,19 @@ class Chain:
         self.slots = np.flatnonzero(listed)
         self.rank = (np.cumsum(listed) - 1).astype(np.int32)  # of each slot among `states`
         self._ending = ~model.acting[self.slots]
+        report(FOLLOWING)
         self._outcomes = self._with_endings(Rules.of(model).under(policy))
+        report(FOLLOWING)
         self.P = matrix(self._outcomes)
         self.R: Floats = self._outcomes.rewards()[0][:, 0]
 
-    @cached_property
+    @lazy
     def states(self) -> list[str]:
         return [self.model.name(s) for s in self.slots.tolist()]
 
-    @cached_property
+    @lazy
     def classes(self) -> Classes:
-        return Classes(self._outcomes)
+        return Classes(self.P)
 
     def stationary(self, start: str | None = None) -> dict[str, float]:
         """The long-run share of time in each state. In a reducible chain it depends on `start`."""
@@ -59,7 +63,8 @@ class Chain:
     def distribution(self, steps: int, start: str | None = None) -> dict[str, float]:
         """The chance of each state after some steps."""
         chances, arrivals = self._begin(start), self.P.T
-        for _ in range(whole("steps", steps, MAX_STEPS)):
+        for t in range(whole("steps", steps, MAX_STEPS)):
+            report(FOLLOWING, t / steps)
             chances = np.asarray(arrivals @ chances)
         return self._named(chances)
 
@@ -82,10 +87,11 @@ class Chain:
         return self.classes.explain()
 
     def to_dict(self) -> dict[str, Any]:
-        moves: dict[str, dict[str, float]] = {state: {} for state in self.states}
-        entries = self.P.tocoo()
-        for i, j, p in zip(entries.row.tolist(), entries.col.tolist(), entries.data.tolist(), strict=True):
-            moves[self.states[i]][self.states[j]] = p
+        moves: dict[str, dict[str, float]] = {}
+        for state, (low, high) in zip(self.states, pairwise(self.P.indptr.tolist()), strict=True):
+            report(FOLLOWING)
+            reached = [self.states[j] for j in self.P.indices[low:high].tolist()]
+            moves[state] = dict(zip(reached, self.P.data[low:high].tolist(), strict=True))
         closed = [{"states": [], "period": period} for period in self.classes.periods.tolist()]
         for state, label in zip(self.states, self.classes.label.tolist(), strict=True):
             if label != TRANSIENT:

@@ -10,6 +10,7 @@ from bellmaze.chains.arguments import slot_of, whole
 from bellmaze.errors import InputError
 from bellmaze.exact.solution import model_of
 from bellmaze.jit import kernel
+from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints, Model
 from bellmaze.world.world import World
 
@@ -58,6 +59,7 @@ class Counter:
 
     def deepen(self, depth: int) -> None:
         while len(self.levels) <= depth:
+            report("Counting the tree")
             last, held = self.levels[-1], self._shares[-1][0]
             offered, branches = self.model.dynamics.n_legal[held], np.diff(self._first)[held]
             bits = (last.leaves * max(1, int(branches.max()))).bit_length()

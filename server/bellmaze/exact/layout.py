@@ -1,6 +1,5 @@
 """Planning an elimination: the order in which states are removed, and the links that then arise."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from bellmaze.exact.reach import matrix
 from bellmaze.exact.rules import SOLVING, Rules
 from bellmaze.jit import kernel
 from bellmaze.progress import report
+from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Ints
 
 if TYPE_CHECKING:
@@ -42,12 +42,12 @@ class Layouts:
     def covering(self, links: "csr_array[np.float64]") -> Layout:
         return self._common if links.nnz >= MOST * self._links.nnz else lay_out(links)
 
-    @cached_property
+    @lazy
     def _links(self) -> "csr_array[np.float64]":
         moves = matrix(self._rules.merged(self._rules.prob * self._rules.acting[self._rules.next]))
         return (moves + moves.T).tocsr()
 
-    @cached_property
+    @lazy
     def _common(self) -> Layout:
         return lay_out(self._links)
 

@@ -4,7 +4,6 @@ Elimination suits mazes and whatever else falls apart at a few cuts. In a tangle
 state is a few moves from every other, it takes cubic time, and there a Krylov method needs few rounds.
 """
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +13,7 @@ from bellmaze.exact.elimination import Elimination
 from bellmaze.exact.layout import Layouts
 from bellmaze.exact.rules import SOLVING
 from bellmaze.progress import report
+from bellmaze.world.lazy import lazy
 from bellmaze.world.limits import MAX_GRAPH_STATES
 from bellmaze.world.model import Floats
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 CROWD = 1000  # more states than ten moves can reach on a grid
-LARGE = 3000  # states, from which elimination goes by blocks
+LARGE, DENSE = 3000, 200_000  # from so many states or moves, elimination goes by blocks
 SAFE = 1e200  # steps; in a shorter episode, a chance that underflows makes no difference
 
 
@@ -42,10 +42,10 @@ class System:
         self._iterating = False
         return self._elimination.solve(b, left=left)
 
-    @cached_property
+    @lazy
     def _elimination(self) -> Blocks | Elimination:
         moves, leak = self._moves, self._leak
-        if len(leak) >= LARGE:
+        if len(leak) >= LARGE or moves.nnz >= DENSE:
             blocks = Blocks(moves, leak, self._layouts)
             if leak.all() or (np.abs(blocks.solve(np.ones(len(leak)))) < SAFE).all():
                 return blocks

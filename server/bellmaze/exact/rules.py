@@ -42,6 +42,8 @@ class Rules(NamedTuple):
 
     def merged(self, prob: Floats) -> "Rules":
         """One action a state, which has the outcomes of them all with these chances."""
+        if prob.all():
+            return Rules(1, self.first[:: self.width].copy(), self.next, prob, self.reward)
         kept = np.flatnonzero(prob > 0)
         first = np.searchsorted(kept, self.first[:: self.width]).astype(np.int32)
         return Rules(1, first, self.next[kept], prob[kept], self.reward[kept])

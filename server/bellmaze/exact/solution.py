@@ -1,6 +1,5 @@
 """`solve` and `evaluate`, and the `Solution` that they give."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,11 @@ from bellmaze.errors import InputError, unknown
 from bellmaze.exact.answer import Answer
 from bellmaze.exact.bounded import solve_bounded, step_cost
 from bellmaze.exact.notes import Note, find_notes
-from bellmaze.exact.rules import Rules
+from bellmaze.exact.rules import SOLVING, Rules
 from bellmaze.exact.undiscounted import evaluate_undiscounted, solve_undiscounted
+from bellmaze.progress import report
 from bellmaze.world.document import SUM_TOLERANCE
+from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import PolicyTable, by_action, by_state, plain, read_policy, uniform
 from bellmaze.world.world import World
@@ -36,7 +37,7 @@ class Solution(Tabulated):
         starts = self.model.dynamics.starts
         return self._answer.mean(starts, self.model.start[starts])
 
-    @cached_property
+    @lazy
     def notes(self) -> list[Note]:
         followed = self.policy if self._evaluated is None else self._evaluated
         return find_notes(self.model, self._answer, followed, optimal=self._evaluated is None)
@@ -80,6 +81,7 @@ def evaluate(world: World, policy: str | PolicyTable = "random") -> Solution:
 
 
 def solve_model(model: Model) -> Solution:
+    report(SOLVING)
     rules = Rules.of(model)
     bounded = _is_bounded(model, rules)
     return Solution(model, solve_bounded(rules, model.gamma) if bounded else solve_undiscounted(rules))

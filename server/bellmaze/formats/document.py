@@ -7,8 +7,9 @@ from typing import Any
 
 from bellmaze.errors import InputError
 from bellmaze.formats.header import KEYS, Header
-from bellmaze.formats.lines import Line, fault
+from bellmaze.formats.lines import READING, Line, fault
 from bellmaze.formats.literal import rows_of
+from bellmaze.progress import report
 
 _OPENING = re.compile(r"""\n[ \t]*+\{\s*+["']""")
 _GRID_KEYS = ("maze", "grid", "matrix", "map")
@@ -62,6 +63,7 @@ def grid_of(document: object, text: str) -> list[Line] | None:
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    report(READING)
     fields = dict(pairs)
     if len(fields) < len(pairs):
         raise _RepeatedKeyError
@@ -73,6 +75,7 @@ def _first_repeat(text: str) -> InputError:
     objects: list[set[str]] = []
     for token in _TOKEN.finditer(text):
         if token[0] == "{":
+            report(READING)
             objects.append(set())
         elif token[0] == "}":
             objects.pop()

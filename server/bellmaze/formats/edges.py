@@ -9,7 +9,8 @@ from itertools import groupby
 from typing import Any
 
 from bellmaze.formats.grid import GOALS, STARTS, Alphabet, checked, mark_tiles, translate
-from bellmaze.formats.lines import Line, fault, too_large
+from bellmaze.formats.lines import READING, Line, fault, too_large
+from bellmaze.progress import report
 from bellmaze.world.limits import MAX_SIDE
 
 ALPHABET = Alphabet("an edge-wall maze", "+O-| ", STARTS + GOALS + ".*", drawn=True)
@@ -81,6 +82,7 @@ def _cell_row(band: list[Line], columns: range) -> str:
 
 
 def _cell_line(line: Line, columns: range) -> str:
+    report(READING)
     text = line.drawing.ljust(columns[-1] + 1)
     if text[: columns[0]].strip() or len(text) > columns[-1] + 1:
         raise fault(line.number, "this row reaches beyond the posts")

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from bellmaze.errors import InputError
-from bellmaze.formats.lines import UNKNOWN, Line, fault, too_large
+from bellmaze.formats.lines import READING, UNKNOWN, Line, fault, too_large
+from bellmaze.progress import report
 from bellmaze.world.limits import MAX_SIDE
 
 STARTS, GOALS = "SA", "GEFB"
@@ -25,6 +26,7 @@ class Alphabet:
     drawn: bool = False  # spaces are cells, not separators
 
     def cells(self, line: Line) -> str:
+        report(READING)
         return line.drawing if self.drawn else line.cells
 
     def score(self, lines: list[Line]) -> int:

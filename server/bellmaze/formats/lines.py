@@ -2,22 +2,23 @@
 
 import re
 import unicodedata
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import dropwhile
 
 from bellmaze.errors import InputError
+from bellmaze.progress import report
 from bellmaze.world.limits import MAX_SIDE
 
 MAX_LINES = 2_000
 MAX_LINE_LENGTH = 20_000
+READING = "Reading the file"
 UNKNOWN = "\ufffd"
 
 _LETTERS = re.compile(r"[a-z\xc0-\uffff][a-z\xc0-\uffff]+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 _NO_WORDS = {"nan", "null", "none", "inf"}
 _QUOTED = re.compile(r"""b?"([^"]*)"|b?'([^']*)'|([^\s,;]+)""")
+_DIGITS: dict[float, str] = {digit: str(digit) for digit in range(10)}
 _GAPS = str.maketrans(",;|[]", "     ")
 _RULE = re.compile(r"\s*(-{3,}|={3,})\s*")
 
@@ -54,12 +55,12 @@ class Line:
     @cached_property
     def tokens(self) -> list[str]:
         """Each cell as it is written, where spaces mean nothing."""
+        report(READING)
         parts = self.fields or self.text.translate(_GAPS).split()
         if len(parts) > 2 * MAX_SIDE:
             raise too_large(self.number, f"{len(parts):,} columns")
-        while parts and not parts[-1].strip():
-            parts = parts[:-1]
-        return list(dropwhile(lambda part: not part.strip(), parts))
+        filled = [index for index, part in enumerate(parts) if part.strip()]
+        return parts[filled[0] : filled[-1] + 1] if filled else []
 
     @cached_property
     def cells(self) -> str:
@@ -71,7 +72,8 @@ class Line:
         """One capital or sign a cell, where a space is a cell too."""
         if self.fields and len(self.fields) > 1:
             return _symbols(self.fields).rstrip()
-        return (self.fields[0] if self.fields else self.text).rstrip(",; \t").expandtabs().upper()
+        drawn = (self.fields[0] if self.fields else self.text).rstrip(",; \t").expandtabs()
+        return _short(self.number, drawn).upper()
 
 
 def _is_word(letters: str) -> bool:
@@ -87,10 +89,10 @@ def _symbols(tokens: list[str]) -> str:
 @lru_cache(maxsize=256)
 def _symbol(token: str) -> str:
     token = token.strip().upper()
-    with suppress(ValueError):
-        number = float(token.replace(",", "."))
-        return str(int(number)) if number in range(10) else UNKNOWN
-    return token if len(token) == 1 else {"": " ", "TRUE": "1", "FALSE": "0"}.get(token, UNKNOWN)
+    try:
+        return _DIGITS.get(float(token.replace(",", ".")), UNKNOWN)
+    except ValueError:
+        return token if len(token) == 1 else {"": " ", "TRUE": "1", "FALSE": "0"}.get(token, UNKNOWN)
 
 
 def numbered(text: str, first: int = 1) -> list[Line]:
@@ -107,9 +109,15 @@ def numbered(text: str, first: int = 1) -> list[Line]:
 
 def add(lines: list[Line], line: Line) -> None:
     """Appends `line`, within the limits."""
-    if len(line.text) > MAX_LINE_LENGTH:
-        raise too_large(line.number, f"a row of more than {MAX_LINE_LENGTH:,} characters")
+    report(READING)
     if len(lines) == MAX_LINES:
         raise too_large(line.number, f"more than {MAX_LINES:,} lines")
     # Web pages and Asian keyboards bring no-break spaces and full-width signs.
-    lines.append(replace(line, text=unicodedata.normalize("NFKC", line.text)))
+    text = unicodedata.normalize("NFKC", _short(line.number, line.text))
+    lines.append(replace(line, text=_short(line.number, text)))
+
+
+def _short(number: int, text: str) -> str:
+    if len(text) > MAX_LINE_LENGTH:
+        raise too_large(number, f"a row of more than {MAX_LINE_LENGTH:,} characters")
+    return text

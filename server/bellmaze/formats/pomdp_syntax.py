@@ -1,17 +1,23 @@
-"""The words of a `.pomdp` file, each with its line."""
+"""The words of a `.pomdp` file, taken from its text one after another."""
 
 import math
 import re
-
-import numpy as np
+from array import array
 
 from bellmaze.errors import InputError
-from bellmaze.formats.lines import fault
-from bellmaze.world.model import Floats
+from bellmaze.formats.lines import READING, fault
+from bellmaze.progress import report
+from bellmaze.world.limits import MAX_GRAPH_STATES
 
 COMMENT = re.compile(r"#.*")
-_WORD = re.compile(r"[^\s:]+|:")
-_NUMBER = re.compile(r"[-+]?(\d++\.?\d*+|\.\d++)([eE][-+]?\d++)?", re.ASCII)
+BATCH = 50_000  # numbers taken at once
+_NUMBER = re.compile(r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+")
+_WORD = re.compile(r"\s*+([^\s:]++|:|)")
+_FIELDS = [re.compile(rf"(?:\s*+:\s*+[^\s:]++){{0,{most}}}+") for most in range(5)]
+_OPENING = r"[^\s:]++\s*+:|(?i:start\s++(?:in|ex)clude)(?![^\s:])"
+_END = re.compile(rf"\s*+(?:{_OPENING}|\Z)")
+_NAMES = re.compile(rf"(?:\s*+(?!{_OPENING})(?:[^\s:]++|:)){{0,{MAX_GRAPH_STATES + 1}}}+")
+_NUMBERS = re.compile(rf"(?:\s*+{_NUMBER.pattern}(?!\S|\s*+:)){{0,{BATCH}}}+")
 
 
 def is_number(word: str) -> bool:
@@ -26,23 +32,24 @@ class Words:
     """Line breaks mean nothing in this format: a statement ends where the next begins."""
 
     def __init__(self, text: str) -> None:
-        self.words: list[str] = []
-        self.lines: list[int] = []
-        self.at = 0
-        for number, line in enumerate(COMMENT.sub("", text).split("\n"), 1):
-            found = _WORD.findall(line)
-            self.words += found
-            self.lines += [number] * len(found)
+        self.text, self.at = COMMENT.sub("", text).rstrip(), 0
+        self._line, self._counted = 1, 0
+
+    def more(self) -> bool:
+        report(READING, self.at / (len(self.text) + 1))
+        return self.at < len(self.text)
 
     def peek(self, ahead: int = 0) -> str:
         """Empty at the end of the file."""
-        return self.words[self.at + ahead] if self.at + ahead < len(self.words) else ""
+        word = self._match(_WORD, self.at)
+        for _ in range(ahead):
+            word = self._match(_WORD, word.end())
+        return word[1]
 
     def take(self) -> str:
-        word = self.peek()
+        word = self._take(_WORD).lstrip()
         if not word:
             raise self.fault("the file ends in the middle of a statement")
-        self.at += 1
         return word
 
     def accept(self, *options: str) -> str | None:
@@ -52,37 +59,57 @@ class Words:
     @property
     def line(self) -> int:
         """Of the word taken last."""
-        return self.lines[max(self.at - 1, 0)] if self.lines else 1
+        self._line += self.text.count("\n", self._counted, self.at)
+        self._counted = self.at
+        return self._line
 
     def fault(self, cause: str | InputError) -> InputError:
         return fault(self.line, str(cause))
 
-    @property
-    def between_statements(self) -> bool:
-        listing = self.peek().lower() == "start" and self.peek(1).lower() in ("include", "exclude")
-        return not self.peek() or self.peek(1) == ":" or listing
+    def fields(self, most: int) -> list[str]:
+        """Takes up to so many words that each follow a colon."""
+        fields = self._take(_FIELDS[most]).replace(":", " ").split()
+        if len(fields) < most and self.accept(":"):
+            fields.append(self.take())
+        return fields
 
-    def rest(self) -> list[str]:
-        """Takes what is left of this statement."""
-        begin = self.at
-        while not self.between_statements:
-            self.at += 1
-        return self.words[begin : self.at]
+    def names(self) -> list[str]:
+        """Takes what is left of this statement, or else more names than any list may hold."""
+        return self._take(_NAMES).replace(":", " : ").split()
 
-    def numbers(self, count: int, what: str, low: float, high: float) -> Floats:
+    def numbers(self, count: int, what: str, low: float, high: float) -> "array[float]":
         """Takes exactly `count` numbers from `low` to `high`."""
-        numbers: list[float] = []
-        while len(numbers) < count and not self.between_statements:
-            word = self.take()
-            if not is_number(word):
-                raise self.fault(f"{what} needs a number, not {word!r:.40}")
-            if not low <= float(word) <= high:
-                raise self.fault(f"{what} should be from {low:g} to {high:g}, not {word:.40}")
-            numbers.append(float(word))
+        numbers = array("d")
+        while True:
+            run = self._match(_NUMBERS, self.at)
+            batch = [*map(float, run[0].split())]
+            if not (0 < len(batch) <= count - len(numbers) and low <= min(batch) and max(batch) <= high):
+                raise self._first_fault(count, len(numbers), what, low, high)
+            numbers.fromlist(batch)
+            self.at = run.end()
+            if len(numbers) == count and (len(batch) < BATCH or not is_number(self.peek())):
+                return numbers
+            self.more()
+
+    def _first_fault(self, count: int, taken: int, what: str, low: float, high: float) -> InputError:
         needs = f"{what} needs {count:,} number{'s' * (count > 1)}"
-        if len(numbers) < count:
-            raise self.fault(f"{needs}, but has {len(numbers):,}")
-        if is_number(self.peek()):
-            self.take()
-            raise self.fault(f"{needs}, but has more")
-        return np.array(numbers)
+        while not _END.match(self.text, self.at):
+            word = self.take()
+            if taken == count:
+                return self.fault(f"{needs}, but has more")
+            if not is_number(word):
+                return self.fault(f"{what} needs a number, not {word!r:.40}")
+            if not low <= float(word) <= high:
+                return self.fault(f"{what} should be from {low:g} to {high:g}, not {word:.40}")
+            taken += 1
+        return self.fault(f"{needs}, but has {taken:,}")
+
+    def _take(self, pattern: re.Pattern[str]) -> str:
+        match = self._match(pattern, self.at)
+        self.at = match.end()
+        return match[0]
+
+    def _match(self, pattern: re.Pattern[str], at: int) -> re.Match[str]:
+        match = pattern.match(self.text, at)
+        assert match  # as each may match nothing
+        return match

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -16,13 +16,16 @@ from pydantic import (
 )
 
 from bellmaze.errors import Document, InputError, unknown
+from bellmaze.progress import report
 from bellmaze.world import limits
 
 Move = Literal["up", "down", "left", "right", "up-left", "up-right", "down-left", "down-right", "stay"]
 SUM_TOLERANCE = 1e-5
+CHECKING = "Checking the world"
 
 
 def check_distribution(probabilities: Iterable[float], place: str = "") -> None:
+    report(CHECKING)
     total = math.fsum(probabilities)
     if not abs(total - 1) <= SUM_TOLERANCE:
         raise InputError(f"{place}the probabilities add up to {total:.6g}, not 1")
@@ -52,15 +55,19 @@ def _is(kind: type | tuple[type, ...]) -> Discriminator:
     return Discriminator(branch)
 
 
+T = TypeVar("T")
+# Only the first fault is shown, and listing millions of them would take gigabytes.
+Many = Annotated[list[T], Field(fail_fast=True)]
 Numeric = BeforeValidator(_plain_number)
 Reward = Annotated[float, Field(ge=-limits.MAX_REWARD, le=limits.MAX_REWARD), Numeric]
 Probability = Annotated[float, Field(ge=0, le=1), Numeric]
 Count = Annotated[int, Field(ge=0, le=2**53), Numeric]
 Name = Annotated[str, Field(min_length=1, max_length=limits.MAX_NAME)]
 Character = Annotated[str, Field(min_length=1, max_length=1)]
-Distribution = Annotated[dict[Name, Probability], AfterValidator(_chances_by_name)]
-RandomReward = Annotated[list[tuple[Probability, Reward]], AfterValidator(_chances_first)]
-Outcomes = Annotated[list[tuple[Probability, Name, Reward]], AfterValidator(_chances_first)]
+Named = Annotated[dict[Name, T], Field(fail_fast=True)]
+Distribution = Annotated[Named[Probability], AfterValidator(_chances_by_name)]
+RandomReward = Annotated[Many[tuple[Probability, Reward]], AfterValidator(_chances_first)]
+Outcomes = Annotated[Many[tuple[Probability, Name, Reward]], AfterValidator(_chances_first)]
 
 
 def _rectangular(rows: list[str]) -> list[str]:
@@ -75,7 +82,7 @@ def _rectangular(rows: list[str]) -> list[str]:
     return rows
 
 
-Rows = Annotated[list[str], AfterValidator(_rectangular)]
+Rows = Annotated[Many[str], AfterValidator(_rectangular)]
 
 
 class Jump(Document):
@@ -93,7 +100,7 @@ class Tile(Document):
     exit_reward: Reward | None = None
     send_to: Character | None = None
     jump: Jump | None = None
-    swap: dict[Move, Move] = {}
+    swap: Annotated[dict[Move, Move], Field(fail_fast=True)] = {}
 
     @property
     def is_state(self) -> bool:
@@ -151,14 +158,14 @@ class _Common(Document):
 
 class Maze(_Common):
     rows: Rows
-    tiles: Annotated[dict[Character, Tile], Field(max_length=limits.MAX_TILES)] = {}
-    moves: Annotated[list[Move], Field(min_length=1)] = ["up", "down", "left", "right"]
+    tiles: Annotated[dict[Character, Tile], Field(fail_fast=True, max_length=limits.MAX_TILES)] = {}
+    moves: Annotated[Many[Move], Field(min_length=1)] = ["up", "down", "left", "right"]
     step_reward: Reward = -1
     bump_reward: Reward | None = None
     slip: Probability = 0
-    wind: list[Annotated[int, Field(ge=-limits.MAX_SIDE, le=limits.MAX_SIDE), Numeric]] | None = None
+    wind: Many[Annotated[int, Field(ge=-limits.MAX_SIDE, le=limits.MAX_SIDE), Numeric]] | None = None
     gusts: StrictBool = False
-    changes: Annotated[list[Change], Field(max_length=limits.MAX_CHANGES)] = []
+    changes: Annotated[Many[Change], Field(max_length=limits.MAX_CHANGES)] = []
     sight: Annotated[
         Annotated[Literal["position", "walls", "none"], Tag("<one>")] | Annotated[Radius, Tag("<many>")],
         _is((dict, Radius)),
@@ -178,7 +185,9 @@ class Maze(_Common):
     def _consistent(self) -> Self:
         height, width = self.shape
         if len(set(self.moves)) < len(self.moves):
-            raise InputError(f"moves: {max(self.moves, key=self.moves.count)!r} is listed twice")
+            raise InputError(
+                f"moves: {max(dict.fromkeys(self.moves), key=self.moves.count)!r} is listed twice"
+            )
         if self.wind is not None and len(self.wind) != width:
             raise InputError(f"wind: it needs one number for each of {width} columns, not {len(self.wind)}")
         if self.sensor_noise and self.sight != "walls":
@@ -214,13 +223,11 @@ class Maze(_Common):
 
 
 class Graph(_Common):
-    states: Annotated[
-        dict[Name, dict[Name, Outcomes]], Field(min_length=1, max_length=limits.MAX_GRAPH_STATES)
-    ]
+    states: Annotated[Named[Named[Outcomes]], Field(min_length=1, max_length=limits.MAX_GRAPH_STATES)]
     start: Annotated[
         Annotated[Name | None, Tag("<one>")] | Annotated[Distribution, Tag("<many>")], _is(dict)
     ] = None
-    observations: dict[Name, dict[Name, Distribution]] | None = None
+    observations: Named[Named[Distribution]] | None = None
 
     @property
     def actions(self) -> list[str]:
@@ -249,6 +256,7 @@ class Graph(_Common):
             for state in seen:
                 self._check_state(state, f"observations.{action}")
         for state, choices in self.states.items():
+            report(CHECKING)
             for action, outcomes in choices.items():
                 for chance, reached, _ in outcomes:
                     self._check_state(reached, f"states.{state}.{action}")

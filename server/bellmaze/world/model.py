@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from bellmaze.world.lazy import lazy
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]
@@ -75,33 +76,33 @@ class Model:
     def n_slots(self) -> int:
         return len(self.is_state)
 
-    @cached_property
+    @lazy
     def sight(self) -> Sight:
         return self.look()
 
-    @cached_property
+    @lazy
     def acting(self) -> Flags:
         """[S] The states that are not terminal."""
         return self.dynamics.n_legal > 0
 
-    @cached_property
+    @lazy
     def allowed(self) -> Flags:
         """[S, A] Which actions are legal where."""
         return (np.diff(self.dynamics.first) > 0).reshape(self.n_slots, -1)
 
-    @cached_property
+    @lazy
     def start(self) -> Floats:
         """[S] The chance that an episode begins in each state."""
         chances = np.zeros(self.n_slots)
         chances[self.dynamics.starts] = np.diff(self.dynamics.start_cumulative, prepend=0)
         return chances
 
-    @cached_property
+    @lazy
     def names(self) -> list[str]:
         """The name of every slot. `name` is quicker for a few."""
         return [self.name(s) for s in range(self.n_slots)]
 
-    @cached_property
+    @lazy
     def index(self) -> dict[str, int]:
         """The slot of every state, by name."""
         return {self.names[s]: s for s in np.flatnonzero(self.is_state).tolist()}

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import RootModel
 
 from bellmaze.errors import InputError, unknown, validate
+from bellmaze.progress import report
 from bellmaze.world.document import Distribution
 from bellmaze.world.model import Flags, Floats, Model
 
@@ -35,6 +36,7 @@ def read_policy(model: Model, table: PolicyTable) -> Floats:
     missing = model.dynamics.n_legal > 1
     actions = {action: a for a, action in enumerate(model.actions)}
     for state, chances in entries.items():
+        report("Reading the policy")
         s = model.index.get(state)
         if s is None:
             if lenient:
@@ -81,6 +83,7 @@ def by_state(names: Sequence[str], values: Floats, shown: Flags) -> dict[str, An
 
 def by_action(names: Sequence[str], actions: Sequence[str], table: Floats, shown: Flags) -> dict[str, Any]:
     """`{state: {action: number}}` of the entries marked in `shown`; a state with none is left out."""
+    report("Writing the tables")
     result: dict[str, Any] = {}
     states, columns = np.nonzero(shown)
     for s, a, number in zip(states.tolist(), columns.tolist(), plain(table[shown]), strict=True):

@@ -4,11 +4,13 @@ import numpy as np
 
 from bellmaze.algorithms.exhibits import float32s
 from bellmaze.chains import Chain
-from bellmaze.chains.classes import TRANSIENT
+from bellmaze.chains.classes import FOLLOWING, TRANSIENT
 from bellmaze.chains.markov import MAX_STEPS
 from bellmaze.errors import InputError
+from bellmaze.progress import report
 from bellmaze.web.chains import replies
 from bellmaze.web.views import TRAIL
+from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Floats
 
 BARS = 8
@@ -39,17 +41,21 @@ class Walk:
 
 class Flow:
     def __init__(self, chain: Chain, origin: int | None) -> None:
-        start = chain.beginning(origin)
-        self.chain, self.stationary = chain, chain.classes.long_run(start)
-        self.kept, self.gaps = [start], [_gap(start, self.stationary)]
+        self.chain, self.kept, self.gaps = chain, [chain.beginning(origin)], list[float]()
+
+    @lazy
+    def stationary(self) -> Floats:
+        return self.chain.classes.long_run(self.kept[0])
 
     def at(self, time: int) -> tuple[Floats, replies.Approach]:
         most = MAX_PRODUCTS // self.chain.P.nnz
         if time > most:
             raise InputError(f"This chain has too many moves to follow for more than {most:,} steps.")
+        self.gaps = self.gaps or [_gap(self.kept[0], self.stationary)]
         known = min(time // STRIDE, len(self.kept) - 1)
         now, arrivals = self.kept[known], self.chain.P.T
         for t in range(known * STRIDE + 1, time + 1):
+            report(FOLLOWING, t / time)
             now = np.asarray(arrivals @ now)
             if t == len(self.gaps):
                 self.gaps.append(_gap(now, self.stationary))
