@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import bellmaze
-from bellmaze.exact import evaluate_model
+from bellmaze.exact import blocks, elimination, evaluate_model, linear, sweeps
 from bench.common import random_maze
 
 
@@ -47,6 +47,43 @@ def assert_optimal(world):
 def test_slippery_mazes_match_lapack(tile, step_reward, gamma):
     maze = random_maze(25, gamma=gamma, step_reward=step_reward, tiles={"x": tile})
     assert_optimal(bellmaze.load(maze | {"rows": sprinkled(maze["rows"], "x", 0.03)}))
+
+
+@pytest.mark.parametrize("gamma", [0.999, 1])
+def test_blocks_match_lapack_however_the_work_is_cut(monkeypatch, gamma):
+    monkeypatch.setattr(linear, "LARGE", 0)
+    monkeypatch.setattr(blocks, "STINT", 1000)
+    maze = random_maze(30, gamma=gamma, slip=2 / 3, tiles={"x": {"send_to": "S"}, "H": {"terminal": True}})
+    rows = sprinkled([row.replace("#", ".") for row in maze["rows"]], "x", 0.01)
+    world = bellmaze.load(maze | {"rows": [row.replace("x", "H", i % 2) for i, row in enumerate(rows)]})
+    model, chain = world.model, bellmaze.chain(world)
+    values = dense_values(model, model.allowed / 4)
+    np.testing.assert_allclose(bellmaze.evaluate(world).values, values, rtol=0, atol=1e-9)
+    ending = chain.beginning(None) @ np.linalg.matrix_power(chain.P.toarray(), 2**16)
+    np.testing.assert_allclose([*chain.stationary().values()], ending, rtol=0, atol=1e-9)
+
+
+def test_reports_change_no_digit(monkeypatch):
+    world = bellmaze.load(random_maze(20, gamma=0.9999))
+    expected = bellmaze.solve(world).to_dict(), bellmaze.evaluate(world).to_dict()
+    monkeypatch.setattr(sweeps, "STINT", 1)
+    monkeypatch.setattr(elimination, "STINT", 1)
+    assert (bellmaze.solve(world).to_dict(), bellmaze.evaluate(world).to_dict()) == expected
+
+
+def test_a_large_chain_finds_a_way_out_whose_chance_underflows():
+    rows = ["G" + "." * 499] * 7
+    world = bellmaze.load({"rows": rows, "moves": ["left", "right"], "gamma": 1, "step_reward": 0})
+    values = evaluate_model(world.model, np.tile([0.1, 0.9], (world.model.n_slots, 1))).values
+    np.testing.assert_allclose(values[world.model.acting], 10, rtol=0, atol=1e-6)
+
+
+def test_a_free_walk_upwind_has_the_note_too():
+    rows = ["S" + "." * 49, *["." * 50] * 48, "." * 49 + "G"]
+    maze = {"rows": rows, "wind": [1] * 50, "gusts": True, "slip": 0.2, "gamma": 1, "step_reward": 0}
+    solution = bellmaze.solve(bellmaze.load(maze))
+    assert solution.start_value == pytest.approx(10, abs=1e-6)
+    assert [note.kind for note in solution.notes] == ["too-long"]
 
 
 @pytest.mark.parametrize("gamma", [0.999, 1])

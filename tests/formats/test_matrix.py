@@ -118,6 +118,11 @@ def test_a_border_shows_the_wall_and_an_open_edge_does_not(wall, seed):
         "S 0 1\n0 1 1\n1 1 G",  # neither does
         "00000\n01010\n00000\n01010\n00000",  # obstacles on an open field
         "1111111\n1S010G1\n1001001\n1111111",  # a walled maze with no way through
+        "111\n101\n111",  # a closet, or a path round a pillar
+        "1S1\nG01\n111",
+        "111111\n100001\n101111\n101111\n101101\n111111",  # a border round little floor
+        "S1000\n11100\n001G0\n00001",  # a field in which the start is walled in
+        "11111\n11111\n11S11\n101G1\n11111",  # a walled maze in which only the walls join them
     ],
 )
 def test_it_asks_where_nothing_decides(text):

@@ -2,7 +2,7 @@ import pytest
 
 import bellmaze
 from bellmaze import InputError
-from bellmaze.formats import read
+from bellmaze.formats import pomdp_syntax, read
 
 HEAD = "discount: 0.5\nvalues: reward\nstates: a b c\nactions: go stay\nobservations: dim lit\n"
 PLAIN = HEAD + "T: * identity\nO: * uniform\n"  # seven lines
@@ -56,6 +56,15 @@ def test_later_statements_win():
     assert outcomes(text + "T: go : a : * 0\nT: go : a : a 1\nR: go : * : * : * 3") == [[1, "a", 3]]
 
 
+def test_a_table_is_read_across_batches():
+    head, count = "discount: 0.5 actions: 1 states: 250 T: 0 uniform R: 0\n", 250 * 250
+    assert count > pomdp_syntax.BATCH
+    numbers = "\n".join(map(str, range(count)))
+    assert read(head + numbers).model.dynamics.reward.tolist() == [*range(count)]
+    with pytest.raises(InputError, match=r"line 60002: .* needs a number, not '6oooo'"):
+        read(head + numbers.replace("60000", "6oooo"))
+
+
 def test_reset_goes_to_the_start():
     assert outcomes(PLAIN + "start include: b c\nT: go : a reset") == [[0.5, "b", 0], [0.5, "c", 0]]
 
@@ -88,6 +97,7 @@ def test_an_arrival_that_cannot_happen_needs_no_observation():
     [
         (PLAIN + "\nT: go : d : a 1", "line 9: unknown state 'd'"),
         (PLAIN + "T: go : 3 : a 1", "line 8: unknown state '3'"),
+        (PLAIN + "start include: a\nd\nb", "line 9: unknown state 'd'"),
         (PLAIN + "T: og uniform", "line 8: unknown action 'og'"),
         (PLAIN + "T go uniform", "line 8: a colon should follow T"),
         (PLAIN + "Q: go", "line 8: unknown keyword 'Q'"),
@@ -102,6 +112,7 @@ def test_an_arrival_that_cannot_happen_needs_no_observation():
         (PLAIN + "T: go :", "line 8: the file ends in the middle"),
         (PLAIN + "start: 0.5 0.1 0.1", "line 8: the chances of start add up to 0.7"),
         (PLAIN + "start exclude: a b c", "line 8: start leaves no state"),
+        (PLAIN + "start: a\nstart: b", "line 9: start is given twice"),
         (PLAIN + "states: 4", "line 8: states should be declared once"),
         (HEAD + "T: go identity", "line 6: the file ends without giving T: stay : a"),
         (PLAIN.replace("0.5", "1.5"), "line 1: discount should be from 0 to 1"),

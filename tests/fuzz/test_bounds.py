@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from pydantic import ValidationError
 
 import bellmaze
 from bellmaze import InputError
@@ -12,6 +13,7 @@ from bellmaze.runs.exports import snippet
 from bellmaze.web.chains import approach
 from bellmaze.web.frames import Framer
 from bellmaze.web.session import Session
+from bellmaze.world.document import Graph, Maze
 
 CORRIDOR = {"rows": ["S..G"]}
 # Each of 7,200 portals leads to each of 7,200 cells.
@@ -25,6 +27,21 @@ def test_a_run_stops_before_a_layout_that_is_too_large():
         with pytest.raises(InputError, match=r"at step 5 .* 20,000,000 outcomes"):
             attempt()
         assert run.experiment() == bellmaze.Run(world, "q-learning").advance(4).experiment()
+
+
+@pytest.mark.parametrize(
+    ("schema", "document"),
+    [
+        (Maze, {"rows": [0] * 9}),
+        (Maze, CORRIDOR | {"wind": ["x"] * 9}),
+        (Graph, {"states": {"a": {"go": [["x", "a", 0]] * 9}}}),
+        (Graph, {"states": {state: {"x": 0, "y": 0} for state in "abc"}}),
+    ],
+)
+def test_checking_ends_at_the_first_of_many_faults(schema, document):
+    with pytest.raises(ValidationError) as raised:
+        schema.model_validate(document)
+    assert raised.value.error_count() == 1
 
 
 def test_a_file_cannot_change_what_is_only_read_at_the_start():

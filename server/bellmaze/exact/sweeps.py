@@ -62,7 +62,7 @@ class Sweeper:
             if settled:
                 return True
             budget -= backups
-        return n == 0
+        return False
 
 
 @kernel

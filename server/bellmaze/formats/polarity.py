@@ -38,11 +38,23 @@ def evident_wall(rows: list[str]) -> int | None:
     joining = [wall for wall, of in regions.items() if np.isin(of[grid == "S"], of[grid == "G"]).any()]
     border = next((wall for wall in (1, 0) if _bordered(grid, wall)), None)
     if len(joining) == 1:
-        return joining[0] if border in (None, joining[0]) else None
+        wall = joining[0]
+        return wall if border == wall or (border is None and _plausible(regions[wall], grid)) else None
     # With a start and a goal that either reading joins, a door may as well be where a wall meets the edge.
     if border is None or (joining and str(1 - border) in _rim(grid)):
         return None
-    return border if _hangs_together(regions[border]) else None
+    # A border round little floor is as likely a path round some obstacles.
+    inside = grid[1:-1, 1:-1]
+    large = min(grid.shape) >= (5 if border else 7) or (border and "S" in inside and "G" in inside)
+    roomy = large and (inside != str(border)).mean() > 0.5
+    return border if roomy and _hangs_together(regions[border]) else None
+
+
+def _plausible(regions: NDArray[np.signedinteger], grid: NDArray[np.str_]) -> bool:
+    """Where a goal is cut off, the walls may happen to join it to the start. They seldom reach far."""
+    reached = np.isin(regions, regions[grid == "S"])
+    field = len(set(_rim(grid).tolist())) == 1 and _rim(reached).all()
+    return bool(reached.mean() >= 0.5 and not field)
 
 
 def _rim(grid: NDArray[Any]) -> NDArray[Any]:

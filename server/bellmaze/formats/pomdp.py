@@ -57,13 +57,13 @@ class _Reader:
 
     def _statement(self) -> None:
         words = self.words
-        word = words.take()
+        word, line = words.take(), words.line
         keyword = _KEYWORDS.get(word.lower())
         if keyword is None:
             raise words.fault(unknown("keyword", word, _KEYWORDS.values()))
         listing = words.accept("include", "exclude") if keyword == "start" else None
         if keyword in AXES and (fields := words.fields(len(self._axes(keyword)))):
-            self._entry(keyword, fields)
+            self._entry(keyword, line, fields)
         elif not words.accept(":"):
             raise words.fault(f"a colon should follow {word}")
         elif keyword in _MOST:
@@ -111,7 +111,7 @@ class _Reader:
             return names[word]
         if is_count(word) and int(word) < len(names):
             return int(word)
-        raise self.words.fault(unknown(kind[:-1], word, names))
+        raise self.words.fault(unknown(kind[:-1], word, names), word)
 
     def _start(self, listing: str | None) -> None:
         words, size = self.words, len(self._declared("states"))
@@ -133,8 +133,8 @@ class _Reader:
                 raise words.fault("start leaves no state to start in")
         self.start = weights / weights.sum()
 
-    def _entry(self, table: str, fields: list[str]) -> None:
-        words, line, axes = self.words, self.words.line, self._axes(table)
+    def _entry(self, table: str, line: int, fields: list[str]) -> None:
+        words, axes = self.words, self._axes(table)
         place = tuple(map(self._select, axes, fields))
         span = (-limits.MAX_REWARD, limits.MAX_REWARD) if table == "R" else (0, 1)
         content: Floats | float | str | None

@@ -63,8 +63,10 @@ class Words:
         self._counted = self.at
         return self._line
 
-    def fault(self, cause: str | InputError) -> InputError:
-        return fault(self.line, str(cause))
+    def fault(self, cause: str | InputError, word: str = "") -> InputError:
+        """At the word taken last, or at an earlier one of this statement."""
+        since = self.text.rfind(word, 0, self.at)
+        return fault(self.line - self.text.count("\n", since, self.at), str(cause))
 
     def fields(self, most: int) -> list[str]:
         """Takes up to so many words that each follow a colon."""

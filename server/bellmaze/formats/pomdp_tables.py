@@ -42,19 +42,19 @@ class Tables:
     def rules(self, sign: int) -> dict[str, Any]:
         """The `states` and `observations` of a graph. Each list of entries is let go once it is used."""
         states, actions, seen = self.names["states"], self.names["actions"], self.names.get("observations")
-        outcomes = _listed(self._chances("T", np.ones((len(actions), len(states)), np.bool_)))
+        a, s, s_next, p = _listed(self._chances("T", np.ones((len(actions), len(states)), np.bool_)))
         reached = np.zeros((len(actions), len(states)), np.bool_)
-        reached[outcomes[0], outcomes[2]] = True
+        reached[a, s_next] = True
         Z = self._chances("O", reached) if seen else np.ones((*reached.shape, 1))
-        rewards = sign * self._rewards(*outcomes[:3], Z) + 0.0
+        rewards = sign * self._rewards(a, s, s_next, Z) + 0.0
 
         graph: dict[str, Any] = {state: {action: [] for action in actions} for state in states}
-        for a, s, s_next, p, r in _rows(*outcomes, rewards):
-            graph[states[s]][actions[a]].append((p, states[s_next], r))
+        for action, state, after, chance, r in _rows(a, s, s_next, p, rewards):
+            graph[states[state]][actions[action]].append((chance, states[after], r))
         observations: dict[str, Any] = {}
         if seen:
-            for a, s_next, o, p in _rows(*_listed(Z)):
-                observations.setdefault(actions[a], {}).setdefault(states[s_next], {})[seen[o]] = p
+            for action, after, o, chance in _rows(*_listed(Z)):
+                observations.setdefault(actions[action], {}).setdefault(states[after], {})[seen[o]] = chance
         return {"states": graph, "observations": observations or None}
 
     def _book(self, line: int, size: int) -> None:
