@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from timeit import timeit
+from typing import Any
 
 import numpy as np
 from quantecon.markov import DiscreteDP
@@ -42,8 +43,24 @@ def compare(side: int) -> Row:
     return Row(f"solve {side}×{side}", mine * 1e3, "ms", theirs * 1e3, f"QuantEcon {fastest}", target=4)
 
 
+def hard_worlds() -> dict[str, dict[str, Any]]:
+    """Worlds in which sweeps settle slowly, so that policies are evaluated by elimination."""
+    maze = random_maze(200)
+    room = [row.replace("#", ".") for row in maze["rows"]]
+    lake = {"rows": [row.replace("#", "H") for row in maze["rows"]], "tiles": {"H": {"terminal": True}}}
+    free = {"gamma": 1, "step_reward": 0}
+    return {
+        "open room, free steps, γ 1": maze | free | {"rows": room},
+        "frozen lake, γ 1": lake | free | {"slip": 2 / 3},
+    }
+
+
 def measure() -> Iterator[Row]:
     yield from map(compare, (50, 200))
+    for name, document in hard_worlds().items():
+        world = bellmaze.load(document)
+        for work in (bellmaze.solve, bellmaze.evaluate):
+            yield Row(f"{work.__name__} 200×200 {name}", best_times(partial(work, world), repeats=1)[0] * 1e3)
 
 
 if __name__ == "__main__":

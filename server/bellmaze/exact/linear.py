@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 CROWD = 1000  # more states than ten moves can reach on a grid
 LARGE, DENSE = 3000, 200_000  # from so many states or moves, elimination goes by blocks
+FADING = 1e-8  # a leak so slight that visits are nearly in proportion to the stationary distribution
 SAFE = 1e200  # steps; in a shorter episode, a chance that underflows makes no difference
 
 
@@ -50,6 +51,17 @@ class System:
             if leak.all() or (np.abs(blocks.solve(np.ones(len(leak)))) < SAFE).all():
                 return blocks
         return Elimination(moves, leak)
+
+
+def traffic(moves: "csr_array[np.float64]") -> Floats:
+    """Roughly in proportion to how often each state is visited, within each recurrent class."""
+    from scipy.sparse import eye_array
+    from scipy.sparse.linalg import spsolve
+
+    moves, ones = (1 - FADING) * moves, np.ones(moves.shape[0])
+    if len(ones) > CROWD:
+        return System(moves, FADING * ones).solve(ones, left=True)
+    return np.asarray(spsolve((eye_array(len(ones)) - moves.T.tocsr()).tocsc(), ones), np.float64)
 
 
 def _tangled(moves: "csr_array[np.float64]") -> bool:

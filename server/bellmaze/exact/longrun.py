@@ -3,13 +3,11 @@
 import numpy as np
 
 from bellmaze.exact.layout import Layouts
-from bellmaze.exact.linear import System
+from bellmaze.exact.linear import System, traffic
 from bellmaze.exact.reach import end_components, matrix
 from bellmaze.exact.rules import Rules
 from bellmaze.exact.ties import TIE
 from bellmaze.world.model import Flags, Floats
-
-FADING = 1e-8  # a leak so slight that visits are nearly in proportion to the stationary distribution
 
 
 class LongRun:
@@ -62,8 +60,6 @@ def anchors_of(chain: Rules) -> Flags:
     label, recurrent = end_components(chain, chain.allowed)
     states, anchor = np.flatnonzero(recurrent), np.zeros(len(label), np.bool_)
     if len(states):
-        ones = np.ones(len(states))
-        system = System((1 - FADING) * matrix(chain)[states][:, states], FADING * ones)
-        states = states[np.argsort(-system.solve(ones, left=True))]
+        states = states[np.argsort(-traffic(matrix(chain)[states][:, states]))]
         anchor[states[np.unique(label[states], return_index=True)[1]]] = True
     return anchor
