@@ -3,6 +3,7 @@
 import pytest
 
 import bellmaze
+from bellmaze.chains import markov
 from bellmaze.formats import read
 from bellmaze.progress import Job, Stopped
 from tests.chains.test_lens import viewer
@@ -59,3 +60,10 @@ def test_work_that_was_abandoned_gives_the_same_when_taken_up_again(name):
         with pytest.raises(Stopped):
             Fuse(after).run(work)
         assert work() == expected
+
+
+def test_reports_do_not_change_a_sampled_path(monkeypatch):
+    chain = bellmaze.chain(bellmaze.load(LAKE), restart=True)
+    expected = chain.sample(100)
+    monkeypatch.setattr(markov, "STINT", 50)
+    assert chain.sample(100) == expected

@@ -25,6 +25,7 @@ from bellmaze.world.world import World
 
 MAX_STEPS = 1_000_000
 MAX_RESTARTS = 2_000_000  # terminal states times starts
+STINT = 100_000_000  # outcomes looked at between two reports
 
 
 class Path(NamedTuple):
@@ -112,7 +113,11 @@ class Chain:
     def walk(self, start: Floats, steps: int, seed: int) -> tuple[Ints, Floats]:
         """The states of one path, as places in `states`, and its rewards."""
         path, rewards = np.empty(steps + 1, np.int32), np.empty(steps)
-        _walk(self._outcomes, start, seeded(seed), path, rewards)
+        streams, stint = seeded(seed), 1 + STINT // int(np.diff(self._outcomes.first).max())
+        path[0] = _first(start, streams)
+        for t in range(0, steps, stint):
+            report(FOLLOWING, t / steps)
+            _walk(self._outcomes, streams, path[t:], rewards[t : t + stint])
         return path, rewards
 
     def resolvent(self) -> System | None:
@@ -154,11 +159,15 @@ class Chain:
 
 
 @kernel
-def _walk(outcomes: Rules, start: Floats, streams: Streams, path: Ints, rewards: Floats) -> None:
+def _first(start: Floats, streams: Streams) -> int:
     s = draw(streams, WORLD, start, 0, len(start))
     while start[s] == 0:  # rounding can carry a draw past the last start
         s -= 1
-    path[0] = s
+    return s
+
+
+@kernel
+def _walk(outcomes: Rules, streams: Streams, path: Ints, rewards: Floats) -> None:
     for t in range(len(rewards)):
         k = draw(streams, WORLD, outcomes.prob, outcomes.first[path[t]], outcomes.first[path[t] + 1])
         path[t + 1], rewards[t] = outcomes.next[k], outcomes.reward[k]

@@ -21,12 +21,13 @@ MILESTONES = np.unique(np.geomspace(1, MAX_STEPS, 120).astype(int))
 
 class Walk:
     def __init__(self, chain: Chain, origin: int | None, seed: int) -> None:
-        start = chain.beginning(origin)
-        self.chain, self.path = chain, chain.walk(start, MAX_STEPS, seed)[0]
-        self.mixture = chain.classes.long_run(start)
+        self.chain, self.start, self.seed = chain, chain.beginning(origin), seed
+        self.path, self.mixture = np.empty(0, np.int32), chain.classes.long_run(self.start)
 
     def at(self, length: int) -> tuple[Floats, replies.Approach]:
         """Once in a closed class, a path can only approach that class's own distribution."""
+        if length >= len(self.path):
+            self.path = self.chain.walk(self.start, min(4 * length, MAX_STEPS), self.seed)[0]
         classes, size = self.chain.classes, len(self.mixture)
         label = classes.label[self.path[length]]
         stationary = self.mixture if label == TRANSIENT else classes.shares * (classes.label == label)
