@@ -127,7 +127,7 @@ def test_a_maze_has_no_rows_for_walls_and_one_for_its_exits():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda world: chain("lecture-chain"), "expected a World"),
+        (lambda world: chain("lecture-chian"), "lecture-chain"),
         (lambda world: chain(world, "optimum"), "Did you mean 'optimal'"),
         (lambda world: chain(world, action="stop"), "unknown action"),
         (lambda world: chain(world).stationary("D"), "unknown state"),

@@ -145,10 +145,15 @@ def test_the_lookahead_never_gives_nan():
     assert action_values(bellmaze.load(graph(0, **states)).model, values)[0].tolist() == [2, 0, 1, 0]
 
 
+def test_solve_takes_whatever_load_does():
+    assert bellmaze.solve("cliff").start_value == -13
+    assert bellmaze.evaluate({"rows": ["SG"]}, {"0,0": {"right": 1}}).start_value == pytest.approx(10)
+
+
 def test_bad_input_is_named():
     world = bellmaze.load({"rows": ["S.G"]})
-    with pytest.raises(bellmaze.InputError, match=r"bellmaze\.load"):
-        bellmaze.solve({"rows": ["S.G"]})
+    with pytest.raises(bellmaze.InputError, match="Did you mean 'rows'"):
+        bellmaze.solve({"rows": ["S.G"], "row": 1})
     with pytest.raises(bellmaze.InputError, match="Did you mean 'random'"):
         bellmaze.evaluate(world, "randm")
     with pytest.raises(bellmaze.InputError, match="shape"):

@@ -15,13 +15,12 @@ from bellmaze.exact import evaluate_model, solve_model
 from bellmaze.exact.linear import System
 from bellmaze.exact.reach import Backward, matrix
 from bellmaze.exact.rules import Rules
-from bellmaze.exact.solution import model_of
+from bellmaze.formats import load
 from bellmaze.jit import kernel
 from bellmaze.progress import report
 from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Floats, Ints, Model
 from bellmaze.world.tables import PolicyTable, plain, read_policy, uniform
-from bellmaze.world.world import World
 
 MAX_STEPS = 1_000_000
 MAX_RESTARTS = 2_000_000  # terminal states times starts
@@ -182,10 +181,10 @@ def always(model: Model, action: str, otherwise: Floats) -> Floats:
 
 
 def chain(
-    world: World, policy: str | PolicyTable = "random", *, action: str | None = None, restart: bool = False
+    world: object, policy: str | PolicyTable = "random", *, action: str | None = None, restart: bool = False
 ) -> Chain:
     """The chain of `"random"`, `"optimal"` or `{state: {action: probability}}`, or of one `action`."""
-    model = model_of(world)
+    model = load(world).model
     if not isinstance(policy, str):
         table = read_policy(model, policy)
     elif policy in ("random", "optimal"):

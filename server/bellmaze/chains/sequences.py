@@ -8,11 +8,10 @@ from scipy.sparse import csr_array
 
 from bellmaze.chains.arguments import slot_of, whole
 from bellmaze.errors import InputError
-from bellmaze.exact.solution import model_of
+from bellmaze.formats import load
 from bellmaze.jit import kernel
 from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints, Model
-from bellmaze.world.world import World
 
 MAX_DEPTH = 200
 MAX_LISTED = 100_000  # leaves
@@ -177,8 +176,8 @@ class Tree:
         return f"<Tree of depth {self.depth}: {self.leaves:,} leaves in {len(self.reached):,} states>"
 
 
-def tree(world: World, state: str | None = None, depth: int = 2) -> Tree:
+def tree(world: object, state: str | None = None, depth: int = 2) -> Tree:
     """The tree from a state, or else from the likeliest start."""
-    model = model_of(world)
+    model = load(world).model
     root = int(model.start.argmax()) if state is None else slot_of(model, state)
     return Tree(model, root, whole("depth", depth, MAX_DEPTH))

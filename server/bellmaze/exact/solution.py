@@ -11,6 +11,7 @@ from bellmaze.exact.bounded import solve_bounded, step_cost
 from bellmaze.exact.notes import Note, find_notes
 from bellmaze.exact.rules import SOLVING, Rules
 from bellmaze.exact.undiscounted import evaluate_undiscounted, solve_undiscounted
+from bellmaze.formats import load
 from bellmaze.progress import report
 from bellmaze.world.document import SUM_TOLERANCE
 from bellmaze.world.lazy import lazy
@@ -60,14 +61,15 @@ class Solution(Tabulated):
         return f"<Solution: {kind} of {self.model.is_state.sum():,} states, start {self.start_value:.6g}>"
 
 
-def solve(world: World) -> Solution:
+def solve(world: object) -> Solution:
     """v*, q* and every best action, within 1e-6."""
     return evaluate(world, "optimal")
 
 
-def evaluate(world: World, policy: str | PolicyTable = "random") -> Solution:
+def evaluate(world: object, policy: str | PolicyTable = "random") -> Solution:
     """The values of a policy: `"random"`, `"optimal"` or `{state: {action: probability}}`."""
-    model = model_of(world)
+    world = load(world)
+    model = world.model
     if not isinstance(policy, str):
         solution = evaluate_model(model, read_policy(model, policy))
     elif policy == "random":
@@ -106,9 +108,3 @@ def evaluate_model(model: Model, policy: Floats) -> Solution:
 
 def _is_bounded(model: Model, rules: Rules) -> bool:
     return model.gamma < 1 or step_cost(rules) > 0
-
-
-def model_of(world: object) -> Model:
-    if not isinstance(world, World):
-        raise InputError(f"expected a World, not {world!r:.60}. Make one with bellmaze.load(...)")
-    return world.model

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from bellmaze.errors import InputError
 from bellmaze.progress import report
+from bellmaze.world.lazy import lazy
 from bellmaze.world.limits import MAX_SIDE
 
 MAX_LINES = 2_000
@@ -37,13 +38,13 @@ class Line:
     text: str
     listed: bool = False  # an item of a list, and so certainly a row
 
-    @cached_property
+    @lazy
     def worded(self) -> bool:
         """Whether it holds a date or a word: three letters with a vowel, or two of another script."""
         start = self.text[:MAX_SIDE].lower()
         return any(map(_is_word, _LETTERS.findall(start))) or _DATE.search(start) is not None
 
-    @cached_property
+    @lazy
     def fields(self) -> list[str] | None:
         """The parts between quotes or separators, or None where the line has neither."""
         body = self.text.rstrip(",; \t]").lstrip(" [")
@@ -52,7 +53,7 @@ class Line:
         separator = next((mark for mark in ";\t," if mark in body.lstrip()), None)
         return body.split(separator) if separator else None
 
-    @cached_property
+    @lazy
     def tokens(self) -> list[str]:
         """Each cell as it is written, where spaces mean nothing."""
         report(READING)
@@ -62,12 +63,12 @@ class Line:
         filled = [index for index, part in enumerate(parts) if part.strip()]
         return parts[filled[0] : filled[-1] + 1] if filled else []
 
-    @cached_property
+    @lazy
     def cells(self) -> str:
         """One capital or digit a cell, where spaces mean nothing."""
         return self.tokens[0].strip().upper() if len(self.tokens) == 1 else _symbols(self.tokens)
 
-    @cached_property
+    @lazy
     def drawing(self) -> str:
         """One capital or sign a cell, where a space is a cell too."""
         if self.fields and len(self.fields) > 1:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from bellmaze.formats.lines import Line
 
@@ -34,7 +33,9 @@ def evident_wall(rows: list[str]) -> int | None:
     absent = [wall for wall in (1, 0) if str(wall) not in grid]
     if absent:
         return absent[0]
-    regions = {wall: ndimage.label(grid != str(wall))[0] for wall in (1, 0)}
+    from scipy.ndimage import label  # slow to import, and few files need it
+
+    regions = {wall: label(grid != str(wall))[0] for wall in (1, 0)}
     joining = [wall for wall, of in regions.items() if np.isin(of[grid == "S"], of[grid == "G"]).any()]
     border = next((wall for wall in (1, 0) if _bordered(grid, wall)), None)
     if len(joining) == 1:

@@ -1,7 +1,6 @@
 """A world as a Gymnasium environment. It samples the compiled model, and has no rules of its own."""
 
 from bisect import bisect
-from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -16,6 +15,7 @@ from bellmaze.formats import load
 from bellmaze.homework import rendering
 from bellmaze.homework.numbering import action_names, observation_names, performed, state_slots
 from bellmaze.homework.registration import ENTRY_POINT, ID
+from bellmaze.world.lazy import lazy
 from bellmaze.world.world import World
 
 Outcome = tuple[float, int, float, bool]  # probability, next state, reward, terminated
@@ -50,7 +50,7 @@ class WorldEnv(gymnasium.Env[int, int]):
         self.layout = -1
         self._follow_changes()
 
-    @cached_property
+    @lazy
     def P(self) -> dict[int, dict[int, list[Outcome]]]:
         """`P[s][a]` lists (probability, next state, reward, terminated), for the layout in force."""
         return {s: {a: self._outcomes(s, a) for a in self._actions} for s in range(len(self.slots))}

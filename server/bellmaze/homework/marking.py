@@ -1,6 +1,5 @@
 """A student's tables beside the exact answer, for `check` and for the live page alike."""
 
-from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -10,6 +9,7 @@ from bellmaze.algorithms.core.space import states
 from bellmaze.exact import action_values
 from bellmaze.homework.tables import Kind
 from bellmaze.runs.truth import Truth
+from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Flags, Floats, Model
 
 Tables = dict[Kind, Floats]  # by slot, NaN where the student says nothing
@@ -62,14 +62,14 @@ class Estimate:
             return np.asarray(np.nan_to_num(self.tables["q"]).any(axis=1))
         return ~np.isnan(self.values())
 
-    @cached_property
+    @lazy
     def _q(self) -> Floats | None:
         if self.learns_q or "values" not in self.tables:
             return self.tables.get("q")
         values = self.values()
         return action_values(self.model, np.where(np.isnan(values), 0, values))
 
-    @cached_property
+    @lazy
     def _known_q(self) -> Floats:
         """Finite, and lowest where it is missing."""
         q = np.zeros(self.model.allowed.shape) if self._q is None else self._q

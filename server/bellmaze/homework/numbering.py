@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from bellmaze.errors import InputError, unknown
 from bellmaze.formats.environment import MOVE_ORDERS
 from bellmaze.world.document import Maze
+from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Flags, Model
 from bellmaze.world.world import World
 
@@ -26,7 +26,7 @@ class Numbering:
     row: Indices  # [S] of each slot of the model, or −1
     grid: tuple[int, ...] | None = None  # the shape that the rows may have, besides a flat one
 
-    @cached_property
+    @lazy
     def index(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.names)}
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from bellmaze.errors import Document
-from bellmaze.world.document import Count
+from bellmaze.world.document import Count, Many
 from bellmaze.world.limits import MAX_NAME
 
 MAX_WORDS = 20_000  # characters of a text, once it is filled
@@ -18,7 +18,7 @@ Words = Annotated[str, Field(max_length=MAX_WORDS)]
 class Question(Document):
     kind: Kind
     text: Words
-    actions: list[Name] = []  # to choose from
+    actions: Many[Name] = []  # to choose from
 
 
 class Truth(Document):
@@ -28,8 +28,8 @@ class Truth(Document):
     text: Words = ""  # why
     number: float | None = None
     tolerance: float = 0
-    actions: list[Name] = []
-    slots: list[Count] = []
+    actions: Many[Name] = []
+    slots: Many[Count] = []
 
 
 class Card(Document):

@@ -5,14 +5,14 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 from pydantic_core import to_json
 
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.lessons.card import Name
 from bellmaze.runs.experiment import Edit, Experiment, Json, Patch
 from bellmaze.runs.patches import patched
-from bellmaze.world.document import Count
+from bellmaze.world.document import Count, reads_format
 from bellmaze.world.presets import presets
 
 FORMAT = 1
@@ -92,17 +92,10 @@ class Scene(Script):
 
 
 class Lesson(Document):
-    format: int = FORMAT
+    format: Annotated[int, reads_format(FORMAT)] = FORMAT
     title: Title
     about: Text = ""
     scenes: Annotated[list[Scene], Field(min_length=1, max_length=MAX_SCENES)]
-
-    @field_validator("format")
-    @classmethod
-    def _known_format(cls, version: int) -> int:
-        if version != FORMAT:
-            raise InputError(f"this release reads lessons of format {FORMAT}, not {version}")
-        return version
 
 
 def parse(schema: type[DocumentT], text: str | bytes) -> DocumentT:

@@ -9,12 +9,12 @@ from itertools import zip_longest
 from typing import Annotated, Any, Self
 from urllib.parse import unquote
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 from pydantic_core import to_json
 
 from bellmaze.errors import Document, InputError
 from bellmaze.runs.view import MAX_BOARDS, View
-from bellmaze.world.document import Count
+from bellmaze.world.document import Count, Many, reads_format
 
 FORMAT = 1
 MAX_EDITS = 100_000
@@ -34,7 +34,7 @@ class Patch(Document):
     """What turns one world document into another."""
 
     fields: Json = {}  # new values of whole fields; null removes one
-    cells: list[tuple[Count, Count, str]] = []  # row, column, and the characters written from there on
+    cells: Many[tuple[Count, Count, str]] = []  # row, column, and the characters written from there on
 
 
 class Edit(Document):
@@ -42,19 +42,19 @@ class Edit(Document):
 
     at_step: Count
     world: Patch | None = None
-    parameters: list[Json] = []  # the changed ones, for each board
+    parameters: Many[Json] = []  # the changed ones, for each board
     move: str | None = None  # the action of the next step
 
 
 class Experiment(Document):
-    format: int = FORMAT
+    format: Annotated[int, reads_format(FORMAT)] = FORMAT
     world: Json
     algorithm: str = "q-learning"
     parameters: Json = {}
     seed: Count = 0
     rivals: Annotated[list[Method], Field(max_length=MAX_BOARDS - 1)] = []
     same_episodes: bool = False  # the rivals take the first board's actions
-    edits: Annotated[list[Edit], Field(max_length=MAX_EDITS)] = []
+    edits: Annotated[Many[Edit], Field(max_length=MAX_EDITS)] = []
     step: Annotated[Count, Field(le=MAX_STEP)] = 0
     update: Count | None = None  # within the step; null is its last
     reached: Count = 0  # the furthest step so far
@@ -77,15 +77,6 @@ class Experiment(Document):
             return 0
         parting = next(((a, b) for a, b in zip_longest(self.edits, other.edits) if a != b), ())
         return min((edit.at_step for edit in parting if edit), default=math.inf)
-
-    @field_validator("format")
-    @classmethod
-    def _known_format(cls, version: int) -> int:
-        if version != FORMAT:
-            raise InputError(
-                f"this release reads format {FORMAT}, not {version}; a newer bellmaze may open it"
-            )
-        return version
 
     @model_validator(mode="after")
     def _edits_fit(self) -> Self:

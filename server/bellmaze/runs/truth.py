@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from bellmaze.algorithms.core.algorithm import Algorithm, Setting
 from bellmaze.exact import Note, Solution, evaluate_model, solve_model
 from bellmaze.progress import report
+from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Flags, Floats, Model
 from bellmaze.world.tables import uniform
 
@@ -125,7 +126,7 @@ class Truth:
         space = self.setting.space
         return table if space.observations is None else table[space.of_slot]
 
-    @cached_property
+    @lazy
     def _within_reach(self) -> Flags:
         policy = self.setting.policy if self.predicts else None
         return reachable(self.model, self.model.allowed if policy is None else policy > 0) & self.model.acting

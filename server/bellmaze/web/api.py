@@ -16,12 +16,11 @@ from bellmaze.exact import solve
 from bellmaze.formats import Ambiguous, load, read
 from bellmaze.runs.experiment import parse_experiment
 from bellmaze.web import homework, lessons, replies, rooms, studies
-from bellmaze.web.attended import Attended
 from bellmaze.web.capacity import MAX_RUNS, Capacity
 from bellmaze.web.catalog import Catalog, catalog
 from bellmaze.web.channel import TRY_LATER, Channel
 from bellmaze.web.frames import Framer
-from bellmaze.web.homework.routes import read_body
+from bellmaze.web.requests import Attended, read_body
 from bellmaze.web.session import Session, world_text
 from bellmaze.web.workers import promptly
 from bellmaze.world.generators import generate

@@ -11,7 +11,6 @@ from pydantic import (
     Field,
     StrictBool,
     Tag,
-    field_validator,
     model_validator,
 )
 
@@ -53,6 +52,19 @@ def _is(kind: type | tuple[type, ...]) -> Discriminator:
         return "<many>" if isinstance(value, kind) else "<one>"
 
     return Discriminator(branch)
+
+
+def reads_format(newest: int) -> AfterValidator:
+    """For the `format` of a document that users keep."""
+
+    def check(version: int) -> int:
+        if version != newest:
+            raise InputError(
+                f"this release reads format {newest}, not {version}; a newer bellmaze may open it"
+            )
+        return version
+
+    return AfterValidator(check)
 
 
 T = TypeVar("T")
@@ -143,17 +155,10 @@ class Radius(Document):
 
 
 class _Common(Document):
-    format: Annotated[int, Numeric] = 1
+    format: Annotated[int, Numeric, reads_format(1)] = 1
     name: Annotated[str, Field(max_length=limits.MAX_NAME)] | None = None
     gamma: Probability = 0.9
     step_limit: Annotated[int, Field(ge=1, le=limits.MAX_STEP_LIMIT), Numeric] | None = None
-
-    @field_validator("format")
-    @classmethod
-    def _known_format(cls, version: int) -> int:
-        if version != 1:
-            raise InputError(f"this release reads format 1, not {version}; a newer bellmaze may open it")
-        return version
 
 
 class Maze(_Common):

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """For slow work. Before Python 3.12, `cached_property` makes all objects of a class wait in turn."""
+    """Before Python 3.12, `cached_property` makes all objects of a class wait in turn."""
 
     def __init__(self, make: Callable[[Any], T]) -> None:
         self._make, self.__doc__ = make, make.__doc__

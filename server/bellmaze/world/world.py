@@ -1,11 +1,11 @@
 """A checked world document together with its compiled model."""
 
-from functools import cached_property
 from typing import Any
 
 from bellmaze.drawable import Drawable
 from bellmaze.world.document import Maze, read_document
 from bellmaze.world.graph import compile_graph
+from bellmaze.world.lazy import lazy
 from bellmaze.world.maze import compile_maze
 from bellmaze.world.model import Model
 
@@ -22,7 +22,7 @@ class World(Drawable):
     def name(self) -> str:
         return self.document.name or "Untitled"
 
-    @cached_property
+    @lazy
     def change_steps(self) -> list[int]:
         """The step at which each layout takes over, in the document's order. Layout 0 is `rows`."""
         changes = self.document.changes if isinstance(self.document, Maze) else []

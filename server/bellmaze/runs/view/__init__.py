@@ -8,7 +8,7 @@ from bellmaze.errors import Document
 from bellmaze.runs.view.chains import ChainsView
 from bellmaze.runs.view.fog import FogView
 from bellmaze.runs.view.study import StudyView
-from bellmaze.world.document import Count, Distribution, Name
+from bellmaze.world.document import Count, Distribution, Named
 
 MAX_BOARDS = 4
 
@@ -37,7 +37,7 @@ class View(Document):
     selected: Count | None = None  # a slot of the model
     speed: Annotated[float, Field(ge=0)] = 30  # steps a second; 0 is full speed
     camera: Camera = Camera()
-    painted: dict[Name, Distribution] = {}  # a policy; states left out act at random
+    painted: Named[Distribution] = {}  # a policy; states left out act at random
     chains: ChainsView = ChainsView()
     fog: FogView = FogView()
     study: StudyView = StudyView()

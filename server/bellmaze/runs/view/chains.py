@@ -12,12 +12,13 @@ from bellmaze.world.document import Count
 MAX_TIME = 1000
 
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
+Place = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
 
 
 class ChainsView(Document):
     """Paths, distributions and trees begin in the selected state, or else at the start."""
 
-    places: dict[str, Annotated[list[Coordinate], Field(min_length=2, max_length=2)]] = {}
+    places: Annotated[dict[str, Place], Field(fail_fast=True)] = {}
     tab: Literal["matrix", "path", "distribution", "values", "tree"] = "matrix"
     policy: Literal["random", "optimal", "painted", "run"] = "random"
     action: str | None = None  # taken wherever it is legal, in place of the policy

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from bellmaze.errors import Document
-from bellmaze.world.document import Count
+from bellmaze.world.document import Count, Many
 from bellmaze.world.limits import MAX_NAME
 
 Unit = Literal["episode", "step", "sweep"]
@@ -21,7 +21,7 @@ class Entrant(Document):
 class Design(Document):
     """What to run and what to measure. Null stands for whatever suits the methods."""
 
-    methods: list[Entrant] = []
+    methods: Many[Entrant] = []
     seeds: Count | None = None  # how many
     seed: Count = 0  # the first of them
     unit: Unit | None = None

@@ -13,10 +13,11 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.exact import evaluate
-from bellmaze.formats import FORMATS, MAX_BYTES, load, read
+from bellmaze.formats import FORMATS, load, read
 from bellmaze.runs.experiment import Json
 from bellmaze.runs.run import Run
 from bellmaze.runs.stages import read_parameters
+from bellmaze.web.requests import read_body
 from bellmaze.web.workers import CORES, in_turn, promptly, work_for
 from bellmaze.world.document import Count
 from bellmaze.world.presets import presets
@@ -128,7 +129,7 @@ async def train(request: Request) -> Response:
         await promptly(partial(work_for, work, 0))  # the first slice may compile, which is not counted
         deadline = perf_counter() + MAX_SECONDS
         while not await in_turn(partial(work_for, work, TURN)):
-            if perf_counter() > deadline or await request.is_disconnected():
+            if perf_counter() > deadline:
                 raise InputError(
                     f"training reached the limit of {MAX_SECONDS} seconds at step {run.steps:,}. "
                     "Ask for less, or use `bellmaze train`"
@@ -152,15 +153,6 @@ async def convert(
 @router.get("/docs", include_in_schema=False)
 def docs() -> RedirectResponse:
     return RedirectResponse("../docs/")
-
-
-async def read_body(request: Request) -> bytes:
-    content = bytearray()
-    async for chunk in request.stream():
-        content += chunk
-        if len(content) > MAX_BYTES:
-            raise InputError(f"this is larger than the limit of {MAX_BYTES // 10**6} MB")
-    return bytes(content)
 
 
 TaskT = TypeVar("TaskT", bound=_Task)

@@ -22,7 +22,7 @@ from bellmaze.lessons.document import (
 from bellmaze.lessons.placeholders import arguments_of
 from bellmaze.lessons.readings import VOCABULARY
 from bellmaze.lessons.staging import Staged, stage
-from bellmaze.web.homework.routes import read_body
+from bellmaze.web.requests import read_body
 from bellmaze.web.workers import CORES, promptly
 
 router = APIRouter(prefix="/lessons")

@@ -1,10 +1,22 @@
-"""Ending the work of an HTTP request when its client leaves."""
+"""HTTP requests: a body of bounded size, and work that ends when the client leaves."""
 
 import asyncio
 
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from bellmaze.errors import InputError
+from bellmaze.formats import MAX_BYTES
 from bellmaze.web.workers import until_one_ends
+
+
+async def read_body(request: Request) -> bytes:
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        if len(content) > MAX_BYTES:
+            raise InputError(f"this is larger than the limit of {MAX_BYTES // 10**6} MB")
+    return bytes(content)
 
 
 class Attended:
