@@ -214,7 +214,7 @@ def stored(board, update, shown):
     moved = record["before"] + record["alpha"] * (record["target"] - record["before"])
     assert moved == pytest.approx(shown["after"], rel=1e-12, abs=1e-12)
     if board.name == "double-q-learning":  # it reports the mean of two tables
-        return board.written(record)[0][s, space.actions.index(shown["action"])]
+        return board.written(record)[s, space.actions.index(shown["action"])]
     return board.q()[s, space.actions.index(shown["action"])] if board.learns_q else board.values()[s]
 
 

@@ -11,10 +11,10 @@ from bellmaze.web.api import warm_up
 
 def compile_everything() -> None:
     warm_up()
-    # The methods with weights share their slowest functions, so one process takes them all.
+    # A process compiles the helpers of a family once. The later families are the slowest, and go first.
     groups: dict[str, list[str]] = {}
     for name, algorithm in reversed(registry().items()):
-        groups.setdefault("weights" if algorithm.generalises else family_of(algorithm), []).append(name)
+        groups.setdefault(family_of(algorithm), []).append(name)
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         finished = pool.map(_compile, groups.values())
         with_progress("Compiling", (done / len(groups) for done, _ in enumerate(finished, 1)))
@@ -25,3 +25,4 @@ def _compile(names: list[str]) -> None:
         run = Run("lecture-maze", name).advance(steps=2000)
         run.explain()
         run.score()
+        run.timeline.boards[0].behaviour()

@@ -23,7 +23,11 @@ class _Frozen(NamedTuple):
     pieces: list[bytes]
 
     def thawed(self) -> NDArray[Any]:
-        return np.frombuffer(b"".join(self.pieces), self.dtype).reshape(self.shape)
+        array = np.empty(self.shape, self.dtype)
+        content = _bytes_of(array).data
+        for index, piece in enumerate(self.pieces):
+            content[index * PIECE : index * PIECE + len(piece)] = piece
+        return array
 
 
 class Checkpoint:
@@ -33,25 +37,36 @@ class Checkpoint:
         self.step = step
         self._frozen = [[arrays._make(map(_freeze, arrays)) for arrays in snapshot] for snapshot in snapshots]
         self.arrays: list[_Frozen] = [array for board in self._frozen for arrays in board for array in arrays]
-        self.size = sum(len(piece) for array in self.arrays for piece in array.pieces)
+        self.size = sum(array.nbytes for snapshot in snapshots for arrays in snapshot for array in arrays)
 
     @property
     def snapshots(self) -> list[tuple[Any, Any]]:
+        """New arrays each time, for boards to keep."""
         return [
             (state._make(map(_Frozen.thawed, state)), tables._make(map(_Frozen.thawed, tables)))
             for state, tables in self._frozen
         ]
 
-    def share(self, other: "Checkpoint") -> None:
-        """Most of a long run's history, and of a large maze's tables, has not changed since `other`."""
+    def share(self, other: "Checkpoint") -> int:
+        """Most of a long run's history, and of a large maze's tables, has not changed since `other`.
+
+        Returns how many bytes the two have in common.
+        """
+        common = 0
         for mine, theirs in zip(self.arrays, other.arrays, strict=False):
             for index, (piece, known) in enumerate(zip(mine.pieces, theirs.pieces, strict=False)):
                 if piece == known:
                     mine.pieces[index] = known
+                    common += len(known)
+        return common
+
+
+def _bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
+    return array.reshape(-1).view(np.uint8)
 
 
 def _freeze(array: NDArray[Any]) -> _Frozen:
-    content = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    content = _bytes_of(np.ascontiguousarray(array))
     pieces = [content[at : at + PIECE].tobytes() for at in range(0, len(content), PIECE)]
     return _Frozen(array.dtype, array.shape, pieces)
 
@@ -83,10 +98,8 @@ class Checkpoints:
         return self._work >= self._spacing
 
     def add(self, checkpoint: Checkpoint) -> None:
-        neighbour = self.before(checkpoint.step)
-        checkpoint.share(neighbour)
+        self._size += checkpoint.size - checkpoint.share(self.before(checkpoint.step))
         insort(self._kept, checkpoint, key=attrgetter("step"))
-        self._size += _size_of([neighbour, checkpoint]) - _size_of([neighbour])
         self._work = 0
         if self._bare[0] < checkpoint.step < self._bare[1]:
             self._bare = checkpoint.step, self._bare[1]

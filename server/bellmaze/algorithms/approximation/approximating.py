@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation import displays
-from bellmaze.algorithms.approximation.architecture import Architecture, Weights
-from bellmaze.algorithms.approximation.features import Features, make_features
+from bellmaze.algorithms.approximation.architecture import SURVEY_BATCH, Architecture, Weights
+from bellmaze.algorithms.approximation.blueprint import Blueprint
+from bellmaze.algorithms.approximation.features import Features
 from bellmaze.algorithms.approximation.ledger import Ledger
 from bellmaze.algorithms.approximation.network import Net, renudge
 from bellmaze.algorithms.approximation.threads import one_thread
@@ -17,15 +18,13 @@ from bellmaze.algorithms.core.agent import Records
 from bellmaze.algorithms.core.algorithm import NEVER, Layer, Setting
 from bellmaze.algorithms.core.explanation import Explanation, number
 from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.memory import Remembered
 from bellmaze.algorithms.core.parameters import Record
 from bellmaze.algorithms.core.space import Space
 from bellmaze.algorithms.core.temporal import explain_waiting
 from bellmaze.algorithms.exhibits import Exhibit, Facts, Focus
 from bellmaze.errors import InputError
-from bellmaze.world.model import Floats, Ints
+from bellmaze.world.model import Floats
 
-RUNAWAY = 1e6  # times the largest return that the world allows
 VALUE = ("value",)  # the one output of a model of state values
 
 
@@ -35,30 +34,6 @@ class Tables(NamedTuple):
     w_stamps: NDArray[np.int64]
     tally: Records
     log: Records
-
-
-class Blueprint:
-    """What follows from one setting."""
-
-    def __init__(self, setting: Setting, kind: type["Approximating"]) -> None:
-        p, rules = setting.parameters, setting.model.dynamics
-        self.setting, self.features = setting, make_features(setting.space, p)
-        horizon = rules.step_limit if rules.gamma == 1 else min(1 / (1 - rules.gamma), 1e9)
-        largest = max(1.0, np.abs(rules.reward).max(initial=0)) * horizon
-        self.bound = float(RUNAWAY * (largest + abs(getattr(p, "initial_value", 0))))
-        hidden = p.hidden if p.approximator == "network" else []
-        self.models = {
-            name: Architecture(self.features, hidden, outputs, self.bound)
-            for name, outputs in kind.outputs_of(setting).items()
-        }
-        self._histories = _histories_of(setting.space)
-
-    def suits(self, setting: Setting) -> bool:
-        return setting is self.setting and _histories_of(setting.space) is self._histories
-
-
-def _histories_of(space: Space) -> Ints | None:
-    return space.owner.state.histories if isinstance(space, Remembered) else None
 
 
 class Approximating(Learner):
@@ -77,7 +52,7 @@ class Approximating(Learner):
     @classmethod
     def check(cls, setting: Setting) -> None:
         """Refuses a setting whose features or weights would be past their limits."""
-        Blueprint(setting, cls)
+        Blueprint(setting, cls.outputs_of(setting))
 
     @classmethod
     def outputs_of(cls, setting: Setting) -> dict[str, tuple[str, ...]]:
@@ -87,7 +62,7 @@ class Approximating(Learner):
     @property
     def blueprint(self) -> Blueprint:
         if not (self._blueprint and self._blueprint.suits(self.setting)):
-            self._blueprint = Blueprint(self.setting, type(self))
+            self._blueprint = Blueprint(self.setting, self.outputs_of(self.setting))
         return self._blueprint
 
     @property
@@ -139,6 +114,13 @@ class Approximating(Learner):
             self._outputs[name] = self.survey(name, getattr(self.tables, name))
         return self._outputs[name]
 
+    def outputs_in(self, s: int) -> Floats:
+        """A row of `outputs()`. It is worked out in the same batch as there, so that BLAS rounds alike."""
+        begin = s - s % SURVEY_BATCH
+        batch = np.arange(begin, min(begin + SURVEY_BATCH, self.setting.space.size), dtype=np.int32)
+        with self.threads():
+            return np.asarray(self.models["w"].survey(self.tables.w, batch)[s - begin])
+
     def advance(self, steps: int, rounds: int = NEVER) -> int:
         self._outputs = {}
         with self.threads():
@@ -163,8 +145,8 @@ class Approximating(Learner):
 
     def carry_over(self, kept: Any, old: Space) -> None:
         super().carry_over(kept, old)
-        former = Blueprint(self.setting._replace(model=old.model, space=old), type(self))
-        for name, model in former.models.items():
+        former = self.setting._replace(model=old.model, space=old)
+        for name, model in Blueprint(former, self.outputs_of(former)).models.items():
             model.carry(getattr(kept, name), self.models[name], getattr(self.tables, name))
         for name in set(Ledger._fields) & set(kept._fields):
             getattr(self.tables, name)[:] = getattr(kept, name)
@@ -199,8 +181,8 @@ class Approximating(Learner):
         """[N] For a `w` that has the one output."""
         return np.where(self.setting.space.acting, self.outputs()[:, 0], 0.0)
 
-    def written(self, update: Record) -> tuple[Floats, Any]:
-        return self.outputs(), (update["s"], max(update["a"], 0))
+    def after(self, update: Record) -> float:
+        return float(self.outputs_in(int(update["s"]))[max(update["a"], 0)])
 
     def explain_idle(self) -> Explanation:
         if not self.finished:
@@ -252,7 +234,7 @@ class Approximating(Learner):
     def facts(self) -> list[tuple[str, str]]:
         space = self.setting.space
         entries = int((space.acting if self.predicts else space.allowed).sum())
-        kind, asked = self.features.kind, self.setting.parameters.features
+        kind, asked = self.features.kind, self.blueprint.asked
         why = "" if kind == asked else f", as {asked} need a position that the agent cannot see"
         return [
             ("Features", f"{self.n_features:,} ({kind}{why})"),

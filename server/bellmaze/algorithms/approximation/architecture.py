@@ -26,6 +26,10 @@ class Weights(NamedTuple):
     stamps: NDArray[np.int64]  # see `Net`
 
 
+def count_weights(n_features: int, widths: Sequence[int]) -> int:
+    return n_features * widths[0] + sum((ins + 1) * outs for ins, outs in pairwise(widths))
+
+
 class Architecture:
     def __init__(
         self, features: Features, hidden: Sequence[int], outputs: Sequence[str], bound: float
@@ -33,8 +37,7 @@ class Architecture:
         self.features, self.outputs, self.bound = features, tuple(outputs), bound
         self.widths = np.array([*hidden, len(outputs)], np.int32)
         self.deep, self._widest = bool(hidden), int(self.widths.max())
-        self._dense = sum((ins + 1) * outs for ins, outs in pairwise(self.widths.tolist()))
-        self.size = self._dense + features.size * int(self.widths[0])
+        self._dense, self.size = (count_weights(n, self.widths.tolist()) for n in (0, features.size))
         if self.size > MAX_WEIGHTS:
             raise InputError(
                 f"features: with {features.size:,} {features.kind} features the model has {self.size:,} "

@@ -12,8 +12,8 @@ from pydantic import Field
 from bellmaze.algorithms.approximation import displays
 from bellmaze.algorithms.approximation.explaining import explain_batch
 from bellmaze.algorithms.approximation.ledger import Ledger, book, recall, store
-from bellmaze.algorithms.approximation.minibatch import Optimiser, descend, enlist
-from bellmaze.algorithms.approximation.network import Net, explore, forward
+from bellmaze.algorithms.approximation.minibatch import Optimiser, descend
+from bellmaze.algorithms.approximation.network import explore
 from bellmaze.algorithms.approximation.parameters import (
     BatchSize,
     Capacity,
@@ -25,17 +25,18 @@ from bellmaze.algorithms.approximation.parameters import (
     TrainEvery,
 )
 from bellmaze.algorithms.approximation.replay import Replaying
+from bellmaze.algorithms.approximation.targets import Outlook, look_ahead, sync
 from bellmaze.algorithms.core.agent import TERMINAL, UPDATE, Agent, Env, Records, act, finish, running
 from bellmaze.algorithms.core.algorithm import Layer, Setting, best_of, greedy
-from bellmaze.algorithms.core.explanation import NEXT, OLD, REWARD, Explanation, Sum, coloured, number, terms
+from bellmaze.algorithms.core.explanation import OLD, Explanation, Sum, coloured, number, terms
 from bellmaze.algorithms.core.memory import Remembered
 from bellmaze.algorithms.core.parameters import Epsilon, Exploring, InitialValue, Knob, Record
 from bellmaze.algorithms.core.space import Space
-from bellmaze.algorithms.core.temporal import discounted
+from bellmaze.algorithms.core.temporal import one_step_numbers, one_step_rule
 from bellmaze.algorithms.exhibits import Exhibit, Focus, Maps
-from bellmaze.jit import inline, kernel
+from bellmaze.jit import kernel
 from bellmaze.world.document import Numeric
-from bellmaze.world.model import Flags, Floats, Ints
+from bellmaze.world.model import Floats
 
 ADAM = 0
 SHOWN = 3  # samples whose errors are spelled out
@@ -47,7 +48,7 @@ class Parameters(Exploring, Layered):
     ] = 0.001
     epsilon: Epsilon = 0.2
     initial_value: InitialValue = 0
-    features: FeatureKind = "one-hot"
+    features: FeatureKind = "auto"
     approximator: Differentiable = "network"
     hidden: Hidden = [64, 64]
     replay: Annotated[
@@ -89,16 +90,6 @@ class Tables(NamedTuple):
     log: Records
 
 
-class Outlook(NamedTuple):
-    """A net to take targets from. Its answers are kept for as long as its weights stand still."""
-
-    net: Net
-    Q: Floats  # [N, A]
-    versions: NDArray[np.int64]  # [N] of the weights that gave each row; 0 for none
-    histories: Ints  # the agent's
-    allowed: Flags  # by observation
-
-
 @kernel
 def advance(
     env: Env,
@@ -124,9 +115,9 @@ def advance(
                 entry = recall(ledger, memory, agent) if p.replay else latest
                 sample.s, sample.a, sample.r, sample.s_next = entry.s, entry.a, entry.r, entry.s_next
             if p.double or not p.fixed_targets:
-                _look_ahead(online, now.steps, optimiser.place, batch)
+                look_ahead(online, now.steps, optimiser.place, batch)
             if p.fixed_targets:
-                _look_ahead(fixed, tally.synced + 1, optimiser.place, batch)
+                look_ahead(fixed, tally.synced + 1, optimiser.place, batch)
             for sample in batch:
                 sample.target = sample.r + env.rules.gamma * sample.ahead
             adam_step = tally.updates + 1 if p.optimizer == ADAM else 0
@@ -136,45 +127,9 @@ def advance(
                 agent.surprise[sample.s] = sample.target - sample.before
             now.n_updates = 1
         if now.steps % int(p.sync_every) == 0:
-            _sync(online.net, fixed.net, tally.synced)
+            sync(online.net, fixed.net, tally.synced)
             tally.synced = now.steps
         finish(env, agent, end, p.epsilon_decay)
-
-
-@kernel
-def _look_ahead(outlook: Outlook, version: int, place: Ints, batch: Records) -> None:
-    """Sets each sample's `ahead` to Q(s′, a′). Where `a_next` is still open, it becomes the best action."""
-    (net, Q, versions, histories, allowed), n = outlook, 0
-    for sample in batch:
-        if sample.s_next >= 0 and versions[sample.s_next] != version:
-            n = enlist(net, place, sample.s_next, n)
-    if n:
-        forward(net, n)
-    for i in range(n):
-        versions[net.states[i]] = version
-        for a in range(Q.shape[1]):
-            Q[net.states[i], a] = net.out[i, a]
-    for sample in batch:
-        sample.ahead = 0.0
-        if sample.s_next >= 0:
-            q, best = Q[sample.s_next], sample.a_next
-            seen = histories[sample.s_next, -1] if len(histories) else sample.s_next
-            for a in range(len(q) if best < 0 else 0):
-                if allowed[seen, a] and (best < 0 or q[a] > q[best]):
-                    best = a
-            # An edit may have left the state without actions.
-            sample.a_next, sample.ahead = best, q[best] if best >= 0 else 0.0
-
-
-@inline
-def _sync(online: Net, fixed: Net, since: int) -> None:
-    """w⁻ ← w, for the weights that have changed."""
-    for j in range(len(online.dense)):
-        fixed.dense[j] = online.dense[j]
-    for f in range(len(online.rows)):
-        if online.stamps[1 + f] > since:
-            for j in range(online.rows.shape[1]):
-                fixed.rows[f, j] = online.rows[f, j]
 
 
 class DeepQ(Replaying):
@@ -233,9 +188,7 @@ class DeepQ(Replaying):
         source = f"{len(batch)} remembered step{'s' * (len(batch) > 1)}" if p.replay else "the last step"
         lead = f"After {how} on {source}, with a loss of {number(loss)}"
         explanation = explain_batch(self, batch[order[0]], batch["s"], lead)
-        error = terms(
-            coloured(REWARD, "r"), " + γ ", coloured(NEXT, ahead), " − ", coloured(OLD, "Q(s,a; w)")
-        )
+        error = terms(*one_step_rule(ahead), " − ", coloured(OLD, "Q(s,a; w)"))
         opening, closing = ("Adam(", ")") if p.optimizer == "adam" else ("", "")
         explanation.rule = terms(f"w ← w + α {opening}mean [", *error, f"] ∇Q{closing}")
         explanation.sums = [self._error_of(sample) for sample in batch[order[:SHOWN]]]
@@ -246,8 +199,7 @@ class DeepQ(Replaying):
 
     def _error_of(self, sample: Record) -> Sum:
         space = self.then.space
-        target = terms(coloured(REWARD, sample["r"]), *discounted(self, sample))
-        line = terms(*target, " − ", coloured(OLD, sample["before"]))
+        line = terms(*one_step_numbers(self, sample), " − ", coloured(OLD, sample["before"]))
         label = f"{space.name(sample['s'])} {space.actions[sample['a']]}"
         return Sum(label=label, terms=line, value=sample["target"] - sample["before"])
 

@@ -64,8 +64,7 @@ def as_gradient_step(
 def explain_batch(learner: Approximating, sample: Record, states: NDArray[Any], lead: str) -> Explanation:
     """What learning from many steps at once did to one of them. `lead` begins the sentence."""
     space, slots = learner.then.space, learner.slots()
-    values, place = learner.written(sample)
-    before, target, after = float(sample["before"]), float(sample["target"]), float(values[place])
+    before, target, after = float(sample["before"]), float(sample["target"]), learner.after(sample)
     state, action = space.name(sample["s"]), space.actions[sample["a"]]
     below = Node(kind="terminal", label="end", colour=NEXT, edge=number(sample["r"]))
     marks = [Mark(slot=slots[sample["s"]], colour=OLD, label="s")]

@@ -4,7 +4,9 @@ They are scaled so that the longest x(s) has length 1. Then a linear update move
 the way to its target, whatever the features. A graph's states count as one row of cells, in their order.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -61,11 +63,11 @@ class Parts(NamedTuple):
     name: Callable[[int], str]
 
 
-def make_features(space: Space, p: Any) -> Features:
+def make_features(space: Space, asked: str, p: Any) -> Features:
     """`p` holds the parameters. An agent that cannot see where it is has only `sight` to go by."""
-    if isinstance(space, Remembered) and p.features != "one-hot":
-        return _stacked(make_features(space.base, p), space)
-    kind = p.features if p.features == "one-hot" or space.observations is None else "sight"
+    if isinstance(space, Remembered) and asked != "one-hot":
+        return _stacked(make_features(space.base, asked, p), space)
+    kind = asked if asked == "one-hot" or space.observations is None else "sight"
     parts = _BUILDERS[kind](space, p)
     index, value = np.broadcast_arrays(parts.number, parts.value)
     # What is seen changes with an edit, which must not rescale the rest.
@@ -136,7 +138,7 @@ def _tiled(space: Space, side: int, tilings: int) -> Parts:
         begins.append(begins[-1] + high * wide)
 
     def name(f: int) -> str:
-        tiling = int(np.searchsorted(begins, f, "right")) - 1
+        tiling = bisect_right(begins, f) - 1
         row, column = divmod(f - begins[tiling], shapes[tiling])
         return f"tile {row},{column} of tiling {tiling + 1}" if tilings > 1 else f"group {row},{column}"
 
@@ -171,9 +173,11 @@ def _sight(space: Space, p: Any) -> Parts:
     """One feature for each thing in view: a blocked side, a tile at a place, or a graph's observation."""
     if space.observations is None:
         return _surroundings(space) if space.model.shape else _one_hot(space, p)
+    if space.model.shape:
+        fullest = _things(max(space.observations, key=len))
+        _check_entries(space, len(fullest) + 1, "one-hot features, or a smaller radius of sight")
     seen = [_things(name) if space.model.shape else [name] for name in space.observations]
     most = max(map(len, seen))
-    _check_entries(space, most + 1)
     numbers = {"constant": 0}
     index = np.zeros((space.size, most + 1), np.int32)
     for o, things in enumerate(seen):
@@ -189,9 +193,14 @@ def _things(observation: str) -> list[str]:
     side = round((len(observation) + 1.25) ** 0.5 - 0.5)  # of a window, whose rows are joined by "/"
     if side < 3 or observation[side :: side + 1] != "/" * (side - 1):
         return []
+    return [observation[at] + place for at, place in _window(side)]
+
+
+@cache
+def _window(side: int) -> list[tuple[int, str]]:
+    """Where each cell of a window stands in an observation's name, and in words."""
     return [
-        f"{observation[i * (side + 1) + j]} at {i - side // 2:+},{j - side // 2:+}"
-        for i, j in np.ndindex(side, side)
+        (i * (side + 1) + j, f" at {i - side // 2:+},{j - side // 2:+}") for i, j in np.ndindex(side, side)
     ]
 
 
@@ -230,11 +239,13 @@ def _fractions(space: Space) -> tuple[Floats, Floats]:
     return rows / max(height - 1, 1), columns / max(width - 1, 1)
 
 
-def _check_entries(space: Space, active: int) -> None:
+def _check_entries(
+    space: Space, active: int, cure: str = "fewer tilings, a lower order or other features"
+) -> None:
     if space.size * active > MAX_ENTRIES:
         raise InputError(
             f"features: {space.size:,} states with {active} active features each are more than the limit of "
-            f"{MAX_ENTRIES:,} in all. Choose fewer tilings, a lower order or other features"
+            f"{MAX_ENTRIES:,} in all. Choose {cure}"
         )
 
 

@@ -33,10 +33,10 @@ from bellmaze.algorithms.approximation.threads import one_thread
 from bellmaze.algorithms.core.agent import TERMINAL, UPDATE, Agent, Env, Records, act, finish, running
 from bellmaze.algorithms.core.algorithm import Layer, Setting, best_of
 from bellmaze.algorithms.core.chance import PLANNING, below
-from bellmaze.algorithms.core.explanation import NEXT, OLD, REWARD, Explanation, Sum, coloured, terms
+from bellmaze.algorithms.core.explanation import OLD, Explanation, Sum, coloured, terms
 from bellmaze.algorithms.core.exploration import choose
 from bellmaze.algorithms.core.parameters import Epsilon, Exploring, InitialValue, Knob, Record
-from bellmaze.algorithms.core.temporal import discounted
+from bellmaze.algorithms.core.temporal import one_step_numbers, one_step_rule
 from bellmaze.algorithms.exhibits import Exhibit, Focus
 from bellmaze.errors import InputError
 from bellmaze.jit import kernel
@@ -104,9 +104,7 @@ class Parameters(Exploring, Layered):
 class Tables(NamedTuple):
     Q: Floats  # what the last fit says
     moved: Floats  # [N] by that fit
-    regions: (
-        Ints  # [N, A] each state's leaf in each action's tree, or 1 where it is an example for the neighbours
-    )
+    regions: Ints  # [N, A] each state's leaf in each action's tree, or 1 where it is a neighbours' example
     w: Floats  # these four are empty without a network
     w_old: Floats
     w_stamps: NDArray[np.int64]
@@ -219,6 +217,9 @@ class FittedQ(Replaying):
     def outputs(self, name: str = "w") -> Floats:
         return self.tables.Q  # type: ignore[no-any-return]
 
+    def outputs_in(self, s: int) -> Floats:
+        return np.asarray(self.tables.Q[s])
+
     def moved(self) -> Floats:
         return self.tables.moved[:, None]  # type: ignore[no-any-return]
 
@@ -226,17 +227,9 @@ class FittedQ(Replaying):
         pair, steps = self.state.journal[0], self.stored()
         lead = f"After fitting the {FITTED[self.then.parameters.approximator]} to {len(steps):,} stored steps"
         explanation = explain_batch(self, pair, steps["s"][:0], lead)
-        explanation.rule = terms(
-            *(
-                coloured(OLD, "Q(s,a)"),
-                " ← fit to ",
-                coloured(REWARD, "r"),
-                " + γ ",
-                coloured(NEXT, "max Q(s′,·)"),
-            )
-        )
+        explanation.rule = terms(coloured(OLD, "Q(s,a)"), " ← fit to ", *one_step_rule("max Q(s′,·)"))
         label = f"target, as the mean of {pair['kind']:,}" if pair["kind"] > 1 else "target"
-        line = terms(coloured(REWARD, pair["r"]), *discounted(self, pair))
+        line = one_step_numbers(self, pair)
         explanation.sums = [Sum(label=label, terms=line, value=pair["target"])]
         return explanation
 

@@ -8,6 +8,7 @@ from bellmaze.algorithms.approximation.architecture import Architecture
 from bellmaze.algorithms.approximation.inputs import feature, n_active
 from bellmaze.algorithms.approximation.network import Net, add, backward, forward, set_aside
 from bellmaze.algorithms.core.agent import Records
+from bellmaze.algorithms.core.chance import natural
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Floats, Ints
 
@@ -53,7 +54,7 @@ def descend(net: Net, optimiser: Optimiser, batch: Records, alpha: float, adam_s
     `adam_step` counts from 1, and 0 asks for plain SGD. Adam passes over the rows of features that are
     not in the batch, as sparse versions of it do, so that its cost does not grow with the maze.
     """
-    n = 0
+    n = natural(0)
     for sample in batch:
         n = enlist(net, optimiser.place, sample.s, n)
     forward(net, n)

@@ -51,7 +51,7 @@ def forward(net: Net, n: int) -> None:
             f, x = feature(net.x, s, k)
             add(first, x, net.rows[f])
     if len(net.widths) > 1:
-        _forward(net.widths, net.dense, net.units, n)
+        _forward(net.widths, net.dense, net.units, natural(n))
     for i in range(n):
         for j in range(net.out.shape[1]):
             if not abs(net.out[i, j]) < net.bound:
@@ -80,7 +80,7 @@ def _forward(widths: Ints, dense: Floats, units: Floats, n: int) -> None:
 def backward(net: Net, n: int) -> None:
     """After `forward`, differentiates Σ error × out: by `dense` into `gradient`, by units into `slopes`."""
     if len(net.widths) > 1:
-        _backward(net.widths, net.dense, net.units, net.slopes, net.gradient, n)
+        _backward(net.widths, net.dense, net.units, net.slopes, net.gradient, natural(n))
 
 
 @compiled

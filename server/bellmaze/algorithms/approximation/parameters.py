@@ -11,7 +11,16 @@ MAX_LAYERS, MAX_UNITS, MAX_BATCH, MAX_CAPACITY = 4, 256, 1024, 1_000_000
 
 FeatureKind = Annotated[
     Literal[
-        "one-hot", "coordinates", "two-weights", "aggregation", "tiles", "radial", "fourier", "sight", "baird"
+        "one-hot",
+        "coordinates",
+        "two-weights",
+        "aggregation",
+        "tiles",
+        "radial",
+        "fourier",
+        "sight",
+        "baird",
+        "auto",
     ],
     Knob("x(s)", "features", "What the weights get to know about a state.", main=True, restarts=True),
 ]

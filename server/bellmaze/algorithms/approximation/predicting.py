@@ -7,8 +7,8 @@ from bellmaze.algorithms.approximation.approximating import Approximating
 from bellmaze.algorithms.approximation.parameters import Layered, Step
 from bellmaze.algorithms.approximation.surface import error_surface
 from bellmaze.algorithms.core.algorithm import Setting
-from bellmaze.algorithms.core.learner import StateValues
 from bellmaze.algorithms.core.parameters import InitialValue, Policy
+from bellmaze.algorithms.core.state_values import StateValues
 from bellmaze.algorithms.exhibits import Exhibit, Focus, Surface
 from bellmaze.exact import evaluate_model
 from bellmaze.world.model import Floats
@@ -24,12 +24,6 @@ class Predicting(Approximating, StateValues):
     predicts = True
     _exact: tuple[Setting, Floats] | None = None
 
-    @property
-    def pi(self) -> Floats:
-        """[S, A] The policy that it predicts."""
-        assert self.setting.policy is not None
-        return self.setting.policy
-
     def values(self) -> Floats:
         return self.state_values()
 
@@ -37,7 +31,7 @@ class Predicting(Approximating, StateValues):
         return self.values()
 
     def q(self) -> Floats:
-        return self.look_ahead()
+        return StateValues.q(self)
 
     def exhibits(self, focus: Focus) -> list[Exhibit]:
         surface = self._surface() if self.models["w"].size == 2 else []

@@ -1,4 +1,4 @@
-"""Fitting one action's values to examples: with scikit-learn: by a tree or the nearest neighbours."""
+"""Fitting one action's values to examples with scikit-learn: by a tree or the nearest neighbours."""
 
 from typing import Any, NamedTuple
 

@@ -26,7 +26,7 @@ class Replaying(Approximating):
         super().carry_over(kept, old)
         count, new = int(kept.tally["stored"][0]), self.setting.space
         entries = kept.replay[np.arange(max(0, count - len(kept.replay)), count) % len(kept.replay)]
-        states, actions = renumbering(old.names, new.names), renumbering(old.actions, new.actions)
+        states, actions = old.places_in(new), renumbering(old.actions, new.actions)
         sound = np.ones(len(entries), np.bool_)
         for field, places in (("s", states), ("a", actions), ("s_next", states)):
             given = entries[field] >= 0

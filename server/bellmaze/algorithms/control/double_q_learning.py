@@ -3,7 +3,7 @@
 The agent acts on the mean of the two, where the book has their sum. Only softmax can tell the difference.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
 from bellmaze.algorithms.core.chance import PLANNING, below
@@ -55,6 +55,7 @@ class DoubleQLearning(Learner):
     schema = Parameters
     learned = ("Q", "Q1", "Q2")
     off_policy = True
+    tables: Tables
 
     def allocate(self) -> Tables:
         return Tables(self.initial(), self.initial(), self.initial())
@@ -62,8 +63,8 @@ class DoubleQLearning(Learner):
     def run_kernel(self) -> None:
         advance(self.env, self.state, self.tables, self.setting.packed)
 
-    def written(self, update: Record) -> tuple[Floats, Any]:
-        return self.tables.Q2 if update["kind"] else self.tables.Q1, (update["s"], update["a"])
+    def written(self, update: Record) -> Floats:
+        return self.tables.Q2 if update["kind"] else self.tables.Q1
 
     def explain(self, update: int) -> Explanation:
         own, other = ("Q₂", "Q₁") if self.state.journal[update]["kind"] else ("Q₁", "Q₂")

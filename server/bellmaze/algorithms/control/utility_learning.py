@@ -10,9 +10,9 @@ import numpy as np
 from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
 from bellmaze.algorithms.core.explanation import REWARD, Explanation, Sum, coloured, factor, number, terms
 from bellmaze.algorithms.core.exploration import choose
-from bellmaze.algorithms.core.learner import StateValues
 from bellmaze.algorithms.core.lookahead import prospect
 from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
+from bellmaze.algorithms.core.state_values import StateValues
 from bellmaze.algorithms.core.temporal import explain_one_step, last_step
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats

@@ -116,7 +116,7 @@ def running(agent: Agent) -> bool:
 def act(env: Env, agent: Agent, a: int) -> tuple[int, float, int, int]:
     """Takes `a`, or the tape's action when following. Returns (a, r, s_next, end) as they happened."""
     now, rules = agent.status[0], env.rules
-    spot = now.steps & (len(env.tape) - 1)
+    spot = natural(now.steps & (len(env.tape) - 1))
     if now.follow and _is_legal(rules, now.slot, env.tape[spot]):
         a, now.how, now.chance = env.tape[spot], GIVEN, 1.0
     env.tape[spot] = a

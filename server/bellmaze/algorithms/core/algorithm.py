@@ -12,8 +12,9 @@ from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.parameters import Parameters, Record
 from bellmaze.algorithms.core.space import Space, carry
 from bellmaze.algorithms.exhibits import Exhibit, Focus
+from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Flags, Floats, Ints, Model
-from bellmaze.world.tables import by_action, by_state, uniform
+from bellmaze.world.tables import by_action, by_state
 
 NEVER = 2**62
 ROUNDING = 1e-12
@@ -55,6 +56,7 @@ class Algorithm(ABC):
     learned: ClassVar[tuple[str, ...]]  # the tables, [N] or [N, A], that outlive a resize or new moves
     predicts: ClassVar[bool] = False  # estimates the values of its `policy`, not the optimal ones
     has_behaviour: ClassVar[bool] = True  # follows or evaluates another policy than `policy()`
+    has_q: ClassVar[bool] = True  # otherwise `q` is None
     generalises: ClassVar[bool] = False  # has guesses for states that it never visited
     categorical: ClassVar[frozenset[str]] = frozenset()  # the layers whose numbers are mere labels
 
@@ -161,6 +163,12 @@ class Algorithm(ABC):
         return self.state.status[0]
 
     @property
+    def pi(self) -> Floats:
+        """[S, A] The chances that its parameter `policy` stands for."""
+        assert self.setting.policy is not None
+        return self.setting.policy
+
+    @property
     def has_values(self) -> bool:
         """False for a method that learns a policy alone. Its `values` are 0 throughout."""
         return True
@@ -192,10 +200,12 @@ class Algorithm(ABC):
             carry(getattr(kept, name), old, getattr(self.tables, name), self.setting.space)
 
     def snapshot(self) -> tuple[Any, Any]:
-        return _copy(self.state), _copy(self.tables)
+        """All that changes. These are the arrays themselves, for a checkpoint to copy."""
+        return self.state, self.tables
 
     def restore(self, snapshot: tuple[Any, Any], setting: Setting) -> None:
-        self.state, self.tables = map(_copy, snapshot)
+        """Takes the arrays for its own."""
+        self.state, self.tables = snapshot
         self.setting = self.then = setting
 
     def to_dict(self) -> dict[str, Any]:
@@ -216,17 +226,40 @@ class Algorithm(ABC):
 
 def best_of(q: Floats, allowed: Flags) -> Floats:
     """[N] The highest action value of each state; 0 where there is no action."""
-    columns = np.where(allowed, q, -np.inf).T.copy()  # numpy reduces a short last axis slowly
-    best = columns.max(axis=0)
-    return np.where(best == -np.inf, 0.0, best)
+    best = np.empty(len(q))
+    _fill_best(np.ascontiguousarray(q, np.float64), np.ascontiguousarray(allowed), best)
+    return best
 
 
 def greedy(q: Floats, allowed: Flags, accuracy: float = 0) -> Floats:
     """Actions tie when only rounding, or the given accuracy, parts them."""
-    best = best_of(q, allowed)[:, None]
-    return uniform(allowed & (q >= best - ROUNDING * np.abs(best) - accuracy))
+    policy = np.empty(q.shape)
+    _fill_greedy(np.ascontiguousarray(q, np.float64), np.ascontiguousarray(allowed), float(accuracy), policy)
+    return policy
 
 
-def _copy(arrays: Any) -> Any:
-    # Copying a structured array goes field by field, unless it is seen as bytes.
-    return arrays._make(a.view(np.uint8).copy().view(a.dtype) if a.dtype.names else a.copy() for a in arrays)
+@kernel
+def _fill_best(q: Floats, allowed: Flags, best: Floats) -> None:
+    for s in range(len(q)):
+        best[s] = _best(q[s], allowed[s])
+
+
+@kernel
+def _fill_greedy(q: Floats, allowed: Flags, accuracy: float, policy: Floats) -> None:
+    for s in range(len(q)):
+        best, ties = _best(q[s], allowed[s]), 0
+        least = best - ROUNDING * abs(best) - accuracy
+        for a in range(q.shape[1]):
+            ties += allowed[s, a] & (q[s, a] >= least)
+        share = 1 / max(ties, 1)
+        for a in range(q.shape[1]):
+            policy[s, a] = share * (allowed[s, a] & (q[s, a] >= least))
+
+
+@inline
+def _best(q: Floats, allowed: Flags) -> float:
+    best = -np.inf
+    for a in range(len(q)):
+        value = q[a] if allowed[a] else -np.inf
+        best = value if value > best else best
+    return best if best > -np.inf else 0.0

@@ -23,7 +23,10 @@ def seeded(seed: int) -> Streams:
 
 @inline
 def natural(index: int) -> int:
-    """An index that is known not to be negative, which spares the check for counting from the end."""
+    """An index that is known not to be negative, which spares the check for counting from the end.
+
+    It also gives every integer one type. numba compiles a function again for each type, and each constant.
+    """
     return index & 0xFFFFFFFF
 
 
@@ -64,4 +67,6 @@ def draw(streams: Streams, stream: int, prob: Floats, begin: int, end: int) -> i
         while u >= 0 and k < end - 1:
             k = natural(k + 1)
             u -= prob[k]
+            if k == end - 2:  # mostly a slip to one side or the other, which no processor can predict
+                return natural(k + (u >= 0))
     return k

@@ -3,10 +3,10 @@
 import numpy as np
 
 from bellmaze.algorithms.core.agent import BY_POLICY, EXPLOITED, EXPLORED, Agent, Env
-from bellmaze.algorithms.core.chance import AGENT, below, exp, random
-from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.core.chance import AGENT, below, exp, natural, random
+from bellmaze.algorithms.core.parameters import Exploring, Record
 from bellmaze.jit import inline, kernel
-from bellmaze.world.model import Floats
+from bellmaze.world.model import Flags, Floats
 
 EPSILON_GREEDY, SOFTMAX = range(2)
 Odds = tuple[
@@ -50,13 +50,11 @@ def argmax(env: Env, agent: Agent, slot: int, q: Floats) -> int:
 
 @inline
 def _break_tie(env: Env, agent: Agent, slot: int, q: Floats, best: float, ties: int) -> int:
-    legal, a = env.rules.legal, 0
-    skip = below(agent.streams, AGENT, ties)
+    skip, place = below(agent.streams, AGENT, ties), 0
     for i in range(env.rules.n_legal[slot]):
-        tied = q[legal[slot, i]] == best
-        a = legal[slot, i] if tied and skip == 0 else a
-        skip -= tied
-    return a
+        skip -= q[natural(env.rules.legal[slot, i])] == best
+        place += skip >= 0
+    return natural(env.rules.legal[slot, place])
 
 
 @inline
@@ -121,7 +119,7 @@ def choose(env: Env, agent: Agent, q: Floats, p: Record) -> int:
             a, now.how = legal[slot, below(agent.streams, AGENT, n)], EXPLORED
         elif ties > 1:
             a = _break_tie(env, agent, slot, q, best, ties)
-    now.chance = _chance(q[a], odds, p)
+    now.chance = _chance(q[natural(a)], odds, p)
     return a
 
 
@@ -136,13 +134,26 @@ def expected(env: Env, agent: Agent, slot: int, q: Floats, p: Record) -> float:
     return best - shortfall
 
 
+def chances_of(env: Env, agent: Agent, Q: Floats, options: Flags, p: Exploring) -> Floats:
+    """[N, A] The chances of `choose` among the `options` of every row of `Q`."""
+    chances = np.zeros(Q.shape)
+    by_row = env.rules._replace(n_legal=np.empty(1, np.int32), legal=np.empty((1, Q.shape[1]), np.int32))
+    _fill_chances(env._replace(rules=by_row), agent, Q, options, p.exploring(), chances)
+    return chances
+
+
 @kernel
-def fill_chances(env: Env, agent: Agent, Q: Floats, p: Record, chances: Floats) -> None:
-    """The chances of `choose` for every row of `Q`. `env` lists the legal actions by row."""
+def _fill_chances(env: Env, agent: Agent, Q: Floats, options: Flags, p: Record, chances: Floats) -> None:
+    """`env` has one slot, which is given the options of each row in turn."""
+    legal = env.rules.legal[0]
     for s in range(len(Q)):
-        odds = _odds(env, agent, s, Q[s], p)
-        for i in range(env.rules.n_legal[s]):
-            a = env.rules.legal[s, i]
+        n = 0
+        for a in range(len(legal)):
+            legal[n] = a
+            n += options[s, a]
+        env.rules.n_legal[0] = n
+        odds = _odds(env, agent, 0, Q[s], p)
+        for a in legal[:n]:
             chances[s, a] = _chance(Q[s, a], odds, p)
 
 

@@ -1,25 +1,23 @@
-"""What all learners share on the Python side: room for their kernel, live edits, and views."""
+"""What all learners share on the Python side: calling their kernel, live edits, and views."""
 
 import copy
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import create_model
 
 from bellmaze.algorithms.core import agent as life
+from bellmaze.algorithms.core import room
 from bellmaze.algorithms.core.agent import Agent, Env, Records
 from bellmaze.algorithms.core.algorithm import NEVER, Algorithm, Layer, Setting, best_of, greedy
-from bellmaze.algorithms.core.chance import seeded
-from bellmaze.algorithms.core.exploration import epsilon_now, fill_chances
-from bellmaze.algorithms.core.histories import SPARE_ROWS, indexed
-from bellmaze.algorithms.core.lookahead import fill_prospects
-from bellmaze.algorithms.core.memory import FIRST_ROWS, Memory, Remembered
+from bellmaze.algorithms.core.exploration import chances_of, epsilon_now
+from bellmaze.algorithms.core.histories import SPARE_ROWS
+from bellmaze.algorithms.core.memory import Memory, Remembered
 from bellmaze.algorithms.core.parameters import Exploring, Record
-from bellmaze.algorithms.core.space import Space, carry, observed, renumbering, states
+from bellmaze.algorithms.core.space import Space, carry, observed, states
 from bellmaze.errors import InputError
 from bellmaze.world.model import Flags, Floats, Ints, Model
 
@@ -45,16 +43,7 @@ class Learner(Algorithm):
     def __init__(self, setting: Setting, seed: int) -> None:
         self.tape = np.zeros(1, np.int16)
         self.following = False
-        self.state = Agent(
-            np.zeros(1, life.STATUS),
-            seeded(seed),
-            np.zeros(self.trail_length, life.TRANSITION),
-            np.zeros(1, life.UPDATE),
-            np.zeros(1024, life.EPISODE),
-            np.zeros(1024, life.POINT),
-            *_by_state(setting.space, *_no_histories(setting.parameters.memory)),
-        )
-        self.status["decay"], self.status["last_t"], self.status["n_histories"] = 1, -1, 1
+        self.state = room.newborn(setting.space, setting.parameters.memory, self.trail_length, seed)
         super().__init__(self._own(setting), seed)
         life.begin_episode(self.env, self.state)
 
@@ -70,11 +59,14 @@ class Learner(Algorithm):
         """How many updates one step can hold."""
         return len(self.state.trail) if self.whole_episodes else 1
 
-    def written(self, update: Record) -> tuple[Floats, Any]:
-        """The table and the index that a journalled update wrote to."""
-        return (
-            (self.tables.V, update["s"]) if update["a"] < 0 else (self.tables.Q, (update["s"], update["a"]))
-        )
+    def written(self, update: Record) -> Floats:
+        """The table that a journalled update wrote to. It may depend on `kind`, and on whether `a` is −1."""
+        return self.tables.V if update["a"] < 0 else self.tables.Q  # type: ignore[no-any-return]
+
+    def after(self, update: Record) -> float:
+        """The estimate that a journalled update moved, as it stands."""
+        table = self.written(update)
+        return float(table[_entry(table, update)])
 
     def can_follow(self, leader: "Learner") -> bool:
         """Whether the leader's episodes are sound experience for this method."""
@@ -106,7 +98,7 @@ class Learner(Algorithm):
         """ε as it has decayed by now, for a method that explores ε-greedily."""
         if getattr(self.setting.parameters, "exploration", None) != "epsilon-greedy":
             return None
-        return epsilon_now(self.state, self.setting.packed)
+        return epsilon_now(self.state, self.setting.parameters.exploring())
 
     @property
     def n_updates(self) -> int:
@@ -143,31 +135,20 @@ class Learner(Algorithm):
     def make_room(self) -> int:
         """Grows the arrays that are full, which a kernel cannot. Returns how many episodes now fit."""
         self._make_rows()
-        state, now = self.state, self.status
-        episodes, point = int(now["episodes"]), int(now["point"])
-        if self.whole_episodes and now["t"] == len(state.trail):
-            state = state._replace(trail=grown(state.trail, 2 * len(state.trail)))
-        if episodes == len(state.history) < life.KEPT_EPISODES:
-            state = state._replace(history=grown(state.history, 2 * episodes))
-        if point == len(state.curve):
-            state = state._replace(curve=grown(state.curve, point + 512))
-        self.state = state
-        if len(state.journal) < self.most_updates():
-            self.state = state._replace(journal=grown(state.journal, self.most_updates()))
-        curve_room = 1 + (len(state.curve) - point - 1) * max(1, episodes // life.CURVE_DETAIL)
-        wraps = len(state.history) >= life.KEPT_EPISODES
-        return curve_room if wraps else min(curve_room, len(state.history) - episodes)
+        trail = self.state.trail
+        if self.whole_episodes and self.status["t"] == len(trail):
+            self.state = self.state._replace(trail=room.grown(trail, 2 * len(trail)))
+        if len(self.state.journal) < self.most_updates():
+            self.state = self.state._replace(journal=room.grown(self.state.journal, self.most_updates()))
+        self.state, episodes = room.with_room_for_episodes(self.state)
+        return episodes
 
     def _make_rows(self) -> None:
         """Gives more rows to every array that is by agent state, once the histories have filled them."""
-        space, state = self.setting.space, self.state
-        if not isinstance(space, Remembered) or space.count + SPARE_ROWS <= space.size:
-            return
-        fresh = _by_state(space.base, *indexed(state.histories[: space.count], space.larger()))
-        self.state = _with_rows(state, fresh)._replace(
-            **{name: _overlaid(getattr(state, name), getattr(fresh, name)) for name in _KEPT_ON_GROWTH}
-        )
-        self.tables = self.tables._make(map(_overlaid, self.tables, self.allocate()))
+        space = self.setting.space
+        if isinstance(space, Remembered) and space.count + SPARE_ROWS > space.size:
+            self.state = room.with_more_rows(self.state, space)
+            self.tables = self.tables._make(map(room.overlaid, self.tables, self.allocate()))
 
     def _own(self, setting: Setting) -> Setting:
         """With memory, the space is this learner's own. The same setting always gives the same object."""
@@ -205,31 +186,29 @@ class Learner(Algorithm):
             old = Remembered(old.base, copy.copy(self))
             old.owner.state = state._replace(status=state.status.copy())
             self.setting = self.setting._replace(space=old)
-            self.state, self.status["n_histories"] = (
-                _with_rows(state, _by_state(base, histories, index)),
-                count,
-            )
-            latest = renumbering(old.names, new.names).clip(0)[state.latest]
+            self.state = state._replace(**room.by_state(base, histories, index))
+            self.status["n_histories"] = count
+            latest = old.places_in(new).clip(0)[state.latest]
             carry(latest, states(old.model), self.state.latest, states(base.model))
         else:
-            self.state = _with_rows(state, _by_state(base, *_no_histories(0)))
+            self.state = state._replace(**room.by_state(base, *room.no_histories(0)))
         carry(state.visits, old, self.state.visits, new)
 
     @contextmanager
     def at_update(self, update: int) -> Iterator[None]:
-        later = self.state.journal[update + 1 : self.n_updates]
-        # A long episode writes the same few entries over and over, and only the first time matters.
-        entries = np.column_stack([later["s"], later["a"], later["kind"]])
-        later = later[np.sort(np.unique(entries, axis=0, return_index=True)[1])[::-1]]
-        places = [self.written(record) for record in later]
-        latest = [table[index] for table, index in places]
-        for (table, index), before in zip(places, later["before"], strict=True):
-            table[index] = before
+        later, undone = self.state.journal[update + 1 : self.n_updates][::-1], []
+        # A long episode's updates are undone at once. Of those to one entry, the earliest is assigned last.
+        switches = np.flatnonzero(np.diff(2 * later["kind"] + (later["a"] < 0))) + 1
+        for alike in np.split(later, switches) if len(later) else ():
+            table = self.written(alike[0])
+            entries = _entry(table, alike)
+            undone.append((table, entries, table[entries]))
+            table[entries] = np.ascontiguousarray(alike["before"])
         try:
             yield
         finally:
-            for (table, index), value in zip(places, latest, strict=True):
-                table[index] = value
+            for table, entries, latest in reversed(undone):
+                table[entries] = latest
 
     def q(self) -> Floats | None:
         return np.where(self.setting.space.allowed, self.tables.Q, 0.0)
@@ -244,35 +223,21 @@ class Learner(Algorithm):
         met_at = self.state.met_at
         return met_at if len(met_at) else self.setting.space.of_slot
 
-    def look_ahead(self) -> Floats:
-        """[N, A] The expected r + γ V(s′) under the model, from where each agent state was last met."""
-        space = self.setting.space
-        q = np.zeros((space.size, len(space.actions)))
-        fill_prospects(self.env, self.state, self.prospective_values(), self.slots(), q)
-        return q
-
-    def prospective_values(self) -> Floats:
-        """[N] The V(s′) of `look_ahead`."""
-        return self.values()
-
     def options(self) -> Flags:
         """[N, A] The actions that its policies choose among."""
         return self.setting.space.allowed
 
     def policy(self) -> Floats:
         q = self.q()
-        return greedy(self.look_ahead() if q is None else q, self.options())
+        assert q is not None
+        return greedy(q, self.options())
 
     def behaviour(self) -> Floats:
         """The chances of `choose`, for a method that explores by it."""
-        q, options, env = self.q(), self.options(), self.env
-        if q is None or not isinstance(self.setting.parameters, Exploring):
+        q, p = self.q(), self.setting.parameters
+        if q is None or not isinstance(p, Exploring):
             return self.policy()
-        legal = np.argsort(~options, axis=1, kind="stable").astype(np.int32)
-        env = env._replace(rules=env.rules._replace(n_legal=options.sum(axis=1, dtype=np.int32), legal=legal))
-        chances = np.zeros(q.shape)
-        fill_chances(env, self.state, np.ascontiguousarray(q, np.float64), self.setting.packed, chances)
-        return chances
+        return chances_of(self.env, self.state, q, self.options(), p)
 
     def initial(self, *, by_action: bool = True) -> Floats:
         """A fresh table of action values or of state values."""
@@ -321,67 +286,6 @@ class Learner(Algorithm):
         }
 
 
-class StateValues(Learner):
-    """A learner whose table is `V`. Its action values, and so its arrows, come from looking ahead."""
-
-    learned: ClassVar[tuple[str, ...]] = ("V",)
-
-    def values(self) -> Floats:
-        return np.where(self.setting.space.acting, self.tables.V, 0.0)
-
-    def prospective_values(self) -> Floats:
-        return np.asarray(self.tables.V)
-
-    def q(self) -> Floats:
-        return self.look_ahead()
-
-    def options(self) -> Flags:
-        """In fog, only those actions have a value that are legal where the agent state was last met."""
-        allowed, slots = self.setting.space.allowed, self.slots()
-        legal = self.setting.model.allowed[slots] & allowed & (slots >= 0)[:, None]
-        return np.where(legal.any(axis=1, keepdims=True), legal, allowed)
-
-
-class _ByState(NamedTuple):
-    """The last fields of `Agent`, whose lengths depend on the space."""
-
-    visits: NDArray[np.int64]
-    surprise: Floats
-    met_at: Ints
-    histories: Ints
-    lookup: Ints
-    latest: Ints
-
-
-_KEPT_ON_GROWTH = ("visits", "surprise", "met_at", "latest")
-
-
-def _by_state(base: Space, histories: Ints, index: Ints) -> _ByState:
-    size, nothing = len(histories) or base.size, np.zeros(0, np.int32)
-    met_at, latest = nothing if base.observations is None else base.some_slots(), nothing
-    if len(histories):
-        met_at = np.append(base.some_slots(), np.int32(-1))[histories[:, -1]]
-        latest = np.zeros(base.model.n_slots, np.int32)
-    return _ByState(np.zeros(size, np.int64), np.zeros(size), met_at, histories, index, latest)
-
-
-def _with_rows(state: Agent, arrays: _ByState) -> Agent:
-    return state._replace(**arrays._asdict())
-
-
-def _no_histories(memory: int) -> tuple[Ints, Ints]:
-    return indexed(np.zeros((0, memory + 1), np.int32), FIRST_ROWS if memory else 0)
-
-
-def _overlaid(old: NDArray[Any], fresh: NDArray[Any]) -> NDArray[Any]:
-    """`old`, filled up from `fresh` if that is larger."""
-    if fresh.size <= old.size:
-        return old
-    fresh[tuple(map(slice, old.shape))] = old
-    return fresh
-
-
-def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
-    larger = np.zeros(length, array.dtype)
-    larger[: len(array)].view(np.uint8)[:] = array.view(np.uint8)
-    return larger
+def _entry(table: Floats, updates: Records) -> tuple[Any, ...]:
+    """Where in a table one update wrote, or each of many."""
+    return tuple(np.array(updates[field]) for field in ("s", "a")[: table.ndim])

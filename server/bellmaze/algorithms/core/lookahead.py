@@ -1,6 +1,7 @@
 """Action values from state values, by looking one step ahead in the world's own model."""
 
 from bellmaze.algorithms.core.agent import Agent, Env, recalled, source_of
+from bellmaze.algorithms.core.chance import natural
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Floats, Ints
 
@@ -9,9 +10,9 @@ from bellmaze.world.model import Floats, Ints
 def prospect(env: Env, agent: Agent, V: Floats, s: int, slot: int, a: int) -> tuple[float, float]:
     """The expected r and the expected V(s′) of taking `a` in `slot`, where the agent state is `s`."""
     rules, sensors = env.rules, env.sensors
-    pair, reward, ahead = slot * rules.legal.shape[1] + a, 0.0, 0.0
-    for k in range(rules.first[pair], rules.first[pair + 1]):
-        reached, chance = rules.next[k], rules.prob[k]
+    pair, reward, ahead = natural(slot * rules.legal.shape[1] + a), 0.0, 0.0
+    for k in range(natural(rules.first[pair]), rules.first[pair + 1]):
+        reached, chance = natural(rules.next[k]), rules.prob[k]
         reward += chance * rules.reward[k]
         if rules.n_legal[reached] == 0:
             continue
@@ -29,6 +30,7 @@ def fill_prospects(env: Env, agent: Agent, V: Floats, slots: Ints, q: Floats) ->
     """The expected r + γ V(s′) of every action, for each agent state that has a slot."""
     for s in range(len(V)):
         for i in range(env.rules.n_legal[slots[s]] if slots[s] >= 0 else 0):
-            a = env.rules.legal[slots[s], i]
-            reward, ahead = prospect(env, agent, V, s, slots[s], a)
+            slot = natural(slots[s])
+            a = natural(env.rules.legal[slot, i])
+            reward, ahead = prospect(env, agent, V, s, slot, a)
             q[s, a] = reward + env.rules.gamma * ahead

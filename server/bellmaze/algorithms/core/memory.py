@@ -101,7 +101,7 @@ class Remembered(Space):
 
     def translated(self, base: Space) -> tuple[Ints, Ints, int]:
         """Rows, index and count of the histories whose observations and actions all exist in `base` too."""
-        seen, actions = renumbering(self.base.names, base.names), renumbering(self.actions, base.actions)
+        seen, actions = self.base.places_in(base), renumbering(self.actions, base.actions)
         used = self.owner.state.histories[: self.count]
         o, a = np.divmod(used[:, :-1], len(self.actions))
         steps = np.where(np.minimum(seen[o], actions[a]) < 0, -1, seen[o] * len(base.actions) + actions[a])

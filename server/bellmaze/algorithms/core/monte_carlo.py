@@ -26,9 +26,9 @@ class MonteCarlo(Learner):
             return None
         steps = self.episode()[1]
         entries = steps["s"] * len(self.then.space.actions) + steps["a"] * self.learns_q
-        counted = np.zeros(len(steps), np.bool_)
-        counted[np.unique(entries, return_index=True)[1]] = True
-        return counted
+        t, first = np.arange(len(steps)), np.full(entries.max(initial=0) + 1, len(steps))
+        np.minimum.at(first, entries, t)
+        return np.asarray(first[entries] == t)
 
     def explain(self, update: int) -> Explanation:
         explanation = explain_return(self, update, "mean" if self.learns_q else "")

@@ -41,8 +41,10 @@ class Parameters(Document):
 
     @classmethod
     def knobs(cls) -> dict[str, Knob]:
-        fields = cls.model_fields.items()
-        return {name: next(m for m in field.metadata[::-1] if isinstance(m, Knob)) for name, field in fields}
+        knobs = {n: m for n, field in cls.model_fields.items() for m in field.metadata if isinstance(m, Knob)}
+        for name in cls.model_fields.keys() - knobs:
+            raise TypeError(f"{cls.__module__}: the parameter {name} needs a Knob in its annotation")
+        return knobs
 
     @classmethod
     def choices(cls, name: str) -> tuple[str, ...]:
@@ -108,6 +110,10 @@ InitialValue = Annotated[
         restarts=True,
     ),
 ]
+Threshold = Annotated[float, Field(ge=0), Numeric]
+THRESHOLD = Knob(
+    "θ", "threshold", "Stop when a whole sweep changes no value by more than this.", (1e-12, 1, 0)
+)
 _GREEDY = ("exploration", "epsilon-greedy")
 
 Epsilon = Annotated[
@@ -143,3 +149,9 @@ class Exploring(Parameters):
             when=("exploration", "softmax"),
         ),
     ] = 1
+
+    def exploring(self) -> Record:
+        """These alone, packed. A kernel that reads no others then compiles once for all methods."""
+        return Exploring.model_construct(
+            **{name: getattr(self, name) for name in Exploring.model_fields}
+        ).pack()

@@ -4,15 +4,13 @@ from abc import abstractmethod
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from pydantic import Field
 
 from bellmaze.algorithms.core.agent import Records, record
 from bellmaze.algorithms.core.algorithm import NEVER, Algorithm, Setting, greedy
-from bellmaze.algorithms.core.parameters import Knob, Parameters, Record
+from bellmaze.algorithms.core.parameters import THRESHOLD, Knob, Parameters, Record, Threshold
 from bellmaze.algorithms.core.space import Space, states
 from bellmaze.exact import action_values
 from bellmaze.jit import inline
-from bellmaze.world.document import Numeric
 from bellmaze.world.model import Dynamics, Flags, Floats, Model
 
 STATUS = record(
@@ -40,12 +38,7 @@ class Sweeping(Parameters):
         Literal["synchronous", "in-place"],
         Knob("", "order", "Whether a backup reads the last sweep's values or the newest ones.", main=True),
     ] = "synchronous"
-    threshold: Annotated[
-        float,
-        Field(ge=0),
-        Numeric,
-        Knob("θ", "threshold", "Stop when a whole sweep changes no value by more than this.", (1e-12, 1, 0)),
-    ] = 1e-6
+    threshold: Annotated[Threshold, THRESHOLD] = 1e-6
 
 
 class Sweep(NamedTuple):
@@ -186,11 +179,17 @@ class Planner(Algorithm):
     def q(self) -> Floats:
         return action_values(self.setting.model, self.values())
 
+    @property
+    def accuracy(self) -> float:
+        """What the stopping rule may leave between two equally good actions.
+
+        Values that still moved by δ in the last sweep may be δγ/(1 − γ) short of their limit. Mostly they
+        are far closer, and all lag alike, so it is a few δ.
+        """
+        return 4 * float(self.status["last_change"]) if self.finished else 0
+
     def policy(self) -> Floats:
-        # Values that still moved by δ in the last sweep may be δγ/(1 − γ) short of their limit. Mostly
-        # they are far closer, and all lag alike, so a few δ is what can part two equal actions.
-        accuracy = 4 * self.status["last_change"] if self.finished else 0
-        return greedy(self.q(), self.setting.space.allowed, accuracy)
+        return greedy(self.q(), self.setting.space.allowed, self.accuracy)
 
     def touched(self) -> Flags:
         return np.arange(self.setting.space.size) <= (NEVER if self.rounds else self.status["last"])

@@ -46,6 +46,15 @@ class Space:
         slots[self.of_slot[acting]] = acting
         return slots
 
+    def places_in(self, new: "Space") -> Ints:
+        """[N] The row in `new` of each agent state of the same name, or −1."""
+        shape, new_shape = self.model.shape, new.model.shape
+        if not (shape and new_shape and self.observations is None and new.observations is None):
+            return renumbering(self.names, new.names)
+        places, shared = np.full(shape, -1, np.int32), tuple(map(slice, np.minimum(shape, new_shape)))
+        places[shared] = np.arange(new.size - 1).reshape(new_shape)[shared]
+        return np.append(places, np.int32(new.size - 1))
+
     def same_as(self, other: "Space") -> bool:
         return self._key == other._key
 
@@ -74,11 +83,11 @@ def observed(model: Model) -> Space:
 
 def carry(table: NDArray[Any], space: Space, into: NDArray[Any], new_space: Space) -> None:
     """Copies the entries of an [N] or [N, A] table whose state and action the new space has too."""
-    rows, new_rows = _shared(space.names, new_space.names)
+    rows, new_rows = _shared(space.places_in(new_space))
     if table.ndim == 1:
         into[new_rows] = table[rows]
     else:
-        columns, new_columns = _shared(space.actions, new_space.actions)
+        columns, new_columns = _shared(renumbering(space.actions, new_space.actions))
         into[np.ix_(new_rows, new_columns)] = table[np.ix_(rows, columns)]
 
 
@@ -88,6 +97,5 @@ def renumbering(old: Sequence[str], new: Sequence[str]) -> Ints:
     return np.array([places.get(name, -1) for name in old], np.int32)
 
 
-def _shared(old: Sequence[str], new: Sequence[str]) -> tuple[NDArray[np.intp], Ints]:
-    places = renumbering(old, new)
+def _shared(places: Ints) -> tuple[NDArray[np.intp], Ints]:
     return np.flatnonzero(places >= 0), places[places >= 0]

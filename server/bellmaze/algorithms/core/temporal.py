@@ -37,8 +37,7 @@ def explain_one_step(
 ) -> Explanation:
     """`ahead` is the symbol of the estimate in the target. `gather` says how it combines the next actions."""
     update, step = learner.state.journal[index], last_step(learner)
-    rule = terms(coloured(REWARD, "r"), " + γ ", coloured(NEXT, ahead))
-    numbers = terms(coloured(REWARD, update["r"]), *discounted(learner, update))
+    rule, numbers = one_step_rule(ahead), one_step_numbers(learner, update)
     explanation = explain_move(learner, update, rule, numbers, table=table, trace=trace)
     state, action = explanation.state, learner.then.model.actions[step["a"]]
     doing = f"Taking {action} in {state}" if update["a"] >= 0 else f"Leaving {state} by {action}"
@@ -61,7 +60,6 @@ def explain_move(
     trace: float | None = None,
 ) -> Explanation:
     """The figures of an update toward a target, which is given in symbols and in numbers. It has no text."""
-    values, place = learner.written(update)
     of_action = update["a"] >= 0
     entry = coloured(OLD, f"{table or 'Q'}(s,a)" if of_action else "V(s)")
     old, alpha = coloured(OLD, update["before"]), update["alpha"] / (trace or 1)
@@ -74,7 +72,7 @@ def explain_move(
         action=learner.then.model.actions[update["a"]] if of_action else None,
         before=update["before"],
         target=update["target"],
-        after=values[place],
+        after=learner.after(update),
         text="",
         rule=terms(entry, f" + {rate[0]} [", *rule, " − ", entry, "]"),
         numbers=terms(old, f" + {rate[1]} [", *numbers, " − ", old, "]"),
@@ -101,6 +99,14 @@ def explain_waiting(learner: Learner, reason: str) -> Explanation:
 
 def last_step(learner: Learner) -> Record:
     return learner.state.trail[learner.status["last_t"] % len(learner.state.trail)]
+
+
+def one_step_rule(ahead: str) -> list[Term]:
+    return terms(coloured(REWARD, "r"), " + γ ", coloured(NEXT, ahead))
+
+
+def one_step_numbers(learner: Learner, update: Record) -> list[Term]:
+    return terms(coloured(REWARD, update["r"]), *discounted(learner, update))
 
 
 def discounted(learner: Learner, update: Record) -> list[Term]:

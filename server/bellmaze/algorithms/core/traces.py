@@ -8,8 +8,9 @@ from bellmaze.algorithms.core.agent import Agent, Records, record, step_size
 from bellmaze.algorithms.core.algorithm import Layer
 from bellmaze.algorithms.core.chance import natural
 from bellmaze.algorithms.core.explanation import TRACE, Explanation, Mark, factor
-from bellmaze.algorithms.core.learner import Learner, grown
+from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Knob, Parameters, Record
+from bellmaze.algorithms.core.room import grown
 from bellmaze.algorithms.core.temporal import MARKED, explain_one_step
 from bellmaze.jit import inline
 from bellmaze.world.document import Probability

@@ -29,11 +29,6 @@ class BeliefPlanner(Planner):
         return widest(self.signals) > 1
 
     @property
-    def accuracy(self) -> float:
-        """What the stopping rule may leave between two equally good actions."""
-        return 4 * float(self.status["last_change"]) if self.finished else 0
-
-    @property
     @abstractmethod
     def start_value(self) -> float:
         """The value of the belief with which an episode begins, averaged over what is seen first."""

@@ -15,7 +15,7 @@ from bellmaze.algorithms.core.agent import Records
 from bellmaze.algorithms.core.algorithm import ROUNDING, Layer, Setting, greedy
 from bellmaze.algorithms.core.chance import Streams, natural, seeded
 from bellmaze.algorithms.core.explanation import Explanation
-from bellmaze.algorithms.core.parameters import Knob, Parameters, Record
+from bellmaze.algorithms.core.parameters import THRESHOLD, Knob, Parameters, Record, Threshold
 from bellmaze.algorithms.core.planner import Sweep, sweeping
 from bellmaze.algorithms.core.space import Space
 from bellmaze.algorithms.hidden_state.beliefs import Belief, Forecast, span
@@ -35,7 +35,7 @@ from bellmaze.algorithms.hidden_state.vectors import (
 from bellmaze.errors import InputError
 from bellmaze.exact import action_values, solve_model
 from bellmaze.jit import inline, kernel
-from bellmaze.world.document import Count, Numeric
+from bellmaze.world.document import Count
 from bellmaze.world.model import Dynamics, Floats, Ints, Model
 
 MAX_ENTRIES = 1_000_000  # states × the most that look alike; and again, states × found beliefs
@@ -58,10 +58,7 @@ class Backing(Parameters):
         ),
     ] = 200
     threshold: Annotated[
-        float,
-        Field(ge=0),
-        Numeric,
-        Knob("θ", "threshold", "Stop when a whole sweep raises no value by more than this.", (1e-12, 1, 0)),
+        Threshold, THRESHOLD._replace(help="Stop when a whole sweep raises no value by more than this.")
     ] = 1e-5
 
 
@@ -164,6 +161,11 @@ class PointBased(BeliefPlanner):
                 "so its beliefs cannot be valued. Lower gamma"
             )
         return super().space_of(model)
+
+    @classmethod
+    def check(cls, setting: Setting) -> None:
+        """The slow part of `allocate` is done here, where calling it off leaves the run as it was."""
+        simple_plans(setting.model)
 
     def allocate(self) -> Tables:
         model, signals = self.setting.model, self.signals

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmaze.algorithms.core.agent import Records, record
-from bellmaze.algorithms.core.chance import PLANNING, Streams, below, random
+from bellmaze.algorithms.core.chance import PLANNING, Streams, below, natural, random
 from bellmaze.algorithms.hidden_state.beliefs import Forecast, condition, foresee, span
 from bellmaze.algorithms.hidden_state.signals import START, Signals
 from bellmaze.jit import inline, kernel
@@ -44,13 +44,13 @@ def walk_on(rules: Dynamics, signals: Signals, held: Points, then: Forecast) -> 
     walk, chances, streams = held.points[-1], held.chances[-1], held.streams
     slots, z = signals.members[span(signals, max(walk.group, 0))], -1
     stopping = max(1 - rules.gamma, 1 / (20 + 2 * len(signals.members))) / 2
-    a = START
+    a = start = int(np.int64(START))  # a constant would have `foresee` compiled once more
     if walk.group >= 0 and random(streams, PLANNING) >= stopping:
-        a = _choose(rules, held, slots)
+        a = natural(_choose(rules, held, slots))
         foresee(rules, signals, slots, chances, a, then)
         z = _hear(then, streams)
     while z < 0:
-        a, held.search[0].hunch = START, below(streams, PLANNING, 3) == 0
+        a, held.search[0].hunch = start, below(streams, PLANNING, 3) == 0
         foresee(rules, signals, slots, chances, a, then)
         z = _hear(then, streams)
     walk.group = signals.group_of_signal[z]

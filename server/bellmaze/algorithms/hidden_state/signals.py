@@ -42,7 +42,7 @@ def signals_of(model: Model) -> Signals:
 
 
 def members(signals: Signals, g: int) -> Ints:
-    return np.flatnonzero(signals.group == g).astype(np.int32)
+    return signals.members[signals.bounds[g] : signals.bounds[g + 1]]
 
 
 def widest(signals: Signals) -> int:

@@ -3,7 +3,9 @@
 A vector holds, for each state of one group, the value of following one plan from there.
 """
 
+from itertools import chain
 from typing import NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from bellmaze.algorithms.hidden_state.beliefs import Forecast, foresee, readings
 from bellmaze.algorithms.hidden_state.signals import Signals
 from bellmaze.exact import evaluate_model
 from bellmaze.jit import kernel
+from bellmaze.progress import report
 from bellmaze.world.model import Dynamics, Floats, Ints, Model
 from bellmaze.world.tables import uniform
 
@@ -36,12 +39,20 @@ class Bench(NamedTuple):
         return cls(np.empty((heard, columns)), np.zeros(heard, np.int32), np.empty(slots))
 
 
+_simple_plans: WeakKeyDictionary[Model, Floats] = WeakKeyDictionary()
+
+
 def simple_plans(model: Model) -> Floats:
     """[1 + A, S] The values of plans that need no sight: to act at random, or to keep to one action."""
-    random, only = uniform(model.allowed), np.eye(len(model.actions))
-    blind = (np.where(model.allowed[:, [a]], only[a], random) for a in range(len(only)))
-    values = [evaluate_model(model, policy).values for policy in (random, *blind)]
-    return np.nan_to_num(values, nan=-ENDLESS, neginf=-ENDLESS, posinf=ENDLESS)
+    if model not in _simple_plans:
+        random, only = uniform(model.allowed), np.eye(len(model.actions))
+        blind = (np.where(model.allowed[:, [a]], only[a], random) for a in range(len(only)))
+        values: list[Floats] = []
+        for policy in chain([random], blind):
+            report("Valuing the first plans", len(values) / (1 + len(only)))
+            values.append(evaluate_model(model, policy).values)
+        _simple_plans[model] = np.nan_to_num(values, nan=-ENDLESS, neginf=-ENDLESS, posinf=ENDLESS)
+    return _simple_plans[model]
 
 
 def unbounded(values: Floats | float) -> Floats:

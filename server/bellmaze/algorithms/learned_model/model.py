@@ -21,8 +21,9 @@ from bellmaze.algorithms.core.explanation import (
     number,
     terms,
 )
-from bellmaze.algorithms.core.learner import Learner, grown
+from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Alpha, Epsilon, Exploring, InitialValue, Knob, Record
+from bellmaze.algorithms.core.room import grown
 from bellmaze.algorithms.core.space import Space, renumbering
 from bellmaze.algorithms.core.temporal import (
     MARKED,
@@ -88,7 +89,7 @@ class ModelLearner(Learner):
         """A move is forgotten if a state that it led to is gone."""
         super().carry_over(kept, old)
         space, outcomes, moves = self.setting.space, _outcomes(kept).copy(), self.tables.moves.reshape(-1)
-        rows, columns = renumbering(old.names, space.names), renumbering(old.actions, space.actions)
+        rows, columns = old.places_in(space), renumbering(old.actions, space.actions)
         s, a = np.divmod(outcomes["pair"], len(old.actions))
         outcomes["pair"], outcomes["s_next"] = (
             rows[s] * len(space.actions) + columns[a],

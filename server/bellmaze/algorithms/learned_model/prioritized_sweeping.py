@@ -15,7 +15,7 @@ from bellmaze.algorithms.core.algorithm import Layer
 from bellmaze.algorithms.core.chance import natural
 from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.exploration import choose
-from bellmaze.algorithms.core.parameters import Knob, Record
+from bellmaze.algorithms.core.parameters import THRESHOLD, Record, Threshold
 from bellmaze.algorithms.core.temporal import explain_waiting
 from bellmaze.algorithms.learned_model.experience import (
     Experience,
@@ -28,17 +28,13 @@ from bellmaze.algorithms.learned_model.experience import (
 from bellmaze.algorithms.learned_model.model import ModelLearner, Planning, PlanningSteps
 from bellmaze.algorithms.learned_model.queue import Queue, empty_queue, pop, push
 from bellmaze.jit import inline, kernel
-from bellmaze.world.document import Numeric
 from bellmaze.world.model import Flags, Floats, Ints
 
 
 class Parameters(Planning):
     planning_steps: Annotated[PlanningSteps, Field(ge=1)] = 10
     threshold: Annotated[
-        float,
-        Field(ge=0),
-        Numeric,
-        Knob("θ", "threshold", "A pair joins the queue when its error is above this.", (1e-12, 1, 0)),
+        Threshold, THRESHOLD._replace(help="A pair joins the queue when its error is above this.")
     ] = 1e-6
 
 

@@ -7,6 +7,7 @@ from bellmaze.algorithms.core.planner import (
     Planner,
     Sweep,
     Sweeping,
+    Values,
     expectation,
     look_ahead,
     next_state,
@@ -22,8 +23,8 @@ class Parameters(Sweeping):
 
 
 @kernel
-def advance(rules: Dynamics, sweep: Sweep, V: Floats, V_old: Floats, policy: Floats, p: Record) -> None:
-    now = sweep.status[0]
+def advance(rules: Dynamics, sweep: Sweep, tables: Values, policy: Floats, p: Record) -> None:
+    now, (V, V_old) = sweep.status[0], tables
     while sweeping(sweep):
         s = next_state(rules, sweep, V, V_old, p)
         look_ahead(rules, sweep, V, V_old, s)
@@ -42,16 +43,7 @@ class PolicyEvaluation(Planner):
     predicts = True
 
     def run_kernel(self) -> None:
-        policy = self.setting.policy
-        assert policy is not None
-        advance(
-            self.setting.model.dynamics,
-            self.state,
-            self.tables.V,
-            self.tables.V_old,
-            policy,
-            self.setting.packed,
-        )
+        advance(self.setting.model.dynamics, self.state, self.tables, self.pi, self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
         return explain_backup(self, greedy=False)

@@ -94,7 +94,7 @@ class PolicyIteration(Planner):
 
     def allocate(self) -> Tables:
         size = self.setting.space.size
-        return Tables(np.zeros(size), np.zeros(size), np.array(self.setting.policy))
+        return Tables(np.zeros(size), np.zeros(size), self.pi.copy())
 
     def run_kernel(self) -> None:
         advance(self.setting.model.dynamics, self.state, self.tables, self.setting.packed)
@@ -106,7 +106,7 @@ class PolicyIteration(Planner):
         policy = self.tables.policy
         policy[~setting.space.allowed] = 0
         stale = restart | (np.abs(policy.sum(axis=1) - 1) > 1e-9)
-        policy[stale] = np.asarray(setting.policy)[stale]
+        policy[stale] = self.pi[stale]
 
     def behaviour(self) -> Floats:
         return np.asarray(self.tables.policy)

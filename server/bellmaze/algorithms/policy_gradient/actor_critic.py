@@ -3,9 +3,9 @@
 from bellmaze.algorithms.approximation.network import Net, estimate, nudge
 from bellmaze.algorithms.approximation.parameters import Layered
 from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running, transition
-from bellmaze.algorithms.core.explanation import NEXT, OLD, REWARD, Explanation, coloured, terms
+from bellmaze.algorithms.core.explanation import OLD, Explanation, coloured, terms
 from bellmaze.algorithms.core.parameters import Record
-from bellmaze.algorithms.core.temporal import discounted, explain_one_step
+from bellmaze.algorithms.core.temporal import explain_one_step, one_step_numbers, one_step_rule
 from bellmaze.algorithms.policy_gradient.actor import favour, pick, weight
 from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, Drive
 from bellmaze.jit import kernel
@@ -47,23 +47,8 @@ class ActorCritic(Ascending):
     def explain(self, update: int) -> Explanation:
         made = self.state.journal[update]
         drive = Drive(
-            terms(
-                "[",
-                coloured(REWARD, "r"),
-                " + γ ",
-                coloured(NEXT, "v̂(s′)"),
-                " − ",
-                coloured(OLD, "v̂(s)"),
-                "]",
-            ),
-            terms(
-                "[",
-                coloured(REWARD, made["r"]),
-                *discounted(self, made),
-                " − ",
-                coloured(OLD, made["before"]),
-                "]",
-            ),
+            terms("[", *one_step_rule("v̂(s′)"), " − ", coloured(OLD, "v̂(s)"), "]"),
+            terms("[", *one_step_numbers(self, made), " − ", coloured(OLD, made["before"]), "]"),
             made["target"] - made["before"],
         )
         return self.explain_ascent(update, explain_one_step(self, update, "v̂(s′)"), drive)

@@ -1,6 +1,6 @@
 """What the policy-gradient methods share on the Python side: an actor `theta`, and a critic `w`."""
 
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from bellmaze.algorithms.approximation import displays
 from bellmaze.algorithms.approximation.approximating import VALUE, Approximating
 from bellmaze.algorithms.approximation.explaining import SCALED, as_gradient_step, reach
 from bellmaze.algorithms.approximation.parameters import Featured, FeatureKind, SmallStep
-from bellmaze.algorithms.core.algorithm import Layer, Setting
+from bellmaze.algorithms.core.algorithm import Layer, Setting, best_of
 from bellmaze.algorithms.core.explanation import (
     OLD,
     Explanation,
@@ -71,17 +71,17 @@ class Drive(NamedTuple):
 
 class Ascending(Approximating):
     has_behaviour = False
-    judges_actions: ClassVar[bool] = False  # its critic estimates q, not v
+    has_q = False  # true of one whose critic estimates q, not v
     _optimum: tuple[Model, float] | None = None
 
     @classmethod
     def outputs_of(cls, setting: Setting) -> dict[str, tuple[str, ...]]:
         actions = setting.space.actions
-        return {"theta": actions, "w": actions if cls.judges_actions else VALUE}
+        return {"theta": actions, "w": actions if cls.has_q else VALUE}
 
     @property
     def learns_q(self) -> bool:
-        return self.judges_actions
+        return self.has_q
 
     def allocate(self) -> Tables:
         return Tables(*self.fresh("theta"), *self.fresh(), np.zeros(0))
@@ -94,10 +94,10 @@ class Ascending(Approximating):
         return _softmax(self.outputs("theta"), self.setting.space.allowed)
 
     def q(self) -> Floats | None:
-        return super().q() if self.judges_actions else None
+        return super().q() if self.has_q else None
 
     def values(self) -> Floats:
-        if self.judges_actions:
+        if self.has_q:
             return np.einsum("na,na->n", self.policy(), self.outputs())  # type: ignore[no-any-return]
         return self.state_values() if self.has_values else np.zeros(self.setting.space.size)
 
@@ -114,9 +114,10 @@ class Ascending(Approximating):
         s, a, legal = step["s"], step["a"], model.allowed[step["slot"]]
         alpha, weight = self.actor_step(s), model.gamma**t if p.gamma_t else 1
         # The gradient is taken under the policy that acted, before the first of the step's updates.
-        weights = self.earlier(0)["theta"], self.earlier(index)["theta"], self.tables.theta
+        first = self.earlier(0)["theta"]
+        weights = first, self.earlier(index)["theta"] if index else first, self.tables.theta
         h = np.vstack([self.models["theta"].survey(w, np.array([s], np.int32)) for w in weights])
-        (_, before, after), (used, chance, new_chance) = h[:, a], _softmax(h, legal)[:, a]
+        (_, before, after), (used, chance, new_chance) = h[:, a], _softmax(h, np.tile(legal, (3, 1)))[:, a]
         due = alpha * weight * drive.value * (1 - used)
         product, working = reach(self, "theta", s, due, after - before)
         if self.has_values:
@@ -194,8 +195,6 @@ class Ascending(Approximating):
 
 
 def _softmax(h: Floats, allowed: Flags) -> Floats:
-    """Along the last axis, among the allowed actions."""
-    weights = np.exp(
-        h - h.max(axis=-1, keepdims=True, where=allowed, initial=-1e300), where=allowed, out=np.zeros(h.shape)
-    )
-    return weights / weights.sum(axis=-1, keepdims=True).clip(1)  # type: ignore[no-any-return]
+    """[N, A] Among each row's allowed actions."""
+    weights = np.exp(h - best_of(h, allowed)[:, None], where=allowed, out=np.zeros(h.shape))
+    return weights / weights.sum(axis=1, keepdims=True).clip(1)  # type: ignore[no-any-return]

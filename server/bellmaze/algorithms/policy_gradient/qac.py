@@ -42,7 +42,7 @@ class QActorCritic(Ascending):
     summary = "A critic learns what each action is worth, and the actor favours actions by that worth."
     rank = 20
     schema = Parameters
-    judges_actions = True
+    has_q = True
 
     def run_kernel(self) -> None:
         advance(self.env, self.state, self.net("theta"), self.net(), self.setting.packed)

@@ -18,10 +18,10 @@ from bellmaze.algorithms.core.agent import (
     transition,
 )
 from bellmaze.algorithms.core.exploration import obey
-from bellmaze.algorithms.core.learner import StateValues
 from bellmaze.algorithms.core.monte_carlo import EVERY, MonteCarlo, Visit
 from bellmaze.algorithms.core.parameters import AlphaOrMean, InitialValue, Policy, Record
 from bellmaze.algorithms.core.parameters import Parameters as Base
+from bellmaze.algorithms.core.state_values import StateValues
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats, Ints
 
@@ -75,5 +75,4 @@ class MonteCarloPrediction(MonteCarlo, StateValues):
         return Tables(V, np.zeros(len(V), np.int64), np.zeros(len(V), np.int32))
 
     def run_kernel(self) -> None:
-        assert self.setting.policy is not None
-        advance(self.env, self.state, self.tables, self.setting.policy, self.setting.packed)
+        advance(self.env, self.state, self.tables, self.pi, self.setting.packed)

@@ -18,8 +18,8 @@ from bellmaze.algorithms.core.agent import (
 )
 from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.exploration import obey
-from bellmaze.algorithms.core.learner import StateValues
 from bellmaze.algorithms.core.parameters import AlphaOrMean, InitialValue, Policy, Record
+from bellmaze.algorithms.core.state_values import StateValues
 from bellmaze.algorithms.core.traces import Traced, Tracing, no_traces, spread
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats
@@ -68,8 +68,7 @@ class TemporalDifference(Traced, StateValues):
         return Tables(self.initial(by_action=False), no_traces())
 
     def run_kernel(self) -> None:
-        assert self.setting.policy is not None
-        advance(self.env, self.state, self.tables, self.setting.policy, self.setting.packed)
+        advance(self.env, self.state, self.tables, self.pi, self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
         return self.explain_traced("V(s′)")
