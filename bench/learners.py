@@ -1,21 +1,45 @@
-"""Steps a second of the tabular learners, through `Run.advance` with rewinding on."""
+"""Q-learning against a Gymnasium loop, and every algorithm by size. All runs can be rewound."""
 
 import random
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
+from time import perf_counter
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 
 import bellmaze
-from bellmaze.algorithms import family_of, registry
+from bellmaze.algorithms import registry
 from bench.common import Row, best_times, random_maze
+from bench.features import GAMMAS, SIDES, shapes
 
-SMALL, LARGE = 10, 200
-TABULAR = ("Prediction", "Control", "Learned model")
 GYM_STEPS, OUR_STEPS = 20_000, 4_000_000
+VARIANTS = [
+    ("q-learning", {"memory": 1}),
+    ("q-learning", {"exploration": "softmax"}),
+    ("q-learning", {"lam": 0.9}),
+    ("td-prediction", {"lam": 0.9}),
+]
+STRETCH = 0.02  # seconds of running in each case
 
 
-def measure() -> Iterator[Row]:
+class Costs(NamedTuple):
+    """One algorithm at one size, at its slowest among three shapes of maze and three discounts."""
+
+    what: str
+    seconds: dict[str, float]
+    megabytes: float  # of its state and tables
+    met = True
+
+    def __str__(self) -> str:
+        times = (f"{name} {1000 * self.seconds[name]:7,.1f}" for name in self.seconds if name != "running")
+        rate = f"{1 / self.seconds['running']:>11,.0f} steps/s"
+        return f"{self.what:<30}{rate}  {'  '.join(times)} ms  {self.megabytes:5.1f} MB"
+
+
+def measure() -> Iterator[Row | Costs]:
     for side in 50, 200:
         maze = random_maze(side)
         ours, theirs = best_times(learning(maze, "q-learning", OUR_STEPS), frozen_lake(maze["rows"]))
@@ -26,19 +50,44 @@ def measure() -> Iterator[Row]:
     traced, plain = best_times(learning(maze, "sarsa", steps, lam=0.9), learning(maze, "q-learning", steps))
     yield Row("sarsa, λ 0.9, 50×50", steps / traced, "steps/s", steps / plain, "q-learning", 0.1)
 
-    (seconds,) = best_times(learning(maze, "q-learning", steps, memory=1))
-    yield Row("q-learning memory=1, 50×50", steps / seconds, "steps/s")
-
-    methods = [(name, {}) for name, kind in registry().items() if family_of(kind) in TABULAR]
-    methods += [(name, {"lam": 0.9}) for name in ("td-prediction", "q-learning", "sarsa")]
-    methods += [("q-learning", {"exploration": "softmax"})]
-    mazes = {side: bellmaze.load(random_maze(side)) for side in (SMALL, LARGE)}
-    for name, parameters in methods:
+    for name, parameters in VARIANTS:
         label = " ".join([name, *(f"{key}={value}" for key, value in parameters.items())])
-        steps = OUR_STEPS // (40 if "planning_steps" in registry()[name].schema.model_fields else 4)
-        times = best_times(*(learning(maze, name, steps, **parameters) for maze in mazes.values()), repeats=2)
-        for side, seconds in zip(mazes, times, strict=True):
-            yield Row(f"{label}, {side}×{side}", steps / seconds, "steps/s")
+        (seconds,) = best_times(learning(maze, name, steps, **parameters), repeats=2)
+        yield Row(f"{label}, 50×50", steps / seconds, "steps/s")
+
+    for name in registry():  # compiles
+        try_out(name, bellmaze.load("cliff"), bellmaze.load("lecture-maze"), defaultdict(list))
+    for side in SIDES:
+        mazes = [
+            [bellmaze.load({"rows": rows, "gamma": g}) for g in GAMMAS] for rows in shapes(side).values()
+        ]
+        for name in registry():
+            times: dict[str, list[float]] = defaultdict(list)
+            sizes = [try_out(name, w[i], w[i - 1], times) for w in mazes for i in range(len(GAMMAS))]
+            yield Costs(f"{name}, {side}×{side}", {k: max(v) for k, v in times.items()}, max(sizes) / 1e6)
+
+
+def try_out(name: str, world: bellmaze.World, edited: bellmaze.World, times: dict[str, list[float]]) -> int:
+    """Adds the seconds of each use to `times`. Returns the bytes of the board."""
+
+    def timed(what: str, use: Callable[[], object]) -> Any:
+        began = perf_counter()
+        result = use()
+        times[what].append(perf_counter() - began)
+        return result
+
+    run = timed("make", partial(bellmaze.Run, world, name))
+    board, began = run.timeline.boards[0], perf_counter()
+    for _ in run.advancing(steps=10**9):
+        if perf_counter() > began + STRETCH:
+            break
+    times["running"].append((perf_counter() - began) / run.steps)
+    timed("step and explain", lambda: run.advance().explain())
+    timed("frame", lambda: (board.values(), board.policy(), board.touched(), board.layers()))
+    size = sum(array.nbytes for arrays in board.snapshot() for array in arrays)
+    timed("back", partial(run.seek, run.steps - 1))
+    timed("new γ", partial(run.edit, edited))
+    return size
 
 
 def learning(maze: object, name: str, steps: int, **parameters: object) -> Callable[[], object]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ import pytest
 
 import bellmaze
 from bellmaze import InputError, Run
-from bellmaze.algorithms import family_of, registry
+from bellmaze.algorithms import control, family_of, registry
 from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.descriptions import descriptions
 from bellmaze.runs.run import explain
 from bellmaze.world.presets import presets
 
@@ -276,3 +278,17 @@ def test_a_follower_lives_the_episodes_of_its_leader(name):
     run = Run(WORLDS[0], "sarsa", rivals=[{"algorithm": name}], same_episodes=True)
     run.advance(steps=budget(name).steps)
     assert run.to_dict(board=1)["returns"] == run.to_dict()["returns"] != []
+
+
+def test_the_example_of_adding_an_algorithm_keeps_the_contract(tmp_path, monkeypatch):
+    page = Path(__file__).parents[2] / "docs/adding-an-algorithm.md"
+    example = re.search("```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)[1]
+    (tmp_path / "qv_learning.py").write_text(example, "utf-8")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(control, "__path__", [*control.__path__, str(tmp_path)])
+    monkeypatch.setitem(registry(), "qv-learning", registry.__wrapped__()["qv-learning"])
+    (described,) = (description for description in descriptions() if description.name == "qv-learning")
+    assert [knob.symbol for knob in described.parameters if knob.main] == ["α", "ε", "τ", "β"]
+    test_the_defaults_learn_the_lecture_maze("qv-learning")
+    test_the_arithmetic_of_every_update_gives_the_stored_value("qv-learning", {})
+    test_edits_are_survived_and_replayed_exactly("qv-learning", {"memory": 2})

@@ -10,6 +10,7 @@ import bellmaze
 from bellmaze import InputError, Run
 from bellmaze.algorithms.core import learner
 from bellmaze.algorithms.core.chance import exp
+from bellmaze.algorithms.core.parameters import Parameters
 
 PREDICTION = ["mc-prediction", "td-prediction"]
 MODELS = ["dyna-q", "prioritized-sweeping"]
@@ -158,6 +159,21 @@ def test_monte_carlo_is_walked_through_from_the_last_visit_that_counts():
     walk = [run.explain(update) for update in range(3)]
     assert [(shown["moment"], shown["target"]) for shown in walk] == [(3, 10), (1, 1), (0, -0.5)]
     assert said(walk[2]["sums"][0]["terms"]) == "−1 + 0.5 × (−1) + 0.5² × (−1) + 0.5³ × 10"
+
+
+def test_walking_an_episode_undoes_the_later_updates_of_the_same_state():
+    run = Run(graph({"a": {"go": [[1, "a", 1]]}}, step_limit=4), "mc-prediction", visit="every")
+    run.advance(episodes=1)
+    assert [run.explain(k)["after"] for k in range(4)] == [1, 1.5, 2, 2.5]  # the means of 1, 2, 3 and 4
+    assert run.to_dict()["values"]["a"] == 2.5
+
+
+def test_a_parameter_without_a_knob_is_named():
+    class Bare(Parameters):
+        zeal: float = 1
+
+    with pytest.raises(TypeError, match="zeal needs a Knob"):
+        Bare.knobs()
 
 
 def test_a_long_return_is_shortened():

@@ -69,7 +69,7 @@ def test_memory_adds_the_features_and_the_action_of_each_past_step():
 @pytest.mark.parametrize(
     ("name", "parameters", "message"),
     [
-        ("dqn", {}, "limit is 4,000,000"),
+        ("dqn", {"features": "one-hot"}, "limit is 4,000,000"),
         ("semi-gradient-td", {"features": "fourier", "order": 20}, "limit of 8,000,000"),
         ("dqn", {"hidden": [64] * 5}, "hidden"),
         ("dqn", {"hidden": [0]}, r"hidden\[0\]"),
@@ -81,6 +81,14 @@ def test_a_model_past_the_limits_is_refused(name, parameters, message):
     model, kind = bellmaze.load({"rows": ["." * 260] * 260}).model, find(name)
     with pytest.raises(InputError, match=message):
         kind.check(make_setting(kind, model, read_parameters(name, parameters)))
+
+
+def test_dqn_takes_the_features_that_fit_and_follows_a_resize():
+    run = Run(OPEN, "dqn").advance(steps=50)
+    assert run.to_dict()["q"] == Run(OPEN, "dqn", features="one-hot").advance(steps=50).to_dict()["q"]
+    run.edit({"rows": ["." * 250] * 250}).advance(steps=50)
+    assert run.timeline.boards[0].features.kind == "coordinates"
+    assert run.explain()["after"] != run.explain()["before"]
 
 
 def test_histories_that_outgrow_the_weights_stop_the_run_and_leave_it_whole(monkeypatch):

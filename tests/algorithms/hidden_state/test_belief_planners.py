@@ -5,6 +5,7 @@ import pytest
 
 import bellmaze
 from bellmaze import InputError, Run
+from bellmaze.progress import Job, Stopped
 
 PLANNERS = ["qmdp", "point-based"]
 
@@ -149,6 +150,15 @@ def test_an_edited_world_is_planned_anew_and_a_new_threshold_is_not():
     assert run.edit(threshold=1e-7).to_dict()["start_value"] > 19.37
     poorer = run.world.replace(gamma=0.75)
     assert run.edit(poorer).advance(sweeps=3000).to_dict()["start_value"] == pytest.approx(1.933, abs=1e-3)
+
+
+def test_an_edit_that_is_called_off_leaves_the_plan_as_it_was():
+    run, job = Run("tiger", "point-based").advance(sweeps=3), Job()
+    before, job.stopped = run.to_dict(), True
+    with pytest.raises(Stopped):
+        job.run(lambda: run.edit(run.world.replace(gamma=0.75)))
+    assert run.to_dict() == before
+    assert run.advance(sweeps=2).to_dict() == Run("tiger", "point-based").advance(sweeps=5).to_dict()
 
 
 def test_endless_gains_in_fog_are_refused():

@@ -145,9 +145,11 @@ class Approximating(Learner):
 
     def carry_over(self, kept: Any, old: Space) -> None:
         super().carry_over(kept, old)
-        former = self.setting._replace(model=old.model, space=old)
-        for name, model in Blueprint(former, self.outputs_of(former)).models.items():
-            model.carry(getattr(kept, name), self.models[name], getattr(self.tables, name))
+        setting = self.setting._replace(model=old.model, space=old)
+        former = Blueprint(setting, self.outputs_of(setting))
+        for name, model in former.models.items():
+            places = former.places_in(self.blueprint)
+            model.carry(getattr(kept, name), places, self.models[name], getattr(self.tables, name))
         for name in set(Ledger._fields) & set(kept._fields):
             getattr(self.tables, name)[:] = getattr(kept, name)
 

@@ -101,10 +101,9 @@ class Architecture:
             dense[:] = old_dense
         return w
 
-    def carry(self, w: Floats, new: "Architecture", into: Floats) -> None:
-        """Copies the weights whose feature and output the new architecture has too."""
+    def carry(self, w: Floats, places: Ints, new: "Architecture", into: Floats) -> None:
+        """Copies the weights whose output the new architecture has too, and whose feature has a place."""
         (rows, dense), (new_rows, new_dense) = self.split(w), new.split(into)
-        places = renumbering(*(list(map(x.name, range(x.size))) for x in (self.features, new.features)))
         columns = renumbering(self.outputs, new.outputs)
         features, new_features = places >= 0, places[places >= 0]
         outputs, new_outputs = columns >= 0, columns[columns >= 0]

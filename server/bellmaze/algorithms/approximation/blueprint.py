@@ -8,7 +8,7 @@ from bellmaze.algorithms.approximation.architecture import MAX_WEIGHTS, Architec
 from bellmaze.algorithms.approximation.features import make_features
 from bellmaze.algorithms.core.algorithm import Setting
 from bellmaze.algorithms.core.memory import Remembered
-from bellmaze.algorithms.core.space import Space
+from bellmaze.algorithms.core.space import Space, renumbering
 from bellmaze.world.model import Ints
 
 RUNAWAY = 1e6  # times the largest return that the world allows
@@ -35,6 +35,12 @@ class Blueprint:
 
     def suits(self, setting: Setting) -> bool:
         return setting is self.setting and _histories_of(setting.space) is self._histories
+
+    def places_in(self, new: "Blueprint") -> Ints:
+        """[F] The number in `new` of each feature of the same name, or −1."""
+        if self.features.kind == new.features.kind == "one-hot":
+            return self.setting.space.places_in(new.setting.space)
+        return renumbering(*(list(map(x.name, range(x.size))) for x in (self.features, new.features)))
 
 
 def _histories_of(space: Space) -> Ints | None:

@@ -25,10 +25,13 @@ def design(x: Features) -> Any:
 
 def fit_tree(rows: Any, examples: Examples, leaves: int) -> tuple[Floats, Ints]:
     """[N] Each state's value, and the number of its leaf."""
+    from sklearn import config_context  # type: ignore[import-untyped]
     from sklearn.tree import DecisionTreeRegressor  # type: ignore[import-untyped]
 
     tree = DecisionTreeRegressor(max_leaf_nodes=leaves, random_state=0)
-    tree.fit(rows[examples.states], examples.targets, sample_weight=examples.counts)
+    # Its checks take longer than a small fit. A sparse matrix needs them, as they convert it.
+    with config_context(skip_parameter_validation=True):
+        tree.fit(rows[examples.states], examples.targets, examples.counts, check_input=rows.shape[1] > DENSE)
     nodes = tree.apply(rows, check_input=False)
     return tree.tree_.value[nodes, 0, 0], np.cumsum(tree.tree_.children_left < 0)[nodes]
 

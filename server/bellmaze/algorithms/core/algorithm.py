@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bellmaze.algorithms.core.chance import natural
 from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.parameters import Parameters, Record
 from bellmaze.algorithms.core.space import Space, carry
@@ -240,26 +241,36 @@ def greedy(q: Floats, allowed: Flags, accuracy: float = 0) -> Floats:
 
 @kernel
 def _fill_best(q: Floats, allowed: Flags, best: Floats) -> None:
+    n = q.shape[1]
     for s in range(len(q)):
-        best[s] = _best(q[s], allowed[s])
+        # Here and below, the usual four moves are passed as a constant, which unrolls the loops.
+        best[s] = _best(q[s], allowed[s], natural(4)) if n == 4 else _best(q[s], allowed[s], n)
 
 
 @kernel
 def _fill_greedy(q: Floats, allowed: Flags, accuracy: float, policy: Floats) -> None:
     for s in range(len(q)):
-        best, ties = _best(q[s], allowed[s]), 0
-        least = best - ROUNDING * abs(best) - accuracy
-        for a in range(q.shape[1]):
-            ties += allowed[s, a] & (q[s, a] >= least)
-        share = 1 / max(ties, 1)
-        for a in range(q.shape[1]):
-            policy[s, a] = share * (allowed[s, a] & (q[s, a] >= least))
+        if q.shape[1] == 4:
+            _share(q[s], allowed[s], natural(4), accuracy, policy[s])
+        else:
+            _share(q[s], allowed[s], q.shape[1], accuracy, policy[s])
 
 
 @inline
-def _best(q: Floats, allowed: Flags) -> float:
+def _best(q: Floats, allowed: Flags, n: int) -> float:
     best = -np.inf
-    for a in range(len(q)):
+    for a in range(n):
         value = q[a] if allowed[a] else -np.inf
         best = value if value > best else best
     return best if best > -np.inf else 0.0
+
+
+@inline
+def _share(q: Floats, allowed: Flags, n: int, accuracy: float, policy: Floats) -> None:
+    best, ties = _best(q, allowed, n), 0
+    least = best - ROUNDING * abs(best) - accuracy
+    for a in range(n):
+        ties += allowed[a] & (q[a] >= least)
+    share = 1 / max(ties, 1)
+    for a in range(n):
+        policy[a] = share * (allowed[a] & (q[a] >= least))
