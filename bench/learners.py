@@ -55,7 +55,8 @@ def measure() -> Iterator[Row | Costs]:
         (seconds,) = best_times(learning(maze, name, steps, **parameters), repeats=2)
         yield Row(f"{label}, 50×50", steps / seconds, "steps/s")
 
-    for name in registry():  # compiles
+    for name in registry():  # compiles and imports
+        bellmaze.Run("lecture-maze", name).advance(steps=1000).explain()
         try_out(name, bellmaze.load("cliff"), bellmaze.load("lecture-maze"), defaultdict(list))
     for side in SIDES:
         mazes = [

@@ -6,7 +6,7 @@ from bellmaze.algorithms.approximation.network import Net, estimate, nudge
 from bellmaze.algorithms.approximation.parameters import APPROXIMATOR
 from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running, transition
 from bellmaze.algorithms.core.explanation import OLD, Explanation, coloured
-from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.core.parameters import InitialValue, Record
 from bellmaze.algorithms.core.temporal import explain_one_step
 from bellmaze.algorithms.policy_gradient.actor import favour, pick, weight
 from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, CriticStep, Drive
@@ -16,6 +16,8 @@ from bellmaze.jit import kernel
 class Parameters(Climbing):
     alpha: ActorStep = 0.003
     beta: CriticStep = 0.02
+    # With no baseline, a critic that starts high makes it try everything before its policy settles.
+    initial_value: InitialValue = 10
     approximator: Annotated[Literal["linear"], APPROXIMATOR._replace(main=False)] = "linear"
 
 
