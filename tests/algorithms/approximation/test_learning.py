@@ -134,6 +134,11 @@ def test_the_defaults_solve_mazes(name, seeds):
         assert solves(bellmaze.generate("obstacles", 7, 7, seed=500 + seed), name, seed)
 
 
+@pytest.mark.parametrize("seed", [504, 508])
+def test_qac_finds_the_end_of_a_long_corridor(seed):
+    assert solves(bellmaze.generate("perfect", 7, 7, seed=seed), "qac", seed)
+
+
 def test_dqn_solves_the_qmaze():
     assert solves(bellmaze.load("qmaze-8x8"), "dqn", 0)
 

@@ -152,6 +152,5 @@ class Exploring(Parameters):
 
     def exploring(self) -> Record:
         """These alone, packed. A kernel that reads no others then compiles once for all methods."""
-        return Exploring.model_construct(
-            **{name: getattr(self, name) for name in Exploring.model_fields}
-        ).pack()
+        own = {name: getattr(self, name) for name in Exploring.model_fields}
+        return Exploring.model_construct(**own).pack()
