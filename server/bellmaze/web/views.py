@@ -56,7 +56,7 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
                 for n, x in layers.items()
             ],
             has_behaviour=board.has_behaviour,
-            has_q=board.q() is not None,
+            has_q=board.has_q,
             edges=_edges(board) if view.heat == "model" else None,
             exhibits=board.exhibits(focus) if view.panel == "inside" else [],
             has_exhibits=type(board).exhibits is not Algorithm.exhibits,
