@@ -87,10 +87,9 @@ def _in_the_page(server: Server, browser: Browser) -> Iterator[Row]:
 
     def wait_of(app: Playground, act) -> float:
         for index in range(21):
-            app.page.wait_for_timeout(150)
             act(index)
+            app.page.wait_for_timeout(250)  # asking sooner would take the page's time, and be measured too
             app.settle()
-        app.page.wait_for_timeout(150)
         waits = app.page.evaluate("waits.splice(0)")
         app.page.close()
         return median(waits[-20:])
