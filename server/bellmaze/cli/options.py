@@ -4,6 +4,7 @@ import json
 from typing import Annotated, Any
 
 import typer
+from pydantic_core import to_json
 
 from bellmaze.errors import InputError
 
@@ -35,4 +36,4 @@ def read_value(text: str) -> Any:
 
 
 def print_json(data: Any, indent: int | None = None) -> None:
-    print(json.dumps(data, indent=indent, allow_nan=False))
+    print(to_json(data, indent=indent, ensure_ascii=True).decode())

@@ -43,12 +43,17 @@ class Solution(Tabulated):
         followed = self.policy if self._evaluated is None else self._evaluated
         return find_notes(self.model, self._answer, followed, optimal=self._evaluated is None)
 
+    def table(self, name: str) -> dict[str, Any]:
+        """`values`, `q` or `policy` by name."""
+        model = self.model
+        if name == "values":
+            return by_state(model.names, self.values, model.is_state)
+        numbers, shown = (self.q, model.allowed) if name == "q" else (self.policy, self.policy > 0)
+        return by_action(model.names, model.actions, numbers, shown)
+
     def to_dict(self) -> dict[str, Any]:
-        model, names = self.model, self.model.names
-        return {
-            "values": by_state(names, self.values, model.is_state),
-            "q": by_action(names, model.actions, self.q, model.allowed),
-            "policy": by_action(names, model.actions, self.policy, self.policy > 0),
+        names = self.model.names
+        return {name: self.table(name) for name in ("values", "q", "policy")} | {
             "start_value": plain(np.array([self.start_value]))[0],
             "notes": [
                 {"kind": note.kind, "text": note.text, "states": [names[s] for s in note.states.tolist()]}

@@ -1,8 +1,9 @@
 """A run's tables as CSV and JSON, and the Python program that reproduces it."""
 
-import json
 from collections.abc import Iterator
 from typing import Any, Literal
+
+from pydantic_core import to_json
 
 from bellmaze.algorithms import find
 from bellmaze.runs.experiment import Experiment, Json, Method
@@ -16,9 +17,9 @@ DEEPEST = 4 * len(INDENT)
 
 
 def table_json(result: Json, table: Table) -> str:
-    """`result` is the `to_dict()` of a run or a solution."""
+    """`result` holds the table, as the `to_dict()` of a run or a solution does."""
     keys = ("returns", "lengths") if table == "episodes" else (table,)
-    return json.dumps({key: result.get(key, []) for key in keys}, indent=1, ensure_ascii=False) + "\n"
+    return to_json({key: result.get(key, []) for key in keys}, indent=1).decode() + "\n"
 
 
 def table_csv(result: Json, table: Table) -> str:

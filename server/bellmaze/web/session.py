@@ -85,12 +85,10 @@ class Session:
         if command.what == "python":
             view = self.view.model_copy(update={"board": self.focus})
             return exports.snippet(self.timeline.experiment().model_copy(update={"view": view}))
-        board = self.timeline.boards[self.focus]
-        if self.view.source == "run" or command.what == "episodes":
-            with board.at_update(board.n_updates if self.update is None else self.update):
-                result = board.to_dict()
-        else:
-            result = self.exact()[1].to_dict()
+        board, what = self.timeline.boards[self.focus], command.what
+        with board.at_update(board.n_updates if self.update is None else self.update):
+            source = board if self.view.source == "run" or what == "episodes" else self.exact()[1]
+            result: Json = source.to_dict() if what == "episodes" else {what: source.table(what)}
         return (exports.table_csv if command.format == "csv" else exports.table_json)(result, command.what)
 
     def exact(self) -> tuple[Floats, Solution]:

@@ -209,13 +209,19 @@ class Algorithm(ABC):
         self.state, self.tables = snapshot
         self.setting = self.then = setting
 
+    def table(self, name: str) -> dict[str, Any]:
+        """`values`, `q` or `policy` by name. It is empty if the method has no such table."""
+        space = self.setting.space
+        if name == "values":
+            return by_state(space.names, self.values(), space.real)
+        numbers = self.q() if name == "q" else self.policy()
+        if numbers is None:
+            return {}
+        return by_action(space.names, space.actions, numbers, space.allowed if name == "q" else numbers > 0)
+
     def to_dict(self) -> dict[str, Any]:
-        space, q, policy = self.setting.space, self.q(), self.policy()
-        result = {"values": by_state(space.names, self.values(), space.real)}
-        if q is not None:
-            result["q"] = by_action(space.names, space.actions, q, space.allowed)
-        return result | {
-            "policy": by_action(space.names, space.actions, policy, policy > 0),
+        names = ("values", "q", "policy") if self.has_q else ("values", "policy")
+        return {name: self.table(name) for name in names} | {
             "steps": self.steps,
             "episodes": self.rounds if self.unit == "episode" else 0,
             "sweeps": self.rounds if self.unit == "sweep" else 0,
