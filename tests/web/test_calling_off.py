@@ -61,7 +61,7 @@ def test_a_solve_ends_when_its_page_leaves(endless, client):
     assert endless.ended.wait(20)
 
 
-def test_reading_a_file_ends_when_its_client_leaves(endless):
+def test_reading_a_file_ends_when_its_client_leaves(endless, client):
     messages = [{"type": "http.disconnect"}, {"type": "http.request", "body": b"S.G"}]
 
     async def receive():
@@ -70,5 +70,5 @@ def test_reading_a_file_ends_when_its_client_leaves(endless):
         return messages.pop()
 
     scope = {"type": "http", "method": "POST", "path": "/read", "query_string": b"", "headers": []}
-    asyncio.run(api.api(scope, receive, None))
+    client.portal.call(api.api, scope, receive, None)
     assert endless.ended.wait(20)
