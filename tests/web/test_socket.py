@@ -134,3 +134,13 @@ def test_commands_sent_in_a_burst_are_all_obeyed(line):
     line.tell("pause")
     assert line.wait(lambda reply: reply.get("id") == line.id)["step"] == 3
     assert '"slip": 0.5' in line.ask("restart")["scene"]["world"]
+
+
+def test_the_strip_of_a_long_episode_ends_at_the_present_and_drops_ten_steps_at_a_time(line):
+    line.open(world={"rows": ["S" + "." * 200 + "G"], "gamma": 0.5}, step=29)
+    strips = [line.ask("step")["boards"][0]["walker"]["strip"] for _ in range(12)]
+    assert [strip["begin"] for strip in strips] == [0] + [10] * 10 + [20]
+    for strip in strips:
+        shown = len(strip["moments"])
+        assert strip["begin"] + shown == strip["length"]
+        assert strip["total"] == pytest.approx(-sum(0.5**k for k in range(shown)), abs=1e-12)

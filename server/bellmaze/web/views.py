@@ -1,5 +1,6 @@
 """The parts of a frame, built from a board or from an exact solution."""
 
+import math
 from typing import Any, Literal
 
 import numpy as np
@@ -21,6 +22,7 @@ from bellmaze.world.model import Floats, Model
 
 TRAIL = 24
 STRIP = 30
+STRIDE = 10  # the strip drops this many steps at a time, so that its terms hold still in between
 MARKED = 5000  # states of one notice
 LISTED_OUTCOMES = 6
 
@@ -168,7 +170,7 @@ def _walker(learner: Learner, moment: int | None) -> replies.Walker:
 def _strip(learner: Learner, begin: int, steps: NDArray[Any], moment: int | None) -> replies.Strip:
     """The end of the episode, or the part around an earlier step that is being learned from."""
     model, counted, length = learner.then.model, learner.counted(), begin + len(steps)
-    first = max(begin, length - STRIP)
+    first = max(begin, math.ceil((length - STRIP) / STRIDE) * STRIDE)
     origin = first
     if moment is not None and (learner.whole_episodes or moment < length - 1):
         origin = max(begin, moment)
