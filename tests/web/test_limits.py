@@ -37,6 +37,8 @@ def test_large_worlds_share_the_servers_memory_and_small_ones_always_fit():
             assert "may take 100 MB together" in second.open(world=large)["text"]
             assert "no room" in second.ask("edit", document=json.dumps(large))["text"]
             assert second.ask("step")["step"] == 6
+            assert "no room" in first.ask("restart", methods=[{"algorithm": "dyna-q"}] * 4)["text"]
+            assert "no room" in first.ask("recast", cast=[0, 0, 0, 0])["text"]
             assert first.ask("edit", fields={"slip": 0.1})["type"] == "frame"
         assert second.open(world=large)["type"] == "frame"
 

@@ -7,7 +7,7 @@ import copy
 import zlib
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from operator import attrgetter
 from time import perf_counter
@@ -27,6 +27,7 @@ from bellmaze.world.world import World
 SLICE = 0.004  # seconds
 TAPE = 2**16
 Work = Iterator[None]
+Admit = Callable[["Timeline"], None]
 
 
 def complete(work: Work) -> None:
@@ -34,8 +35,8 @@ def complete(work: Work) -> None:
 
 
 class Timeline:
-    def __init__(self, recipe: Experiment, world: World | None = None) -> None:
-        """Stands at step 0. `world` saves compiling `recipe.world` again."""
+    def __init__(self, recipe: Experiment, world: World | None = None, admit: Admit | None = None) -> None:
+        """Stands at step 0. `world` saves compiling `recipe.world` again. `admit` can refuse any start."""
         world = world or World(recipe.world)
         stage = make_stage(world, recipe.methods, 0)
         pairs = zip(stage.methods, stage.settings, strict=True)
@@ -50,6 +51,9 @@ class Timeline:
         self._spare_bytes = 0  # that edits may add before the recipe must be measured
         self.checkpoints = Checkpoints(self._checkpoint())
         self._arrive()
+        self._admit = admit
+        if admit:
+            admit(self)
 
     @property
     def finished(self) -> bool:
@@ -116,7 +120,8 @@ class Timeline:
         """Back to step 0 with nothing learned, keeping the world and the parameters as they are now."""
         fresh = {"edits": [], "reached": 0, **fields}
         recipe = self.recipe.with_methods(methods or self.stage.methods).model_copy(update=fresh)
-        vars(self).update(vars(Timeline(recipe, world or self.stage.world)))  # all of it, or if refused, none
+        anew = Timeline(recipe, world or self.stage.world, self._admit)
+        vars(self).update(vars(anew))  # all of it, or if refused, none
 
     def recast(self, cast: list[int | Method], same_episodes: bool) -> None:
         """Back to step 0 with other boards and the same edits. A number stands for a present board."""

@@ -55,3 +55,14 @@ class Seat:
                 f"its runs may take {limit:,} MB together. Try a smaller one, or again later"
             )
         self._size = size
+
+    @contextmanager
+    def moving(self, timeline: Timeline, world: World) -> Iterator[None]:
+        """Makes room for an edit, and gives it back if the edit is refused."""
+        before = self._size
+        self.take(timeline, world)
+        try:
+            yield
+        except InputError:
+            self._size = before
+            raise

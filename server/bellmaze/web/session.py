@@ -1,6 +1,7 @@
 """One open experiment: what each command does to it. Nothing here knows of sockets or threads."""
 
 import json
+from contextlib import nullcontext
 from math import inf
 from time import perf_counter
 
@@ -28,9 +29,8 @@ PERSEVERANCE = 4  # seconds of running toward a goal before the user is told tha
 class Session:
     def __init__(self, text: str, seat: Seat | None = None) -> None:
         recipe = parse_experiment(text)
-        self.timeline = Timeline(recipe)
-        self._take = seat.take if seat else lambda *_: None
-        self._take(self.timeline)
+        self.timeline = Timeline(recipe, admit=seat.take if seat else None)
+        self._seat = seat
         parking.collect(self.timeline, recipe.step)
         self.judge = Judge(self.timeline)
         self.view: View = recipe.view
@@ -65,8 +65,8 @@ class Session:
                 self.motion = self.replay = None
             case commands.EditWorld():
                 world = self._edited(command)
-                self._take(timeline, world)
-                timeline.edit(world)
+                with self._seat.moving(timeline, world) if self._seat else nullcontext():
+                    timeline.edit(world)
             case commands.Tune():
                 self._tune(command.board, command.parameters)
             case commands.Drive():
