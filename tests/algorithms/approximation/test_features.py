@@ -83,10 +83,14 @@ def test_a_model_past_the_limits_is_refused(name, parameters, message):
         kind.check(make_setting(kind, model, read_parameters(name, parameters)))
 
 
-def test_dqn_takes_the_features_that_fit_and_follows_a_resize():
+def test_dqn_takes_the_features_that_fit_and_refuses_a_resize_that_would_lose_them():
     run = Run(OPEN, "dqn").advance(steps=50)
     assert run.to_dict()["q"] == Run(OPEN, "dqn", features="one-hot").advance(steps=50).to_dict()["q"]
-    run.edit({"rows": ["." * 250] * 250}).advance(steps=50)
+    learned, large = run.to_dict(), {"rows": ["." * 250] * 250}
+    with pytest.raises(InputError, match="learned with one-hot would be lost"):
+        run.edit(large)
+    assert run.to_dict() == learned
+    run = Run(large, "dqn").advance(steps=100)
     assert run.timeline.boards[0].features.kind == "coordinates"
     assert run.explain()["after"] != run.explain()["before"]
 

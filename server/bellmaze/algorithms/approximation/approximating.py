@@ -147,6 +147,11 @@ class Approximating(Learner):
         super().carry_over(kept, old)
         setting = self.setting._replace(model=old.model, space=old)
         former = Blueprint(setting, self.outputs_of(setting))
+        if former.asked != self.blueprint.asked and setting.parameters.features == "auto":
+            raise InputError(
+                f"features: at this size `auto` means {self.blueprint.asked}, and what was learned with "
+                f"{former.asked} would be lost. Reset the run first"
+            )
         for name, model in former.models.items():
             places = former.places_in(self.blueprint)
             model.carry(getattr(kept, name), places, self.models[name], getattr(self.tables, name))
