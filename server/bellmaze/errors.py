@@ -59,6 +59,8 @@ def describe(error: ValidationError) -> InputError:
         cause = str(fault["ctx"]["error"])
     elif fault["type"] == "missing":
         cause = "is missing"
+    elif fault["type"] == "too_long":
+        cause = f"should have at most {fault['ctx']['max_length']:,} items"
     elif fault["type"] == "model_type":
         cause = f"should be an object with named fields, not {fault['input']!r:.60}"
     else:

@@ -84,10 +84,11 @@ PAST_LIMITS = [
     (MAZE | {"name": "x" * 201}, "name: .*200"),
     (MAZE | {"step_reward": 1.1e12}, "step_reward"),
     (MAZE | {"step_limit": 10**9 + 1}, "step_limit"),
+    (MAZE | {"sight": 2}, 'sight: .*{"radius": 2}'),
     (MAZE | {"sight": {"radius": 6}}, "sight.radius: .*5"),
     (MAZE | {"tiles": {chr(1000 + i): {} for i in range(257)}}, "tiles: .*256"),
     (MAZE | {"changes": [{"at_step": i + 1, **MAZE} for i in range(51)]}, "changes: .*50"),
-    ({"states": {str(i): {} for i in range(10_001)}}, "states: .*10000"),
+    ({"states": {str(i): {} for i in range(10_001)}}, "states: .*at most 10,000 items"),
     ({"states": {"a": {str(i): [[1, "a", 0]] for i in range(257)}}}, "the limit is 256"),
     ({"rows": ["A" * 100] * 100, "tiles": {"A": {"jump": {"to": "A"}}}}, "20,000,000 outcomes"),
 ]

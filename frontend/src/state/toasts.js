@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { capitalised } from "../ui/format.js";
 
 /** @type {import("@preact/signals").Signal<{text: string, bad: boolean} | null>} */
 export const toast = signal(null);
@@ -30,7 +31,7 @@ export async function patiently(text, request) {
 
 /** A passing message. Bad news stays long enough to be read and acted on. @param {string} text */
 export function tell(text, bad = false) {
-  toast.value = { text: text.charAt(0).toUpperCase() + text.slice(1), bad };
+  toast.value = { text: capitalised(text), bad };
   clearTimeout(timer);
   timer = setTimeout(dismiss, bad ? 15000 : 5000);
 }

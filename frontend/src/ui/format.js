@@ -37,5 +37,6 @@ export function cellNumber(x, scale) {
   return typeset(Number(text) ? text : text.replace("-", ""));
 }
 
-/** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** A field's name at the start stays as it must be typed. @param {string} text */
+export const capitalised = (text) =>
+  /^\S+: /.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);

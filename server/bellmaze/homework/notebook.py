@@ -4,6 +4,7 @@ import base64
 import json
 import zlib
 from html import escape
+from math import inf
 from typing import NamedTuple
 
 from bellmaze.errors import InputError
@@ -15,17 +16,17 @@ from bellmaze.runs.run import Run
 
 class LivePage(NamedTuple):
     url: str
-    height: int
+    height: float
 
     def _repr_html_(self) -> str:
-        size = f'width="100%" height="{self.height:d}" style="border:1px solid #dde1e9;border-radius:8px"'
+        size = f'width="100%" height="{self.height:.0f}" style="border:1px solid #dde1e9;border-radius:8px"'
         return f'<iframe src="{escape(self.url)}" title="bellmaze" {size} allow="clipboard-write"></iframe>'
 
 
-def show(subject: object = "lecture-maze", *, server: str | None = None, height: int = 680) -> LivePage:
+def show(subject: object = "lecture-maze", *, server: str | None = None, height: float = 680) -> LivePage:
     """The page on a world, on a run at its present step, or on a watched environment."""
-    if not isinstance(height, int) or height < 1:
-        raise InputError(f"height: should be a whole number of pixels, not {height!r:.60}")
+    if not isinstance(height, int | float) or not 1 <= height < inf:
+        raise InputError(f"height: should be a number of pixels, not {height!r:.60}")
     if isinstance(subject, Watched):
         return LivePage(subject.url, height)
     recipe = subject.experiment() if isinstance(subject, Run) else {"world": load(subject).to_dict()}

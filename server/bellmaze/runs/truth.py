@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from bellmaze.algorithms.core.algorithm import Algorithm, Setting
 from bellmaze.exact import Note, Solution, evaluate_model, solve_model
+from bellmaze.exact.rules import SOLVING
 from bellmaze.progress import report
 from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Flags, Floats, Model
@@ -33,7 +34,7 @@ class _Once:
 
     def __call__(self) -> Solution:
         while not self._lock.acquire(timeout=0.05):
-            report("Solving the world")
+            report(SOLVING)
         try:
             self._solution = self._solution or self._solve()
             return self._solution

@@ -154,6 +154,12 @@ class Radius(Document):
     radius: Annotated[int, Field(ge=0, le=limits.MAX_SIGHT_RADIUS), Numeric]
 
 
+def _no_bare_radius(sight: object) -> object:
+    if type(sight) is int:
+        raise InputError(f'a radius is written {{"radius": {sight}}}')
+    return sight
+
+
 class _Common(Document):
     format: Annotated[int, Numeric, reads_format(1)] = 1
     name: Annotated[str, Field(max_length=limits.MAX_NAME)] | None = None
@@ -174,6 +180,7 @@ class Maze(_Common):
     sight: Annotated[
         Annotated[Literal["position", "walls", "none"], Tag("<one>")] | Annotated[Radius, Tag("<many>")],
         _is((dict, Radius)),
+        BeforeValidator(_no_bare_radius),
     ] = "position"
     sensor_noise: Probability = 0
 
