@@ -47,6 +47,20 @@ def test_running_until_optimal_can_be_paused_while_it_solves(endless, line):
     assert (frame["step"], frame["playing"]) == (5, False)
 
 
+def test_an_export_that_needs_a_solve_gives_way_to_cancel_alone(endless, line):
+    line.open(step=5)
+    line.socket.send_json({"type": "view", "view": {"source": "exact"}})
+    line.tell("export", what="q")
+    line.socket.send_json({"type": "view", "view": {"source": "exact"}})
+    line.wait(lambda reply: reply.get("reason") == "export")
+    for name in ("pause", "restart"):
+        line.tell(name)
+    assert [line.receive().get("reason") for _ in range(2)] == ["export"] * 2
+    line.tell("cancel")
+    refusal = line.wait(lambda reply: reply["type"] == "refusal")
+    assert (refusal["id"], refusal["text"]) == (2, "the export was cancelled")
+
+
 def test_an_edit_ends_the_solve_of_the_world_before_it(endless, line):
     line.open()
     assert endless.begun.wait(20)

@@ -1,4 +1,4 @@
-import { busy, look, offline, view } from "../state/run.js";
+import { busy, look, offline, send, view } from "../state/run.js";
 import { chore, storageFull } from "../state/toasts.js";
 import { pause } from "../state/transport.js";
 
@@ -11,7 +11,7 @@ function lookPlainly() {
   pause(); // it carries the view past any earlier one that is still unanswered
 }
 
-const STOPS = { replay: pause, command: pause, view: lookPlainly };
+const STOPS = { replay: pause, command: pause, export: () => send({ type: "cancel" }), view: lookPlainly };
 
 /** Why the page is waiting, or what is at risk. */
 export function Status() {
@@ -30,7 +30,8 @@ export function Status() {
       {chore.value && <Wait {...chore.value} />}
       {storageFull.value && (
         <p>
-          This browser's storage is full. Download the experiment from Share, or delete old ones under Open.
+          This browser's storage is full, so your work lasts only as long as this tab. Download it from Share,
+          or delete old experiments under Open.
         </p>
       )}
     </div>

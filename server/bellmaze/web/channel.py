@@ -33,10 +33,11 @@ MAX_RATE = 5000  # messages a second from one page
 TRY_LATER = 1013  # the close code
 INTERRUPTS = (commands.Open, commands.Seek, commands.Pause, commands.Restart)
 COMPILING = replies.Busy(text="Compiling. This takes a few seconds, the first time only")
-Reason = Literal["command", "view"] | None
-# Long work gives way to a pause if a command asked for it, and to another picture if the view did.
+Reason = Literal["command", "export", "view"] | None
+# Long work gives way only to commands that would make it pointless.
 GIVES_WAY: dict[Reason, tuple[type, ...]] = {
     "command": INTERRUPTS,
+    "export": (commands.Cancel,),
     "view": (commands.Open, commands.Look, commands.EditWorld, commands.Restart),
     None: (),
 }
@@ -164,7 +165,7 @@ class Channel:
             elif isinstance(command, commands.Look):
                 self.framer.session.view = command.view
             elif isinstance(command, commands.Export):
-                text = await self._announced(partial(self.framer.session.export, command), "command")
+                text = await self._announced(partial(self.framer.session.export, command), "export")
                 await self._send(replies.File(id=command.id, text=text))
             else:
                 # The others change the timeline, and cannot be left half done.
@@ -173,7 +174,8 @@ class Channel:
         except WebSocketDisconnect:
             raise
         except Stopped:
-            await self._send(replies.Refusal(id=command.id, text="that was called off"))
+            if isinstance(command, commands.Export):
+                await self._send(replies.Refusal(id=command.id, text="the export was cancelled"))
         except Exception as error:
             await self._send(replies.Refusal(id=command.id, text=_worded(error)))
         self.done, self.stale, self.next_frame = command.id, True, 0

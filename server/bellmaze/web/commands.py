@@ -93,6 +93,12 @@ class Export(_Command):
     format: Literal["csv", "json"] = "json"
 
 
+class Cancel(_Command):
+    """Calls off an export that waits for a solve."""
+
+    type: Literal["cancel"]
+
+
 class Drawn(_Command):
     """The last frame is on screen, so another may come."""
 
@@ -100,7 +106,20 @@ class Drawn(_Command):
 
 
 AnyCommand = (
-    Open | Step | Seek | Play | Pause | EditWorld | Tune | Drive | Restart | Recast | Look | Export | Drawn
+    Open
+    | Step
+    | Seek
+    | Play
+    | Pause
+    | EditWorld
+    | Tune
+    | Drive
+    | Restart
+    | Recast
+    | Look
+    | Export
+    | Cancel
+    | Drawn
 )
 
 

@@ -167,7 +167,7 @@ class Busy(BaseModel):
     type: Literal["busy"] = "busy"
     text: str
     share: float | None = None
-    reason: Literal["replay", "command", "view"] | None = None  # of work that can be called off
+    reason: Literal["replay", "command", "export", "view"] | None = None  # of work that can be called off
 
 
 class Refusal(BaseModel):
