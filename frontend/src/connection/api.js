@@ -25,3 +25,29 @@ export async function call(path, query = {}, body = undefined, signal = undefine
 export function socketAddress(path) {
   return new URL(`api/${path}`, location.href).href.replace(/^http/, "ws");
 }
+
+const SILENCE = 3000; // ms
+const PATIENCE = 8000;
+
+/**
+ * Closes a socket whose network has gone silent, which a browser takes minutes to notice.
+ * @param {WebSocket} socket
+ * @param {() => boolean} expecting Whether a message is due.
+ */
+export async function closeIfCutOff(socket, expecting) {
+  let heard = false;
+  socket.addEventListener("message", () => {
+    heard = true;
+  });
+  const open = () => socket.readyState <= WebSocket.OPEN;
+  while (open()) {
+    heard = false;
+    await new Promise((resolve) => setTimeout(resolve, SILENCE));
+    if (heard || !open() || !expecting()) continue;
+    const reply = await fetch("healthz", { signal: AbortSignal.timeout(PATIENCE) }).catch(() => null);
+    if (reply || heard || !open()) continue;
+    socket.close(); // which waits for the server's answer
+    socket.dispatchEvent(new CloseEvent("close"));
+    socket.onclose = null;
+  }
+}

@@ -1,5 +1,5 @@
 import { decode } from "@msgpack/msgpack";
-import { socketAddress } from "./api.js";
+import { closeIfCutOff, socketAddress } from "./api.js";
 
 const TRY_LATER = 1013;
 
@@ -10,6 +10,7 @@ export class Dropped extends Error {}
 export class Line {
   #socket;
   #lastId = 0;
+  #playing = false;
   /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Error) => void}>} */
   #awaited = new Map();
   /** @type {string[]} */
@@ -24,6 +25,7 @@ export class Line {
     };
     this.#socket.onmessage = (event) => {
       const reply = /** @type {Wire.Reply} */ (decode(event.data));
+      if (reply.type === "frame") this.#playing = reply.playing;
       handlers.reply?.(reply);
       this.#settle(reply);
     };
@@ -32,6 +34,7 @@ export class Line {
       this.#awaited.clear();
       handlers.closed?.(code === TRY_LATER ? reason : "");
     };
+    closeIfCutOff(this.#socket, () => this.#playing || this.#awaited.size > 0);
   }
 
   get lastId() {

@@ -13,6 +13,7 @@ export function Controls({ study, name }) {
   const report = progress?.report;
   const done = Math.min(...(report?.curves.map(({ seeds }) => seeds) ?? [0]));
   const csv = study.busy ? null : progress?.csv;
+  const ending = report?.complete ? "finished" : study.trouble ? "interrupted" : "cancelled";
   const python = report && study.accepted?.python;
   return (
     <footer class="transport study-controls">
@@ -27,13 +28,11 @@ export function Controls({ study, name }) {
             : report && (
                 <>
                   <b>{count(done)}</b> of {count(report.seeds)} seed{report.seeds > 1 && "s"}
-                  {!study.busy && !report.complete && ", cancelled"}
+                  {!study.busy && !report.complete && `, ${ending}`}
                 </>
               )}
         </span>
-        <Spoken>
-          {report && !study.busy && `The study is ${report.complete ? "finished" : "cancelled"}.`}
-        </Spoken>
+        <Spoken>{report && !study.busy && `The study is ${ending}.`}</Spoken>
       </div>
       <div class="buttons">
         {(study.busy || !report?.complete) && (

@@ -43,13 +43,14 @@ export function Results({ study, goal }) {
   const chosen = split ? (names.includes(method) ? method : names[0]) : null;
   const curves = report.curves.filter((curve) => chosen === null || curve.method === chosen);
   const zoomable = tab === "curves" && report.window !== null;
+  const sizes = curves.map(({ seeds, diverged }) => seeds - diverged);
+  const [fewest, most] = [Math.min(...sizes), Math.max(...sizes)];
+  const sample = fewest === most ? count(most) : `${count(fewest)} to ${count(most)}`;
   return (
     <section class={`card results ${study.stale ? "stale" : ""}`} aria-label="Results">
       <header>
         <h2>{report.title}</h2>
-        <small class="grow">
-          {report.seeds > 1 && `mean of ${count(report.seeds)} seeds, with its 95% confidence band`}
-        </small>
+        <small class="grow">{most > 1 && `mean of ${sample} seeds, with its 95% confidence band`}</small>
         {chosen !== null && (
           <Select bare label="Method shown" value={chosen} options={names} onChange={setMethod} />
         )}

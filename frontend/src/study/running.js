@@ -1,6 +1,6 @@
 // A study on the server. Each has a socket of its own, and closing that ends its work.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { socketAddress } from "../connection/api.js";
+import { closeIfCutOff, socketAddress } from "../connection/api.js";
 
 /**
  * @typedef {object} Outcome
@@ -36,7 +36,7 @@ export function useStudy(world, design) {
       now = { ...now, ...changes };
       setOutcome(now);
       if (now.over) stop();
-      if (now.over && now.progress?.report.complete) finished = now;
+      if (now.over && now.progress) finished = now;
     }
     function stop() {
       clearTimeout(timer);
@@ -46,7 +46,9 @@ export function useStudy(world, design) {
       socket = new WebSocket(socketAddress("studies/socket"));
       socket.onopen = () => socket?.send(order);
       socket.onmessage = ({ data }) => update(changesFrom(JSON.parse(data)));
-      socket.onclose = () => update(failure("the connection was lost"));
+      socket.onclose = () =>
+        update({ ...failure("the connection was lost"), progress: now.stale ? undefined : now.progress });
+      closeIfCutOff(socket, () => true);
     }
     const timer = setTimeout(start, outcome.order && outcome.order !== order ? CALM : 0);
     cancel.current = () => (now.stale ? update({ over: true, progress: undefined }) : socket?.send("cancel"));
@@ -58,7 +60,10 @@ export function useStudy(world, design) {
     ...outcome,
     busy: outcome.order !== order || !outcome.over,
     cancel: () => cancel.current(),
-    again: () => setAttempt(attempt + 1),
+    again() {
+      finished = null;
+      setAttempt(attempt + 1);
+    },
   };
 }
 
