@@ -10,9 +10,10 @@ import { Header } from "./Header.jsx";
 import { HelpDialog } from "./HelpDialog.jsx";
 import { dropping } from "./keeping/importing.js";
 import { DoubtDialog, OpenDialog } from "./keeping/OpenDialog.jsx";
+import { elsewhere, Opening } from "./keeping/Opening.jsx";
 import { ShareDialog } from "./keeping/ShareDialog.jsx";
 import { LessonsDialog } from "./lessons/LessonsDialog.jsx";
-import { place, startPlayer } from "./lessons/player.js";
+import { guided, place, startPlayer } from "./lessons/player.js";
 import { PAGES } from "./pages.js";
 import { ChartOrInspector } from "./panels/Inspector.jsx";
 import { Method } from "./panels/Method.jsx";
@@ -59,7 +60,9 @@ export function App() {
   }, []);
   return (
     <>
-      {onShow.value ? (
+      {elsewhere.value && !guided.value ? (
+        <Opening />
+      ) : onShow.value ? (
         <Show page={page.value} />
       ) : (
         <>

@@ -38,6 +38,14 @@ FILL = """() => {
             localStorage.setItem("filler", (localStorage.getItem("filler") ?? "") + "x".repeat(size));
         } catch {}
 }"""
+OPEN_AND_CLICK = """([address, clientX, clientY]) => {
+    addEventListener("hashchange", () => {
+        const at = {clientX, clientY, pointerId: 1, pointerType: "mouse", bubbles: true};
+        for (const type of ["pointerdown", "pointerup"])
+            document.querySelector("[data-step]").dispatchEvent(new PointerEvent(type, at));
+    }, {once: true});
+    location.href = address;
+}"""
 
 
 class Forwarder(socketserver.StreamRequestHandler):
@@ -97,11 +105,69 @@ def test_a_full_storage_is_told_and_loses_nothing(app):
     expect(warning).to_be_visible()
     assert bellmaze.restore(json.loads(app.download("Experiment file"))).world.to_dict() == drawn
 
+    app.page.evaluate("location.hash = 'lesson=return'")
+    expect(app.page.locator(".show")).to_have_attribute("aria-busy", "false")
+    app.press("Leave the lesson").expect_step(40)
+    app.page.reload()
+    assert app.settle().expect_step(40).world() == drawn
+
     app.page.evaluate("localStorage.removeItem('filler')")
     app.advance(2)
     expect(warning).to_be_hidden()
+    app.page.evaluate("sessionStorage.clear()")  # as in a new tab
     app.page.reload()
     assert app.settle().expect_step(42).world() == drawn
+
+
+def test_a_silent_network_is_noticed_and_what_was_changed_meanwhile_arrives(visit, server):
+    app = visit(server.link(world={"rows": ["S..", "..G"]}, step=10)).press("Wall")
+    app.page.context.set_offline(True)
+    epsilon = app.page.get_by_label("ε exploration, exactly")
+    epsilon.fill("0.9")
+    epsilon.press("Tab")
+    expect(app.page.get_by_text("The connection is lost")).to_be_visible()
+    app.page.mouse.click(*app.point(0, 1))
+    app.button("Share").click()
+    expect(app.page.get_by_text("lack your latest changes")).to_be_visible()
+
+    app.page.context.set_offline(False)
+    expect(app.page.get_by_text("It holds the world")).to_be_visible()
+    (edit,) = json.loads(app.close_dialog().settle().download("Experiment file"))["edits"]
+    assert (edit["parameters"], edit["world"]["cells"]) == ([{"epsilon": 0.9}], [[0, 1, "#"]])
+
+
+def test_nothing_that_is_drawn_while_a_link_opens_reaches_its_world(app, server):
+    rows = ["S...", "...G"]
+    slow = server.link(world={"rows": rows}, step=10**11)
+    app.press("Wall").page.evaluate("address => { location.href = address }", slow)
+    expect(app.page.get_by_text("Opening the experiment")).to_be_visible()
+    app.page.reload()
+    expect(app.page.get_by_text("Opening the experiment")).to_be_visible()
+    assert app.press("Stop here").world()["rows"] == rows
+
+    # A quick opening leaves the old board in reach for a moment.
+    quick = server.link(world={"rows": ["S.G"]}, step=7)
+    app.press("Wall").page.evaluate(OPEN_AND_CLICK, [quick, *app.point(0, 1)])
+    assert app.expect_step(7).settle().world()["rows"] == ["S.G"]
+
+
+def test_a_slow_scene_says_so_and_its_request_ends_with_the_lesson(app):
+    app.page.route("**/api/lessons/stage*", lambda _: None)  # never answered
+    app.page.evaluate("location.hash = 'lesson=return'")
+    expect(app.page.get_by_text("Working out the scene")).to_be_visible()
+    with app.page.expect_event("requestfailed"):
+        app.button("Leave the lesson").click()
+    expect(app.settle().page.get_by_text("Working out the scene")).to_have_count(0)
+
+
+def test_a_run_that_an_edit_cuts_short_is_kept_without_that_edit(visit, server):
+    rows = ["S...", "...G"]
+    app = visit(server.link(world={"rows": rows}, step=100, reached=5000)).press("Wall").drag((0, 1))
+    expect(app.page.get_by_text("The earlier run is kept")).to_be_visible()
+    app.page.get_by_role("button", name="Open:").click()
+    app.press("My experiments").page.get_by_role("button").filter(has_text="step 100").last.click()
+    kept = json.loads(app.settle().download("Experiment file"))
+    assert (kept["world"]["rows"], kept["edits"], kept["reached"]) == (rows, [], 5000)
 
 
 def test_reading_a_file_says_so_and_can_be_cancelled(app):

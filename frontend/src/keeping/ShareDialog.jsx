@@ -1,12 +1,13 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { changeWorld } from "../editor/history.js";
 import { Embedding } from "../present/Embedding.jsx";
-import { ask, board, described, frame, report, view } from "../state/run.js";
+import { ask, board, described, frame, lagging, offline, report, view } from "../state/run.js";
 import { complain, tell } from "../state/toasts.js";
 import { pause } from "../state/transport.js";
 import { world, worldText } from "../state/world.js";
 import { Dialog, TextField } from "../ui/controls.jsx";
-import { experimentText, forgetLink, link, saveCopy } from "./experiment.js";
+import { saveCopy } from "./autosave.js";
+import { experimentText, forgetLink, link } from "./experiment.js";
 import { download, exportAnimation, exportPng, exportSvg } from "./exporting.js";
 import { figuresOnPage } from "./figures.js";
 
@@ -20,6 +21,15 @@ export async function copyFrom(field, what) {
     await navigator.clipboard.writeText(field.value).catch(() => document.execCommand("copy"));
   else document.execCommand("copy");
   tell(`${what} copied.`);
+}
+
+/** @param {string} address */
+function aboutLink(address) {
+  if (offline.value && lagging())
+    return "The link and the experiment file lack your latest changes until the connection is back. The world file is up to date.";
+  return address.length > LONG_LINK
+    ? "This link is very long, and a chat or mail program may cut it. The experiment file is safer."
+    : "It holds the world, the method, every edit and this very step. Nothing is stored on the server.";
 }
 
 export function ShareDialog() {
@@ -50,11 +60,7 @@ export function ShareDialog() {
           Copy link
         </button>
       </div>
-      <p class="aside">
-        {address.length > LONG_LINK
-          ? "This link is very long, and a chat or mail program may cut it. The experiment file is safer."
-          : "It holds the world, the method, every edit and this very step. Nothing is stored on the server."}
-      </p>
+      <p class="aside">{aboutLink(address)}</p>
       <Embedding link={address} />
       <h3>Keep</h3>
       <div class="row wrap">

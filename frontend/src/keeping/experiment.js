@@ -1,48 +1,52 @@
-// The experiment in this tab: opening one, and keeping it safe through reloads and restarts.
-import { batch, effect, signal } from "@preact/signals";
+// The experiment in this tab: opening one, and opening it again after a reload or a lost connection.
+import { batch, signal } from "@preact/signals";
 import { Dropped } from "../connection/line.js";
 import { hidden } from "../present/storage.js";
-import { algorithm, catalog } from "../state/catalog.js";
+import { catalog } from "../state/catalog.js";
 import {
+  abandonUnsettled,
   ask,
   connect,
-  described,
   frame,
   hooks,
   lastCommand,
   look,
   methods,
-  recipe,
+  offline,
+  resendUnsettled,
   scene,
+  superseded,
   view,
 } from "../state/run.js";
-import { complain, storageFull, tell } from "../state/toasts.js";
-import { draft, openLayout, setFields, world, worldText } from "../state/world.js";
-import { count } from "../ui/format.js";
-import { entries, newId, readEntry, removeEntry, writeEntry } from "./library.js";
+import { complain, tell } from "../state/toasts.js";
+import { draft, openLayout, setFields } from "../state/world.js";
+import {
+  autosave,
+  keepInstead,
+  keepWhatIsDropped,
+  latestEntry,
+  momentText,
+  startAutosaving,
+} from "./autosave.js";
 import { pack, unpack } from "./packing.js";
 
-/** @typedef {import("./library.js").Entry} Entry */
-/** @typedef {{text: string, entry?: Entry, resumed?: boolean, lent?: boolean, command?: number}} Opening */
+/**
+ * @typedef {object} Opening
+ * @property {string} text
+ * @property {import("./library.js").Entry} [entry]
+ * @property {boolean} [resumed] It is the run on the board, on a new connection.
+ * @property {boolean} [previewed] Its world is on the board ahead of its run.
+ * @property {boolean} [lent]
+ * @property {number} [command]
+ */
 
-const TAB = "bellmaze.tab";
-const LONG_RUN = 1000; // steps
-const SPARES = 10;
 /** Counts the experiments opened in this tab. */
 export const opened = signal(0);
-/** The board holds a lesson's scene, which the library does not keep. */
-export const borrowed = signal(false);
-/** The library entry that this tab writes to, and what it last knew to be there. */
-let kept = { id: newId(), time: 0, text: "" };
 /** Asked for, and not on the board yet. @type {Opening | null} */
 let opening = null;
 
-/** The experiment document of this moment. Its recipe stays the server's text, untouched. */
 export function experimentText() {
-  if (!frame.value || !recipe.value) return opening?.text ?? "";
-  const { step, update, reached, checksum } = frame.value;
-  const moment = JSON.stringify({ step, update, reached, checksum, view: view.value });
-  return `${recipe.value.document.slice(0, -1)},${moment.slice(1)}`;
+  return momentText() || (opening?.text ?? "");
 }
 
 export function link() {
@@ -77,7 +81,7 @@ export function openExperiment(text) {
   return open({ text });
 }
 
-/** @param {Entry} entry */
+/** @param {import("./library.js").Entry} entry */
 export function openEntry(entry) {
   return open({ text: unpack(entry.packed), entry });
 }
@@ -85,20 +89,16 @@ export function openEntry(entry) {
 /** Opens a lesson's scene. @param {string} text */
 export const borrow = (text) => open({ text, lent: true });
 
-/** Makes the borrowed experiment the user's own. It is stored once it changes. */
-export function keepBorrowed() {
-  borrowed.value = false;
-  kept.text = experimentText();
-}
-
 /** Back to what was on the board before the lesson. */
 export const giveBack = () => open(lastOpened());
 
 /** Resolves to whether it opened. @param {Opening} wanted */
 async function open(wanted) {
   autosave();
-
+  if (offline.value && wanted !== opening && !wanted.resumed && !wanted.lent)
+    tell("It will open once the connection is back.");
   opening = wanted;
+  superseded.value = !wanted.resumed && !wanted.previewed;
   const answer = ask({ type: "open", experiment: wanted.text });
   wanted.command = lastCommand();
   try {
@@ -109,34 +109,40 @@ async function open(wanted) {
     complain(/** @type {Error} */ (error));
     if (opening !== wanted) return false;
     opening = null;
+    superseded.value = false;
     forgetLink();
     // With nothing on the board yet, something has to be.
     if (!frame.value)
       open(wanted.entry || wanted.resumed ? { text: onPreset(catalog.presets[0]) } : lastOpened());
+    // The server goes on with the run that it had, if it had one on this connection.
+    else if (wanted.command > 1) resendUnsettled();
+    else if (!wanted.resumed) open({ text: momentText(), resumed: true });
     return false;
   }
 }
 
 /** @param {Opening} wanted */
-function adopt({ text, entry, resumed, lent = false }) {
+function adopt(wanted) {
   opening = null;
-  if (!resumed) {
-    kept =
-      entry && !entry.saved && !entry.spare
-        ? { id: entry.id, time: entry.time, text }
-        : { id: newId(), time: 0, text: "" };
-    borrowed.value = lent;
-    if (!lent) sessionStorage.setItem(TAB, kept.id);
-    draft.value = entry?.draft ?? (frame.value || lent ? null : draft.value);
+  if (superseded.value) {
+    // What was changed meanwhile belongs to the experiment that leaves.
+    autosave();
+    abandonUnsettled();
+    draft.value = wanted.entry?.draft ?? null;
+    view.value = viewOf(wanted.text);
+    superseded.value = false;
+  }
+  if (!wanted.resumed) {
+    keepInstead(wanted);
     openLayout.value = null;
-    if (frame.value || lent) view.value = viewOf(text);
     opened.value++;
   }
   // What was changed while the server was away, or busy opening, reaches it now.
   queueMicrotask(() => {
+    resendUnsettled();
     look(view.value);
-    if (draft.value) setFields(draft.value);
-    if (!resumed) autosave();
+    if (draft.value && !wanted.resumed) setFields(draft.value);
+    if (!wanted.resumed) autosave();
     forgetLink();
   });
 }
@@ -156,60 +162,9 @@ export function forgetLink() {
   if (location.hash.startsWith("#e=") && !hidden) history.replaceState(null, "", location.href.split("#")[0]);
 }
 
-/** @param {string} id @param {boolean} saved @returns {Entry} */
-function entryNow(id, saved) {
-  const titles = methods.value.map((method) => algorithm(method.algorithm).title).join(" · ");
-  return {
-    id,
-    name: world.value.fields.name ?? "Untitled",
-    about: `${titles}, step ${count(frame.value?.step ?? 0)}`,
-    time: Date.now(),
-    saved,
-    packed: pack(experimentText()),
-    picture: recipe.value?.marks.length ? pack(worldText()) : undefined,
-    draft: draft.value,
-  };
-}
-
-/** @param {Entry} entry */
-function store(entry) {
-  try {
-    writeEntry(entry);
-    storageFull.value = false;
-  } catch {
-    storageFull.value = true;
-  }
-  return !storageFull.value;
-}
-
-/** Keeps this moment as it is now, whatever happens to the experiment later. */
-export function saveCopy() {
-  if (store(entryNow(newId(), true))) tell("Saved in this browser, under Open.");
-}
-
-function autosave() {
-  const text = experimentText() + (draft.value ? JSON.stringify(draft.value) : "");
-  if (!frame.value || borrowed.value || text === kept.text) return;
-  // Another tab has gone on with the same experiment, so this one carries on under a new entry.
-  const overtaken = (readEntry(kept.id)?.time ?? kept.time) !== kept.time;
-  const entry = entryNow(overtaken ? newId() : kept.id, false);
-  if (!overtaken && !kept.time) entry.id = twinOf(entry)?.id ?? entry.id;
-  if (!store(entry)) return;
-  kept = { id: entry.id, time: entry.time, text };
-  sessionStorage.setItem(TAB, entry.id);
-}
-
-/** An entry that holds just the same, so that browsing presets does not fill the list. @param {Entry} entry */
-function twinOf(entry) {
-  return entries().find(
-    (other) => !other.saved && !other.spare && !other.draft && other.packed === entry.packed,
-  );
-}
-
 /** @returns {Opening} */
 function lastOpened() {
-  const entry =
-    readEntry(sessionStorage.getItem(TAB)) ?? entries().find(({ saved, spare }) => !saved && !spare);
+  const entry = latestEntry();
   return entry ? { text: unpack(entry.packed), entry } : { text: onPreset(catalog.presets[0]) };
 }
 
@@ -224,80 +179,34 @@ function linked() {
   }
 }
 
-/** Shows the first world at once, as the server may be compiling for a while. @param {Opening} first */
-function preview({ text, entry }) {
+/** Shows a world that is known to be sound at once, as the server may be compiling for a while. @param {Opening} first */
+function previewed(first) {
+  const { text, entry } = first;
   const given = JSON.parse(text);
-  const trusted = entry || !location.hash.startsWith("#e=");
-  const method = { algorithm: given?.algorithm, parameters: {} };
   batch(() => {
-    view.value = trusted ? viewOf(text) : catalog.view;
-    if (!trusted) return;
+    view.value = viewOf(text);
+    draft.value = entry?.draft ?? null;
     scene.value = {
-      world: JSON.stringify(given.world),
+      world: entry?.picture ? unpack(entry.picture) : JSON.stringify(given.world),
       layout: 0,
       states: null,
-      methods: [method],
+      methods: [{ algorithm: given.algorithm, parameters: {} }],
       seed: 0,
       same_episodes: false,
     };
   });
-}
-
-/** Whether a frame's recipe has lost edits, other than one taken back on the spot. @param {Wire.Frame} next */
-function dropsEdits(next) {
-  const staying = new Set(next.recipe?.marks.map((mark) => mark.step)).add(next.step);
-  return Boolean(
-    next.recipe && !borrowed.value && recipe.value?.marks.some((mark) => !staying.has(mark.step)),
-  );
-}
-
-/** Whether a frame has lost much of the timeline, as by Reset or another algorithm. @param {Wire.Frame} next */
-function dropsRun(next) {
-  const { reached = 0, over = false } = frame.value ?? {};
-  // A planner that has converged can simply be run to its end again.
-  const solved = over && described.value.unit === "sweep";
-  return !borrowed.value && !hidden && !solved && reached - next.reached >= LONG_RUN;
-}
-
-/** Copies the run to the library. Its world lives on in this tab, so old copies can make room. */
-function keepSpare() {
-  const spares = entries().filter((entry) => entry.spare);
-  for (const { id } of spares.slice(SPARES - 1)) removeEntry(id);
-  if (store({ ...entryNow(newId(), false), spare: true })) tell("The earlier run is kept under Open.");
+  return { ...first, previewed: true };
 }
 
 export function start() {
-  opening = linked() ?? lastOpened();
-  preview(opening);
-  hooks.connected = () => open(opening ?? { text: experimentText(), resumed: true });
-  hooks.arriving = (next) => {
-    if (opening?.command && next.id >= opening.command) {
-      if (!scene.value) view.value = viewOf(opening.text);
-      adopt(opening);
-    } else if (dropsEdits(next)) {
-      autosave();
-      kept = { id: newId(), time: 0, text: "" };
-      tell("The run with its earlier edits is kept under Open.");
-    } else if (dropsRun(next)) keepSpare();
-  };
+  opening = linked() ?? previewed(lastOpened());
+  hooks.connected = () => open(opening ?? { text: momentText(), resumed: true });
+  hooks.arriving = (next) =>
+    opening?.command && next.id >= opening.command ? adopt(opening) : keepWhatIsDropped(next);
   connect();
-
   addEventListener("hashchange", () => {
     const wanted = linked();
     if (wanted) open(wanted);
   });
-  addEventListener("pagehide", autosave);
-  document.addEventListener("visibilitychange", autosave);
-  let due = false;
-  effect(() => {
-    const changing = [frame.value, view.value, draft.value];
-    if (due || !changing[0]) return;
-    due = true;
-    const save = () => {
-      due = false;
-      autosave();
-    };
-    // Packing a huge maze takes a while, so it is done less often.
-    setTimeout(save, 300 + (recipe.peek()?.document.length ?? 0) / 100);
-  });
+  startAutosaving();
 }

@@ -1,5 +1,7 @@
-// The user's experiments, in the browser's storage.
+// The user's experiments, in the browser's storage. What that has no room for waits in the tab's own.
 import { signal } from "@preact/signals";
+import { put } from "../present/storage.js";
+import { storageFull } from "../state/toasts.js";
 
 /**
  * @typedef {object} Entry
@@ -26,28 +28,49 @@ export function newId() {
 /** @param {string | null} id @returns {Entry | null} */
 export function readEntry(id) {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + id) ?? "null");
+    return JSON.parse(sessionStorage.getItem(PREFIX + id) ?? localStorage.getItem(PREFIX + id) ?? "null");
   } catch {
     return null;
   }
 }
 
+/** @param {Storage} storage */
+const keysIn = (storage) => Object.keys(storage).filter((key) => key.startsWith(PREFIX));
+
 /** Newest first. */
 export function entries() {
-  return Object.keys(localStorage)
-    .filter((key) => key.startsWith(PREFIX))
+  return [localStorage, sessionStorage]
+    .flatMap(keysIn)
     .flatMap((key) => readEntry(key.slice(PREFIX.length)) ?? [])
     .sort((a, b) => b.time - a.time);
 }
 
-/** Throws when the storage is full. @param {Entry} entry */
+/** Gives the id that it is kept under, or null if there is no room anywhere. @param {Entry} entry */
 export function writeEntry(entry) {
-  localStorage.setItem(PREFIX + entry.id, JSON.stringify(entry));
+  let { id } = entry;
+  let written = put(localStorage, PREFIX + id, JSON.stringify(entry));
+  if (written) sessionStorage.removeItem(PREFIX + id);
+  else {
+    // Other tabs cannot see this copy, and may go on with the stored one.
+    if (localStorage.getItem(PREFIX + id)) id = newId();
+    written = put(sessionStorage, PREFIX + id, JSON.stringify({ ...entry, id }));
+  }
+  storageFull.value = !shelveWaiting() || !written;
   revision.value = revision.peek() + 1;
+  return written ? id : null;
 }
 
 /** @param {string} id */
 export function removeEntry(id) {
-  localStorage.removeItem(PREFIX + id);
+  for (const storage of [localStorage, sessionStorage]) storage.removeItem(PREFIX + id);
+  if (keysIn(sessionStorage).length) storageFull.value = !shelveWaiting();
   revision.value++;
+}
+
+/** Moves what waits in this tab to the browser's storage. Returns whether all of it fits. */
+function shelveWaiting() {
+  for (const key of keysIn(sessionStorage)) {
+    if (put(localStorage, key, sessionStorage.getItem(key) ?? "")) sessionStorage.removeItem(key);
+  }
+  return !keysIn(sessionStorage).length;
 }

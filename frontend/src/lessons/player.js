@@ -3,12 +3,13 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { status } from "../classroom/room.js";
 import { call } from "../connection/api.js";
 import { pick } from "../editor/tools.js";
-import { borrow, borrowed, giveBack, keepBorrowed, opened } from "../keeping/experiment.js";
+import { borrowed, keepBorrowed } from "../keeping/autosave.js";
+import { borrow, giveBack, opened } from "../keeping/experiment.js";
 import { spotlight } from "../present/state.js";
 import { hidden } from "../present/storage.js";
 import { closeDialog, dialog } from "../state/dialogs.js";
 import { offline, send, view } from "../state/run.js";
-import { complain, dismiss, toast } from "../state/toasts.js";
+import { complain, dismiss, patiently, toast } from "../state/toasts.js";
 import { card } from "./card.js";
 import { course, findLesson, lessonText, ownLessons, sceneText } from "./shelf.js";
 
@@ -36,17 +37,46 @@ export const guess = signal(null);
 
 /** Goes up with every move, so that work for an earlier one stops. */
 let ticket = 0;
-/** @type {Map<string, Promise<Lessons.Staged>>} */
+/** @type {Map<string, {outcome: Promise<Lessons.Staged>, control: AbortController, done: boolean}>} */
 const stagings = new Map();
 
 /** Runs a scene on the server, unless that was done lately. @param {Lessons.DraftScene} scene */
 export function stage(scene) {
   const text = sceneText(scene);
-  const staging = stagings.get(text) ?? call("lessons/stage", {}, text);
-  stagings.set(text, staging);
-  staging.catch(() => stagings.delete(text));
+  let staging = stagings.get(text);
+  if (!staging) {
+    const control = new AbortController();
+    const mine = { outcome: call("lessons/stage", {}, text, control.signal), control, done: false };
+    mine.outcome.then(
+      () => Object.assign(mine, { done: true }),
+      () => stagings.get(text) === mine && stagings.delete(text),
+    );
+    stagings.set(text, mine);
+    staging = mine;
+  }
   for (const old of [...stagings.keys()].slice(0, -KEPT_STAGINGS)) stagings.delete(old);
-  return staging;
+  return staging.outcome;
+}
+
+/** Ends the server's work on every scene, or on all but one. @param {Lessons.DraftScene} [wanted] */
+function stopStaging(wanted) {
+  const spared = wanted && sceneText(wanted);
+  for (const [text, { control, done }] of stagings) {
+    if (done || text === spared) continue;
+    stagings.delete(text);
+    control.abort();
+  }
+}
+
+/** The scene as the server works it out, or why there is none. @param {Lessons.DraftScene} scene */
+function stagedOrWhyNot(scene) {
+  return patiently("Working out the scene", (signal) => {
+    signal.onabort = () => stopStaging();
+    return stage(scene);
+  }).then(
+    (staged) => staged ?? "Working out this scene was cancelled.",
+    (/** @type {Error} */ error) => `This scene cannot be shown: ${error.message}`,
+  );
 }
 
 /** @param {string} address See `findLesson`. */
@@ -80,11 +110,11 @@ async function show(next, play = true) {
     if (!revealed || card.value?.key !== heading.key) guess.value = null;
     [place.value, arriving.value, playing.value, handsOn.value] = [next, true, false, false];
   });
-  const staged = await stage(scene).catch((/** @type {Error} */ error) => error);
+  if (!stagings.get(sceneText(scene))?.done) stopStaging(scene);
+  const staged = await stagedOrWhyNot(scene);
   if (mine !== ticket) return;
-  if (staged instanceof Error) {
-    const text = `This scene cannot be shown: ${staged.message}`;
-    card.value = { ...heading, text, question: null, truth: null };
+  if (typeof staged === "string") {
+    card.value = { ...heading, text: staged, question: null, truth: null };
     arriving.value = false;
     return;
   }
@@ -94,7 +124,8 @@ async function show(next, play = true) {
   const isOpen = await borrow(shot.experiment);
   if (isOpen && mine === ticket && shot.begin < shot.step && (!play || calm.matches))
     await send({ type: "seek", step: shot.step, update: shot.update });
-  if (mine !== ticket) return;
+  // With no connection the old board stays, and so must its words.
+  if (mine !== ticket || offline.value) return;
   batch(() => {
     card.value = {
       ...heading,
@@ -190,6 +221,7 @@ export function returnToScene() {
 /** The experiment from before the lesson comes back, unless the user has taken over. */
 export function leaveLesson() {
   ticket++;
+  stopStaging();
   if (borrowed.value || arriving.value) giveBack();
   batch(() => {
     [place.value, card.value, spotlight.value] = [null, null, null];

@@ -35,11 +35,15 @@ for (const name of /** @type {const} */ (["localStorage", "sessionStorage"])) {
   if (hidden || isDenied(name)) Object.defineProperty(window, name, { value: new Forgetful() });
 }
 
-/** For a small setting, which a full storage may forget without harm. @param {string} key @param {string} value */
-export function keepSetting(key, value) {
+/** Returns whether there was room. @param {Storage} storage @param {string} key @param {string} value */
+export function put(storage, key, value) {
   try {
-    localStorage.setItem(key, value);
+    storage.setItem(key, value);
+    return true;
   } catch {
-    // The autosave's banner already says that the storage is full.
+    return false;
   }
 }
+
+/** For a small setting, which a full storage may forget without harm. @param {string} key @param {string} value */
+export const keepSetting = (key, value) => void put(localStorage, key, value);

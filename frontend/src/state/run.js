@@ -15,6 +15,8 @@ export const recipe = signal(null);
 /** @type {Signal<Wire.Busy | null>} */
 export const busy = signal(null);
 export const offline = signal(false);
+/** The server has been told to open another experiment than the one on the board. */
+export const superseded = signal(false);
 /** How many commands the server has yet to answer. */
 export const unanswered = signal(0);
 /** @type {Signal<Wire.View>} */
@@ -50,6 +52,8 @@ export const hooks = {
 let line;
 /** Commands that wait for an earlier one of their kind. @type {Map<string, (() => void) | null>} */
 const held = new Map();
+/** The newest of each kind, until it is obeyed or refused. @type {Map<string, {command: Ask.Command, settled: () => void}>} */
+const unsettled = new Map();
 
 export function connect(path = "socket") {
   line = new Line(
@@ -137,6 +141,9 @@ export function send(command) {
  * @param {() => void} [settled]
  */
 export function sendLatest(kind, command, settled = () => {}) {
+  unsettled.set(kind, { command, settled });
+  // A view does another experiment no harm, and can call off a solve that its opening waits for.
+  if (offline.value || (superseded.value && kind !== "view")) return;
   const release = async () => {
     const mine = counted(command);
     underWay.set(kind, mine);
@@ -147,13 +154,31 @@ export function sendLatest(kind, command, settled = () => {}) {
     if (underWay.get(kind) !== mine) return;
     const next = held.get(kind);
     held.delete(kind);
-    (next ?? settled)();
+    if (next) next();
+    else if (unsettled.get(kind)?.command === command) {
+      unsettled.delete(kind);
+      settled();
+    }
   };
   if (held.has(kind)) held.set(kind, release);
-  else if (!offline.value) release();
+  else release();
 }
 /** @type {Map<string, Promise<unknown>>} */
 const underWay = new Map();
+
+/** Whether the run lacks a change that the page shows. */
+export const lagging = () => [...unsettled.keys()].some((kind) => kind !== "view");
+
+export function resendUnsettled() {
+  for (const [kind, { command, settled }] of unsettled) {
+    if (!held.has(kind) && kind !== "view") sendLatest(kind, command, settled);
+  }
+}
+
+export function abandonUnsettled() {
+  for (const { settled } of unsettled.values()) settled();
+  unsettled.clear();
+}
 
 /** @param {Partial<Wire.View>} changes */
 export function look(changes) {
