@@ -149,6 +149,7 @@ def test_a_world_does_not_change_with_its_dictionaries():
     world.to_dict()["rows"].clear()
     assert world.replace(gamma=0.5).model.gamma == 0.5
     assert world.to_dict() == {"format": 1, "rows": ["S.G"], "gamma": 0.9}
+    assert list(World(world.to_dict()).to_dict()) == list(world.to_dict())
 
 
 @pytest.mark.parametrize("name", presets())

@@ -51,7 +51,9 @@ export function keepBorrowed() {
 /** Keeps this moment as it is now, whatever happens to the experiment later. */
 export function saveCopy() {
   writeEntry({ ...entryNow(newId(), draft.value), saved: true });
-  if (!storageFull.value) tell("Saved in this browser, under Open.");
+  if (storageFull.value)
+    tell("The browser's storage is full. Download the experiment file to keep it.", true);
+  else tell("Saved in this browser, under Open.");
 }
 
 export function autosave(unconfirmed = draft.value) {

@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { busy, look, offline, send, view } from "../state/run.js";
 import { chore, storageFull } from "../state/toasts.js";
 import { pause } from "../state/transport.js";
@@ -28,13 +29,28 @@ export function Status() {
         />
       )}
       {chore.value && <Wait {...chore.value} />}
-      {storageFull.value && (
-        <p>
-          This browser's storage is full, so your work lasts only as long as this tab. Download it from Share,
-          or delete old experiments under Open.
-        </p>
-      )}
+      {storageFull.value && !warned.value && <StorageFull />}
     </div>
+  );
+}
+
+const warned = signal(false);
+storageFull.subscribe(() => {
+  warned.value = false;
+});
+
+function StorageFull() {
+  const dismiss = () => {
+    warned.value = true;
+  };
+  return (
+    <p>
+      This browser's storage is full, so your work lasts only as long as this tab. Download it from Share, or
+      delete old experiments under Open.
+      <button type="button" onClick={dismiss}>
+        OK
+      </button>
+    </p>
   );
 }
 

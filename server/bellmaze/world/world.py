@@ -45,8 +45,10 @@ class World(Drawable):
 
     def to_dict(self) -> dict[str, Any]:
         """The world document: what was given, with its format and discount always stated."""
-        given = self.document.model_dump(mode="json", exclude_unset=True, exclude_none=True)
-        return {"format": self.document.format} | _tidy(given | {"gamma": self.document.gamma})  # type: ignore[no-any-return]
+        stated = self.document.model_copy(
+            update={"format": self.document.format, "gamma": self.document.gamma}
+        )
+        return _tidy(stated.model_dump(mode="json", exclude_unset=True, exclude_none=True))  # type: ignore[no-any-return]
 
     def __repr__(self) -> str:
         shape = self.model.shape
