@@ -146,6 +146,12 @@ def grade(tmp_path):
 Q_LINES = [",".join(map(str, row)) for row in Q]
 
 
+def backwards(header, labels):
+    return "\n".join(
+        [header, *[f"{label},{line}" for label, line in zip(labels, Q_LINES, strict=True)][::-1]]
+    )
+
+
 @pytest.mark.parametrize(
     ("kind", "content"),
     [
@@ -161,6 +167,15 @@ Q_LINES = [",".join(map(str, row)) for row in Q]
         ("q", "\n".join(Q_LINES)),
         ("q", "\n".join(["0,1,2,3", *Q_LINES])),
         ("q", "\n".join(["Right,left,down,up", *(",".join(map(str, row[::-1])) for row in Q)])),
+        ("q", backwards(",up,down,left,right", [f'"{cell}"' for cell in CELLS])),
+        ("q", backwards("", [f'"{cell}"' for cell in CELLS])),
+        ("q", backwards(",up,down,left,right", range(5))),
+        ("q", backwards(",0,1,2,3", range(5))),
+        ("q", backwards("state,0,1,2,3", [f"{s:e}" for s in range(5)])),
+        ("q", backwards("r,c,up,down,left,right", [f"{r},{c}" for r, c in CELLS])),
+        ("q", "\n".join([",up,down,left,right", *(f"{s},{line}" for s, line in enumerate(Q_LINES, 1))])),
+        ("values", "# row,col,value\n0.0,0.0,6.2\n0.0,1.0e+00,8\n1.0,0.0,8\n1.0,1.0,10\n"),
+        ("policy", "state,action\n0,1.0\n1,1.0\n2,3.0\n3,3.0\n"),
         ("q", np.array(Q)),
         ("policy", "right,down,#\nright,right,G\n"),
         ("policy", "state,action\n0,1\n1,1\n2,3\n3,3\n"),
@@ -168,6 +183,27 @@ Q_LINES = [",".join(map(str, row)) for row in Q]
 )
 def test_files_as_people_save_them(grade, kind, content):
     assert grade(kind, content) == 0
+
+
+@pytest.mark.parametrize("marks", [",.", ".,", "'.", "\u202f,"])
+def test_thousands_may_be_set_apart(grade, marks):
+    world = {"rows": ["S", ".", "G"], "tiles": {"G": {"reward": 1_234_567.5, "terminal": True}}, "gamma": 1}
+    lines = ["1,234,566.5;", "1,234,567.5;", "0;"]
+    assert grade("values", "\n".join(lines).translate(str.maketrans(",.", marks)), world) == 0
+
+
+def test_one_huge_entry_loosens_no_other():
+    world = {"rows": ["S.G", "C.."], "tiles": {"C": {"reward": -1e7, "terminal": True}}}
+    q = bellmaze.solve(world).to_numpy("q")
+    assert bellmaze.check(world, q=np.where(q < -1e6, q + 5, q))
+    assert not bellmaze.check(world, q=np.where(q < -1e6, q, q + 5))
+
+
+def test_keys_may_be_names_or_numbers_where_the_names_are_numerals():
+    world = {"states": {"1": {"go": [[1, "2", 1]]}, "2": {"go": [[1, "0", 2]]}, "0": {}}, "gamma": 1}
+    assert bellmaze.check(world, values={"1": 3, "2": 2, "0": 0})
+    assert bellmaze.check(world, values={0: 3, 1: 2, 2: 0})
+    assert not bellmaze.check(world, values={0: 2, 1: 3, 2: 0})
 
 
 @pytest.mark.parametrize("export", [table_csv, table_json])

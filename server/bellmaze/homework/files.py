@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,10 @@ Rows = list[list[Any]]
 _PLACES = {"state": "state", "row": "row", "col": "column", "column": "column"}
 _NUMBERS = {"values": ("value", "values", "v"), "q": ("q", "value"), "policy": ("probability", "prob", "p")}
 _PIECE = re.compile(r"[^\s,;|]+|[,;|\t\n]")
+# Thousands set apart by a mark that is not the decimal one: it is no point or comma, or another mark follows.
+_GROUPED = re.compile(r"[-−]?[1-9]\d{0,2}(['\s]|[.,](?=\d{3}[.,]))\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_FLOAT = re.compile(r"\d+\.\d*(?:[eE][-+]?\d+)?")
+_BRACKETED = re.compile(r"[(\[]\s*\d+\s*,\s*\d+\s*[)\]]")
 _REMARK = re.compile(r"# ?(?=[A-Za-z]{2})")
 
 
@@ -95,17 +99,23 @@ def _unguarded(cell: str) -> str:
 
 
 def _entry(cell: str) -> object:
-    """A number where the cell is one, also with a decimal comma or a real minus sign."""
+    """A number where the cell is one, also with a decimal comma, thousands set apart or a real minus sign."""
     if re.fullmatch(r"[-−]?[1-9]\d{0,2},\d{3}", cell):
         raise InputError(f"the comma in {cell!r} may mark decimals or thousands. Write a point, or nothing")
+    if grouped := _GROUPED.fullmatch(cell):
+        cell = cell.replace(grouped[1], "")
     try:
         return float(cell.replace("−", "-").replace(",", ".").replace("∞", "inf"))
     except ValueError:
         return cell
 
 
+def _by_folded_name(model: Model) -> dict[str, str]:
+    return {action.casefold(): action for action in model.actions}
+
+
 def _sheets(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
-    actions = {action.casefold(): action for action in model.actions}
+    actions = _by_folded_name(model)
     for i, row in enumerate(rows):
         header = [cell.casefold() for cell in row]
         places = {_PLACES[name]: c for c, name in enumerate(header) if name in _PLACES}
@@ -113,7 +123,7 @@ def _sheets(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
             lines = [line for line in rows[i + 1 :] if any(line) and line != row]
             if model.shape and "state" in places and not row[-1]:
                 lines = [_rejoined(line, places["state"], header) for line in lines]
-            yield _labelled(header, lines, places, kind, actions)
+            yield _labelled(header, lines, places, kind, model)
             return
 
     def is_data(row: list[str]) -> bool:
@@ -136,17 +146,34 @@ def _sheets(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
         lines = [row for row in filled if row is not header]
         named = [name for name in names if name in actions and not name.isdecimal()]
         if len(named) > 1 and lines and isinstance(_entry(lines[0][names.index(named[0])]), float):
-            places = {"state": 0} if all(row[0] in model.index for row in lines) else {}
-            yield _labelled(names, lines, places, kind, actions)
+            for places in _possible_places(lines, names.index(named[0]), model):
+                yield _labelled(names, lines, places, kind, model)
             return
     trimmed = [list(row) for row in zip(*(c for c in zip(*filled, strict=True) if any(c)), strict=True)]
-    if all(row[0] in model.index and not row[0].isdecimal() for row in trimmed):
+    if all(_is_name(row[0], model) for row in trimmed):
         yield {row[0]: _entry(row[1]) if len(row) == 2 else list(map(_entry, row[1:])) for row in trimmed}
         return
     sheets = [body, filled, trimmed, *_unnumbered(trimmed)]
     for i, sheet in enumerate(sheets):
         if sheet not in sheets[:i]:
             yield [list(map(_entry, row)) for row in sheet]
+
+
+def _is_name(cell: str, model: Model) -> bool:
+    return (cell in model.index and not cell.isdecimal()) or bool(model.shape and _BRACKETED.fullmatch(cell))
+
+
+def _possible_places(rows: Rows, labels: int, model: Model) -> Iterator[dict[str, int]]:
+    """What the first `labels` columns, which come before the actions, may say of each row's state."""
+    named = next((c for c in range(labels) if all(_is_name(row[c], model) for row in rows)), None)
+    if named is not None:
+        yield {"state": named}
+        return
+    for places in [{"row": labels - 2, "column": labels - 1}, *({"state": c} for c in range(labels))]:
+        distinct = {tuple(row[c] for c in places.values()) for row in rows}
+        if min(places.values()) >= 0 and len(distinct) == len(rows):
+            yield places
+    yield {}  # they may count from 1, or mean something else
 
 
 def _rejoined(row: list[str], column: int, header: list[str]) -> list[str]:
@@ -165,15 +192,24 @@ def _unnumbered(rows: Rows) -> Iterator[Rows]:
 
     if counts(rows[0]) or (not rows[0][0] and counts(rows[0][1:])):
         yield (rows := rows[1:])
-    if counts([row[0] for row in rows]):
-        yield [row[1:] for row in rows]
+    by_number = {_label(row[0]): row[1:] for row in rows}
+    if by_number.keys() == set(map(str, range(len(rows)))):
+        yield [by_number[str(number)] for number in range(len(rows))]
+
+
+def _label(cell: str, names: Container[str] = ()) -> str:
+    """A whole number as it is in a name, where numpy has written 3.0e+00."""
+    whole = cell not in names and _FLOAT.fullmatch(cell) and float(cell).is_integer()
+    return str(int(float(cell))) if whole else cell
 
 
 def _labelled(
-    header: list[str], rows: Rows, places: dict[str, int], kind: Kind, actions: dict[str, str]
+    header: list[str], rows: Rows, places: dict[str, int], kind: Kind, model: Model
 ) -> dict[str, Any]:
     """A table with named columns: a row for each state, or for each state and action."""
+    actions = _by_folded_name(model)
     by_action = {actions[name]: c for c, name in enumerate(header) if name in actions}
+    by_action = by_action or {name: c for c, name in enumerate(header) if name.isdecimal()}
     action = next((c for c, name in enumerate(header) if name in ("action", "policy")), None)
     number = next((header.index(name) for name in _NUMBERS[kind] if name in header), None)
     needed = {"values": [number], "q": [action, number], "policy": [action]}[kind]
@@ -184,17 +220,21 @@ def _labelled(
     for i, row in enumerate(rows):
         if sum(map(bool, row)) == 1 and sum(map(bool, header)) > 1:
             continue  # a note, or a state with nothing to say
-        state = ",".join(row[places[p]] for p in ("row", "column") if p in places) if places else str(i)
-        state = row[places["state"]] if "state" in places else state
+        parts = [places["state"]] if "state" in places else [places[p] for p in ("row", "column") if places]
+        state = ",".join(_label(row[c], model.index) for c in parts) or str(i)
         into, key = table, state
         if None in needed:
             entry: object = {name: _entry(row[c]) for name, c in by_action.items()}
         elif kind == "values" or action is None:
             entry = _entry(row[number or 0])
         elif number is None:
-            entry = row[action]
+            entry = _label(row[action], model.actions)
         else:
-            into, key, entry = table.setdefault(state, {}), row[action], _entry(row[number])
+            into, key, entry = (
+                table.setdefault(state, {}),
+                _label(row[action], model.actions),
+                _entry(row[number]),
+            )
         if into.setdefault(key, entry) != entry and entry == entry:
             raise InputError(f"state {state!r} is listed twice, with different entries")
     return table

@@ -25,6 +25,7 @@ from bellmaze.world.tables import plain_number, uniform
 from bellmaze.world.world import World
 
 LISTED = 5
+MILLIONTH = 1e-6  # of a large value, which a table of float32 can still hold
 
 
 class _Options(Document):
@@ -47,6 +48,7 @@ class Report:
     wrong: list[str]  # every such state, the worst first
     worst: list[Fault]
     tolerance: float
+    relative: float  # the share of its exact value that a large entry may be off by instead
     optimal: bool | None  # whether acting on it from the start is as good as can be; None for an evaluation
     mistake: Mistake | None
 
@@ -58,7 +60,8 @@ class Report:
         return self.passed
 
     def __repr__(self) -> str:
-        test = "takes a best action" if self.table == "policy" else f"is within {number(self.tolerance)}"
+        margin = number(self.tolerance) + (" or a millionth" if self.relative else "")
+        test = "takes a best action" if self.table == "policy" else f"is within {margin}"
         name = {"values": "the value table", "q": "the Q table", "policy": "the policy"}[self.table]
         if self.passed:
             return f"Right: {name} {test} in all {self.states:,} states."
@@ -126,7 +129,8 @@ class Grader:
     def __init__(self, world: World, truth: Truth, kind: Kind, tolerance: float | None = None) -> None:
         self.world, self.truth, self.model, self.kind = world, truth, truth.model, kind
         scale = reach(truth.target.q if kind == "q" else truth.target.values)
-        self.tolerance = max(min(0.01, scale / 100), scale / 1e6) if tolerance is None else tolerance
+        self.tolerance = min(0.01, scale / 100) if tolerance is None else tolerance
+        self.relative = MILLIONTH if tolerance is None and scale * MILLIONTH > self.tolerance else 0.0
 
     def grade(self, table: object, known: list[Numbering], order: list[str]) -> Report:
         """Where several numberings suit the table, it gets the benefit of the doubt."""
@@ -167,6 +171,7 @@ class Grader:
             [model.name(s) for s in wrong],
             [self._fault(reading, s, float(errors[s])) for s in wrong[:LISTED]],
             self.tolerance,
+            self.relative,
             None if self.truth.predicts else self.truth.is_optimal(estimate.board),
             mistake,
         )
@@ -177,15 +182,19 @@ class Grader:
     def _errors(self, reading: Floats, exact: Solution) -> Floats:
         """[S] 0 where the table is right."""
         if self.kind != "policy":
-            errors = gaps(reading, exact.values) if self.kind == "values" else gaps(reading, exact.q).max(1)
-            return np.where(errors > self.tolerance, errors, 0)
+            if self.kind == "values":
+                return self._misses(reading, exact.values)
+            return np.asarray(self._misses(reading, exact.q).max(axis=1))
         astray = ~(reading == 0) & (exact.policy == 0) & self.model.allowed
         if astray.any() or np.isnan(reading).any() or exact.model.gamma < 1:
             loss = np.maximum(gaps(exact.q, exact.values[:, None]), np.finfo(float).tiny)
             return np.where(np.isnan(reading).any(axis=1), np.inf, np.where(astray, loss, 0).max(axis=1))
         # With no discount, best actions alone may still wait for ever.
-        errors = gaps(evaluate_model(exact.model, reading).values, exact.values)
-        return np.where(errors > self.tolerance, errors, 0)
+        return self._misses(evaluate_model(exact.model, reading).values, exact.values)
+
+    def _misses(self, numbers: Floats, exact: Floats) -> Floats:
+        errors, sizes = gaps(numbers, exact), np.where(np.isfinite(exact), np.abs(exact), 0)
+        return np.where(errors > np.maximum(self.tolerance, self.relative * sizes), errors, 0)
 
     def _fault(self, reading: Floats, s: int, error: float) -> Fault:
         exact, state, actions = self.truth.target, self.model.name(s), np.array(self.model.actions)
@@ -198,7 +207,7 @@ class Grader:
             return Fault(state, str(astray[0]) if len(astray) else None, error, f"{state}: {text}")
         action, yours, right = None, reading[s], exact.values[s]
         if self.kind == "q":
-            a = gaps(reading[s], exact.q[s]).argmax()
+            a = self._misses(reading[s], exact.q[s]).argmax()
             action, yours, right = str(actions[a]), reading[s, a], exact.q[s, a]
         place = state if action is None else f"{state} {action}"
         found = "no number" if np.isnan(yours) else _digits(yours)

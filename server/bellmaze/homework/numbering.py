@@ -104,6 +104,8 @@ def numberings(
     of_states = [listing(slots)]
     if names[slots[-1]] == "end" and not model.acting[slots[-1]]:
         of_states.append(listing(slots[:-1]))
+    if not model.shape and any(map(str.isdecimal, names)):  # a key may be a name, or a state's number
+        of_states.append(Numbering([*map(str, range(len(slots)))], of_states[0].row))
     if not turn and (seen := observation_names(world)):
         index = {name: row for row, name in enumerate(seen)}
         rows = np.array([index.get(name, -1) for name in model.sight.names])
