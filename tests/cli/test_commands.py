@@ -1,3 +1,4 @@
+import io
 import json
 import socket
 import sys
@@ -27,6 +28,15 @@ def command(monkeypatch, capsys):
 def test_solve_draws_the_lectures_ten_and_eight(command):
     assert command("solve", "lecture-maze").splitlines()[10].split()[-3:] == ["8.00", "10.00", "G"]
     assert json.loads(command("solve", "lecture-maze", "--json"))["values"]["4,4"] == pytest.approx(8)
+
+
+def test_output_is_utf_8_in_any_locale_and_shows_no_preference_in_a_tie(command, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", stdout := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    command("train", "cliff", "--steps", 0)
+    command("solve", "cliff")
+    stdout.seek(0)
+    untrained, solved = stdout.buffer.read().decode().split("optimal values, γ")
+    assert ("←" in untrained, "·" in untrained, "→" in solved) == (False, True, True)
 
 
 def test_train_equals_python_and_saves_an_experiment(command, tmp_path):
@@ -63,6 +73,7 @@ def test_listings(command, listing, name):
         (["solve", "clif"], "Did you mean the preset 'cliff'"),
         (["train", "cliff", "--set", "alpha"], "KEY=VALUE"),
         (["train", "cliff", "--set", "seed=3"], "unknown parameter 'seed'"),
+        (["train", "cliff", "--set", "gamma=0.5"], "belongs to the world"),
         (["train", "cliff", "--set", "alpha=high"], "alpha: should be a number"),
     ],
 )

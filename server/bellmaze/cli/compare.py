@@ -3,12 +3,15 @@
 import re
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from bellmaze.cli.options import AsJson, Format, Settings, Wall, print_json, read_settings, read_value
 from bellmaze.errors import InputError
+
+if TYPE_CHECKING:
+    from bellmaze.studies import Study
 
 _COMMA = re.compile(r",(?![^\[{]*[\]}])")  # one that is not within brackets
 INTERRUPTED = 130
@@ -80,20 +83,29 @@ def compare(
     # After Ctrl+C, the seeds that are finished are still worth having.
     with suppress(KeyboardInterrupt), closing(study.running(cores)) as shares:
         pictures.with_progress(f"{study.plan.runs:,} runs", shares)
-    if as_json:
-        print_json(study.to_dict())
-    else:
-        title, _, table = study.summary().partition("\n")
-        pictures.out.print(title, style="bold")
-        pictures.out.print(table, soft_wrap=True)
-        if figure and not options:
-            pictures.out.print(f"\nSutton and Barto, {FIGURES[figure].source}. {FIGURES[figure].lesson}")
-    if csv:
-        study.to_csv(csv)
-    if plot:
-        study.plot(plot)
+    try:
+        if csv:
+            study.to_csv(csv)
+        if plot:
+            study.plot(plot)
+    finally:  # neither a closed pipe nor a full disk loses the other result
+        _show(study, as_json, None if options else figure)
     if not study.report().complete:
         raise typer.Exit(INTERRUPTED)
+
+
+def _show(study: "Study", as_json: bool, figure: str | None) -> None:
+    from bellmaze.cli.pictures import out
+    from bellmaze.studies.figures import FIGURES
+
+    if as_json:
+        return print_json(study.to_dict())
+    title, _, table = study.summary().partition("\n")
+    out.print(title, style="bold")
+    out.print(table, soft_wrap=True)
+    if figure:
+        out.print(f"\nSutton and Barto, {FIGURES[figure].source}. {FIGURES[figure].lesson}")
+    return None
 
 
 def _read_method(text: str) -> tuple[str, dict[str, Any]]:

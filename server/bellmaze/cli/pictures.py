@@ -83,7 +83,8 @@ def show_run(run: "Run") -> None:
     if not board.predicts:
         values = _number(score["greedy_value"]), _number(score["optimal_value"])
         out.print("Acting greedily is worth {} from the start; the optimum is {}.".format(*values))
-    out.print(f"Last update: {run.explain()['text']}")
+    if run.steps:
+        out.print(f"Last update: {run.explain()['text']}")
 
 
 def _show_tables(world: "World", result: Result) -> None:
@@ -118,7 +119,8 @@ def _maze_lines(maze: Maze, result: Result) -> Iterator[Text]:
                 top = _number(result["values"][state]) if arrows else character
                 bottom = (arrows if character == "." else f"{character} {arrows}") if arrows else ""
             else:
-                top, bottom = (arrows[:1] if character == "." else "") or character, ""
+                arrow = "·" if len(arrows) == len(maze.moves) > 1 else arrows[:1]  # no move is preferred
+                top, bottom = (arrow if character == "." else "") or character, ""
             upper.append(top[:width].center(width), style)
             lower.append(bottom[:width].center(width), style)
         yield from (upper, lower) if roomy else (upper,)

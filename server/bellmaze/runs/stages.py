@@ -24,6 +24,8 @@ class Stage(NamedTuple):
 def read_parameters(algorithm: str, given: Json) -> Parameters:
     schema = find(algorithm).schema
     for name in given:
+        if name in ("gamma", "discount"):
+            raise InputError(f"{name}: γ belongs to the world. Set `gamma` in its document, or by `replace`")
         if name not in schema.model_fields:
             raise InputError(f"{algorithm}: {unknown('parameter', name, schema.model_fields)}")
     return schema.read(given)
