@@ -1,6 +1,7 @@
 """What every algorithm promises. A new one is tested here by being registered."""
 
 import json
+import pickle
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -126,6 +127,8 @@ def test_a_seed_gives_the_same_numbers_however_the_steps_are_grouped(name, varia
         for size in np.diff([0, *sorted(np.random.default_rng(0).integers(steps, size=40)), steps]):
             pieces.advance(steps=int(size))
             pieces.explain()  # looking must not disturb it
+            if steps // 2 in range(pieces.steps - size, pieces.steps):
+                pieces = pickle.loads(pickle.dumps(pieces))  # nor a trip to another process
         assert everything(pieces) == everything(whole)
 
 

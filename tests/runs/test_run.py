@@ -2,6 +2,7 @@ import json
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -184,6 +185,11 @@ def test_the_gap_of_value_iteration_at_gamma_1_is_explained():
 def test_bad_input_names_its_cause(call, fault):
     with pytest.raises(InputError, match=fault):
         call()
+
+
+def test_an_update_may_be_named_by_a_numpy_integer():
+    run = Run("cliff", "sarsa").advance(steps=5)
+    assert run.explain(np.int64(0)) == run.explain(0)
 
 
 def test_a_replay_that_differs_says_so():

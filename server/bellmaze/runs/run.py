@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bellmaze.algorithms.core.algorithm import Algorithm
 from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.drawable import Tabulated
@@ -52,6 +54,12 @@ class Run(Tabulated):
 
     def _open(self, timeline: Timeline) -> None:
         self.timeline, self.judge = timeline, Judge(timeline)
+
+    def __getstate__(self) -> Timeline:
+        return self.timeline
+
+    def __setstate__(self, timeline: Timeline) -> None:
+        self._open(timeline)
 
     @property
     def world(self) -> World:
@@ -117,9 +125,9 @@ class Run(Tabulated):
         """An update of the last step; by default its last. `updates` tells how many it held."""
         algorithm = self._board(board)
         count = algorithm.n_updates
-        if not isinstance(update, int) or (update != -1 and not -count <= update < count):
+        if not isinstance(update, int | np.integer) or (update != -1 and not -count <= update < count):
             raise InputError(f"update: the last step held {count} updates, so there is no update {update!r}")
-        return explain(algorithm, update % max(count, 1)).model_dump() | {"updates": count}
+        return explain(algorithm, int(update) % max(count, 1)).model_dump() | {"updates": count}
 
     def score(self, *, board: int = 0) -> dict[str, Any]:
         """How the estimate stands against the exact answer."""

@@ -33,6 +33,10 @@ class Blueprint:
         }
         self._histories = _histories_of(space)
 
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        """It holds closures, so a pickled board comes back with none, and makes it again."""
+        return type(None), ()
+
     def suits(self, setting: Setting) -> bool:
         return setting is self.setting and _histories_of(setting.space) is self._histories
 

@@ -37,8 +37,9 @@ class Learner(Algorithm):
         schema = vars(cls).get("schema")
         if schema and "memory" not in schema.model_fields:
             cls.schema = create_model(
-                schema.__name__, __base__=schema, __module__=schema.__module__, memory=(Memory, 0)
+                schema.__name__, __base__=schema, __module__=cls.__module__, memory=(Memory, 0)
             )
+            cls.schema.__qualname__ = f"{cls.__qualname__}.schema"  # where pickle looks for it
 
     def __init__(self, setting: Setting, seed: int) -> None:
         self.tape = np.zeros(1, np.int16)
