@@ -38,6 +38,7 @@ FILL = """() => {
             localStorage.setItem("filler", (localStorage.getItem("filler") ?? "") + "x".repeat(size));
         } catch {}
 }"""
+CUT = "() => { WebSocket.prototype.send = function () { this.close(); }; }"
 OPEN_AND_CLICK = """([address, clientX, clientY]) => {
     addEventListener("hashchange", () => {
         const at = {clientX, clientY, pointerId: 1, pointerType: "mouse", bubbles: true};
@@ -107,9 +108,11 @@ def test_a_full_storage_is_told_and_loses_nothing(app):
 
     app.page.evaluate("location.hash = 'lesson=return'")
     expect(app.page.locator(".show")).to_have_attribute("aria-busy", "false")
-    app.press("Leave the lesson").expect_step(40)
+    app.page.go_back()
+    app.expect_step(40)
     app.page.reload()
     assert app.settle().expect_step(40).world() == drawn
+    expect(warning).to_be_visible()
 
     app.page.evaluate("localStorage.removeItem('filler')")
     app.advance(2)
@@ -149,6 +152,32 @@ def test_nothing_that_is_drawn_while_a_link_opens_reaches_its_world(app, server)
     quick = server.link(world={"rows": ["S.G"]}, step=7)
     app.press("Wall").page.evaluate(OPEN_AND_CLICK, [quick, *app.point(0, 1)])
     assert app.expect_step(7).settle().world()["rows"] == ["S.G"]
+
+
+def test_a_link_that_another_overtakes_is_not_saved_over_the_work_before(visit, server):
+    app = visit(server.link(world={"name": "Mine", "rows": ["S.G"]}, step=50))
+    slow = server.link(world={"name": "Slow", "rows": ["S..G"]}, step=10**11)
+    app.page.evaluate("address => { location.href = address }", slow)
+    expect(app.button("Stop here")).to_be_visible()
+    app.page.evaluate("address => { location.href = address }", server.link(world={"rows": ["S?"]}))
+    expect(app.page.locator(".toast")).to_contain_text("'?'")
+    assert app.press("Stop here").world()["name"] == "Slow"
+    app.page.get_by_role("button", name="Open:").click()
+    app.press("My experiments").page.get_by_role("button").filter(has_text="Mine").click()
+    app.expect_step(50)
+
+
+def test_what_was_changed_without_a_connection_survives_a_reload(visit, server):
+    graph = {"states": {"a": {"go": [[1, "b", 1]]}, "b": {}}}
+    app = visit(server.link(world=graph, step=10)).press("Edit")
+    app.page.evaluate(CUT)
+    app.button("Step").click()
+    expect(app.page.get_by_text("The connection is lost")).to_be_visible()
+    app.enter("Reward 1", 7).press("Edit").enter("ε exploration, exactly", 0.9)
+    app.page.reload()
+    saved = bellmaze.restore(json.loads(app.settle().download("Experiment file")))
+    assert saved.to_dict()["parameters"]["epsilon"] == 0.9
+    assert saved.world.to_dict()["states"]["a"]["go"] == [[1, "b", 7]]
 
 
 def test_a_slow_scene_says_so_and_its_request_ends_with_the_lesson(app):

@@ -1,7 +1,8 @@
 // Undo and redo. In a running experiment, an undo is one more edit: what was learned stays.
 import { computed, effect, signal } from "@preact/signals";
 import { opened } from "../keeping/experiment.js";
-import { ask, frame, recipe, report, view } from "../state/run.js";
+import { ask, frame, NEEDS_CONNECTION, offline, recipe, report, superseded, view } from "../state/run.js";
+import { tell } from "../state/toasts.js";
 import { setFields, world, worldText } from "../state/world.js";
 import { setPainted } from "./policy.js";
 
@@ -48,13 +49,14 @@ export async function replaceWorld(document) {
 /** @param {typeof past} from @param {typeof past} to */
 function travel(from, to) {
   const memento = from.value.at(-1);
-  if (!memento || rewound.value) return;
+  if (!memento || rewound.value || superseded.value) return;
+  const fields = "world" in memento && JSON.parse(memento.world);
+  const whole = fields && (fields.states || world.value.kind === "graph");
+  if (whole && offline.value) return tell(NEEDS_CONNECTION);
   from.value = from.value.slice(0, -1);
   to.value = [...to.value, present("world" in memento ? "world" : "painted")];
   if ("painted" in memento) return setPainted(memento.painted);
-  const fields = JSON.parse(memento.world);
-  if (fields.states || world.value.kind === "graph")
-    ask({ type: "edit", document: memento.world }).catch(report);
+  if (whole) ask({ type: "edit", document: memento.world }).catch(report);
   else
     setFields({
       ...Object.fromEntries(Object.keys(JSON.parse(worldText())).map((name) => [name, null])),

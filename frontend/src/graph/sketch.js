@@ -1,7 +1,10 @@
 // The graph as it is being edited. A sound edit goes to the server at once; any other waits here to be finished.
 import { batch, computed, effect, signal } from "@preact/signals";
+import { Dropped } from "../connection/line.js";
 import { replaceWorld } from "../editor/history.js";
 import { opened } from "../keeping/experiment.js";
+import { put } from "../present/storage.js";
+import { serving } from "../state/run.js";
 import { readWorld, world, worldText } from "../state/world.js";
 import { completeObservations, faultsOf } from "./changes.js";
 import { parseOrdered, writeOrdered } from "./ordered.js";
@@ -70,7 +73,8 @@ export async function edit(change) {
     refusal.value = "";
   });
   const place = WAITING + inForce.value;
-  if (faults.value.length) return sessionStorage.setItem(place, writeOrdered(new Map(Object.entries(next))));
+  const keep = () => put(sessionStorage, place, writeOrdered(new Map(Object.entries(next))));
+  if (faults.value.length) return void keep();
   sessionStorage.removeItem(place);
   const text = writeOrdered(new Map([...document.value, ...Object.entries(next)]));
   if (!underWay && text === writeOrdered(document.value)) return discard();
@@ -79,8 +83,13 @@ export async function edit(change) {
     await replaceWorld(text);
     if (unsent.value === next) discard();
   } catch (error) {
-    if (unsent.value === next) refusal.value = /** @type {Error} */ (error).message;
+    if (unsent.value !== next) return;
+    if (error instanceof Dropped) keep();
+    else refusal.value = /** @type {Error} */ (error).message;
   } finally {
     underWay--;
   }
 }
+
+// A sound sketch that could not be sent goes once the server is there.
+serving.subscribe((there) => there && unsent.value && !faults.value.length && edit(() => {}));

@@ -1,10 +1,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { changeWorld } from "../editor/history.js";
+import { sketched } from "../graph/sketch.js";
 import { Embedding } from "../present/Embedding.jsx";
-import { ask, board, described, frame, lagging, offline, report, view } from "../state/run.js";
+import { ask, board, described, frame, offline, report, tunings, view } from "../state/run.js";
 import { complain, tell } from "../state/toasts.js";
 import { pause } from "../state/transport.js";
-import { world, worldText } from "../state/world.js";
+import { draft, world, worldText } from "../state/world.js";
 import { Dialog, TextField } from "../ui/controls.jsx";
 import { saveCopy } from "./autosave.js";
 import { experimentText, forgetLink, link } from "./experiment.js";
@@ -25,8 +26,8 @@ export async function copyFrom(field, what) {
 
 /** @param {string} address */
 function aboutLink(address) {
-  if (offline.value && lagging())
-    return "The link and the experiment file lack your latest changes until the connection is back. The world file is up to date.";
+  if (offline.value && (draft.value || sketched.value || tunings().length))
+    return "The link and the experiment file lack your latest changes until the connection is back.";
   return address.length > LONG_LINK
     ? "This link is very long, and a chat or mail program may cut it. The experiment file is safer."
     : "It holds the world, the method, every edit and this very step. Nothing is stored on the server.";

@@ -2,11 +2,11 @@
 import { effect, signal } from "@preact/signals";
 import { hidden } from "../present/storage.js";
 import { algorithm } from "../state/catalog.js";
-import { described, frame, methods, recipe, scene, view } from "../state/run.js";
+import { described, frame, methods, recipe, scene, tunings, view } from "../state/run.js";
 import { storageFull, tell } from "../state/toasts.js";
 import { draft, world, worldText } from "../state/world.js";
 import { count } from "../ui/format.js";
-import { entries, newId, readEntry, removeEntry, writeEntry } from "./library.js";
+import { entries, newId, readEntry, removeEntry, shelveWaiting, writeEntry } from "./library.js";
 import { pack } from "./packing.js";
 
 /** @typedef {import("./library.js").Entry} Entry */
@@ -50,18 +50,23 @@ export function keepBorrowed() {
 
 /** Keeps this moment as it is now, whatever happens to the experiment later. */
 export function saveCopy() {
-  writeEntry({ ...entryNow(newId(), draft.value), saved: true });
+  writeEntry({ ...entryNow(newId(), unconfirmed()), saved: true });
   if (storageFull.value)
     tell("The browser's storage is full. Download the experiment file to keep it.", true);
   else tell("Saved in this browser, under Open.");
 }
 
-export function autosave(unconfirmed = draft.value) {
-  const text = momentText() + (unconfirmed ? JSON.stringify(unconfirmed) : "");
+/** The changes that the page shows and the run lacks. @returns {Pick<Entry, "draft" | "tunings"> | null} */
+function unconfirmed() {
+  return draft.value || tunings().length ? { draft: draft.value, tunings: tunings() } : null;
+}
+
+export function autosave(changes = unconfirmed()) {
+  const text = momentText() + (changes ? JSON.stringify(changes) : "");
   if (!frame.value || borrowed.value || text === kept.text) return;
   // Another tab has gone on with the same experiment, so this one carries on under a new entry.
   const overtaken = (readEntry(kept.id)?.time ?? kept.time) !== kept.time;
-  const entry = entryNow(overtaken ? newId() : kept.id, unconfirmed);
+  const entry = entryNow(overtaken ? newId() : kept.id, changes);
   if (!overtaken && !kept.time) entry.id = twinOf(entry)?.id ?? entry.id;
   const id = writeEntry(entry);
   if (!id) return;
@@ -98,10 +103,10 @@ function dropsRun(next) {
   return !hidden && !solved && reached - next.reached >= LONG_RUN;
 }
 
-/** @param {string} id @param {Entry["draft"]} unconfirmed @returns {Entry} */
-function entryNow(id, unconfirmed) {
+/** @param {string} id @param {ReturnType<typeof unconfirmed>} changes @returns {Entry} */
+function entryNow(id, changes) {
   const titles = methods.value.map((method) => algorithm(method.algorithm).title).join(" · ");
-  const seen = unconfirmed ? worldText() : scene.value?.world;
+  const seen = changes ? worldText() : scene.value?.world;
   return {
     id,
     name: world.value.fields.name ?? "Untitled",
@@ -110,18 +115,20 @@ function entryNow(id, unconfirmed) {
     saved: false,
     packed: pack(momentText()),
     picture: seen && recipe.value?.marks.length ? pack(seen) : undefined,
-    draft: unconfirmed,
+    ...changes,
   };
 }
 
 /** An entry that holds just the same, so that browsing presets does not fill the list. @param {Entry} entry */
 function twinOf(entry) {
   return entries().find(
-    (other) => !other.saved && !other.spare && !other.draft && other.packed === entry.packed,
+    (other) =>
+      !other.saved && !other.spare && !other.draft && !other.tunings && other.packed === entry.packed,
   );
 }
 
 export function startAutosaving() {
+  storageFull.value = !shelveWaiting();
   addEventListener("pagehide", () => autosave());
   document.addEventListener("visibilitychange", () => autosave());
   addEventListener("beforeunload", (event) => storageFull.value && event.preventDefault());

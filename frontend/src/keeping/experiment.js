@@ -12,13 +12,14 @@ import {
   lastCommand,
   look,
   methods,
-  offline,
-  resendUnsettled,
+  resendTunings,
   scene,
+  sendLatest,
+  serving,
   superseded,
   view,
 } from "../state/run.js";
-import { complain, tell } from "../state/toasts.js";
+import { complain } from "../state/toasts.js";
 import { draft, openLayout, setFields } from "../state/world.js";
 import {
   autosave,
@@ -42,11 +43,13 @@ import { pack, unpack } from "./packing.js";
 
 /** Counts the experiments opened in this tab. */
 export const opened = signal(0);
-/** Asked for, and not on the board yet. @type {Opening | null} */
-let opening = null;
+/** Asked for, and not on the board yet. The server takes them in turn, and may show each. @type {Opening[]} */
+let openings = [];
+/** The server has had no run on this connection yet. */
+let fresh = true;
 
 export function experimentText() {
-  return momentText() || (opening?.text ?? "");
+  return momentText() || (openings.at(-1)?.text ?? "");
 }
 
 export function link() {
@@ -90,61 +93,85 @@ export function openEntry(entry) {
 export const borrow = (text) => open({ text, lent: true });
 
 /** Back to what was on the board before the lesson. */
-export const giveBack = () => open(lastOpened());
+export function giveBack() {
+  autosave();
+  return open(lastOpened());
+}
+
+/** @param {Opening} wanted */
+const replaces = (wanted) => !wanted.resumed && !wanted.previewed;
+
+/** @param {Opening[]} pending */
+function awaiting(pending) {
+  openings = pending;
+  superseded.value = pending.some(replaces);
+  serving.value = false;
+}
 
 /** Resolves to whether it opened. @param {Opening} wanted */
 async function open(wanted) {
   autosave();
-  if (offline.value && wanted !== opening && !wanted.resumed && !wanted.lent)
-    tell("It will open once the connection is back.");
-  opening = wanted;
-  superseded.value = !wanted.resumed && !wanted.previewed;
   const answer = ask({ type: "open", experiment: wanted.text });
   wanted.command = lastCommand();
+  awaiting([...openings, wanted]);
   try {
     await answer;
     return true;
   } catch (error) {
     if (error instanceof Dropped) return false;
     complain(/** @type {Error} */ (error));
-    if (opening !== wanted) return false;
-    opening = null;
-    superseded.value = false;
+    awaiting(openings.filter((other) => other !== wanted));
+    if (openings.length) return false;
     forgetLink();
     // With nothing on the board yet, something has to be.
     if (!frame.value)
       open(wanted.entry || wanted.resumed ? { text: onPreset(catalog.presets[0]) } : lastOpened());
-    // The server goes on with the run that it had, if it had one on this connection.
-    else if (wanted.command > 1) resendUnsettled();
+    else if (!fresh) catchUp();
     else if (!wanted.resumed) open({ text: momentText(), resumed: true });
     return false;
   }
 }
 
-/** @param {Opening} wanted */
-function adopt(wanted) {
-  opening = null;
-  if (superseded.value) {
+/** Gives a new connection the experiment that was asked for last, or else the one on the board. */
+function reopen() {
+  const wanted = openings.at(-1) ?? { text: momentText(), resumed: true };
+  [openings, fresh] = [[], true];
+  open(wanted);
+}
+
+/** Before a frame is shown, settles whose it is. @param {Wire.Frame} next */
+function receive(next) {
+  fresh = false;
+  const shown = openings.findLastIndex(({ command = 0 }) => command <= next.id);
+  if (shown < 0) return keepWhatIsDropped(next);
+  const wanted = openings[shown];
+  awaiting(openings.slice(shown + 1));
+  if (replaces(wanted)) {
     // What was changed meanwhile belongs to the experiment that leaves.
     autosave();
     abandonUnsettled();
     draft.value = wanted.entry?.draft ?? null;
     view.value = viewOf(wanted.text);
-    superseded.value = false;
   }
   if (!wanted.resumed) {
     keepInstead(wanted);
     openLayout.value = null;
     opened.value++;
   }
-  // What was changed while the server was away, or busy opening, reaches it now.
   queueMicrotask(() => {
-    resendUnsettled();
-    look(view.value);
-    if (draft.value && !wanted.resumed) setFields(draft.value);
+    for (const [kind, command] of wanted.entry?.tunings ?? []) sendLatest(kind, command);
     if (!wanted.resumed) autosave();
-    forgetLink();
+    if (!openings.length) catchUp();
   });
+}
+
+/** What was changed while the server was away, or busy opening, reaches it now. */
+function catchUp() {
+  resendTunings();
+  look(view.value);
+  if (draft.value) setFields(draft.value);
+  forgetLink();
+  serving.value = true;
 }
 
 /** @param {string} text @returns {Wire.View} */
@@ -199,10 +226,8 @@ function previewed(first) {
 }
 
 export function start() {
-  opening = linked() ?? previewed(lastOpened());
-  hooks.connected = () => open(opening ?? { text: momentText(), resumed: true });
-  hooks.arriving = (next) =>
-    opening?.command && next.id >= opening.command ? adopt(opening) : keepWhatIsDropped(next);
+  openings = [linked() ?? previewed(lastOpened())];
+  Object.assign(hooks, { connected: reopen, arriving: receive });
   connect();
   addEventListener("hashchange", () => {
     const wanted = linked();

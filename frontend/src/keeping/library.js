@@ -14,6 +14,7 @@ import { storageFull } from "../state/toasts.js";
  * @property {string} packed The experiment document.
  * @property {string} [picture] The packed world as it was last seen, where edits have changed it.
  * @property {Record<string, any> | null} [draft] An edit that the server had not confirmed.
+ * @property {[string, Ask.Tune][]} [tunings] Likewise, changes of parameters.
  */
 
 const PREFIX = "bellmaze.experiment.";
@@ -68,7 +69,7 @@ export function removeEntry(id) {
 }
 
 /** Moves what waits in this tab to the browser's storage. Returns whether all of it fits. */
-function shelveWaiting() {
+export function shelveWaiting() {
   for (const key of keysIn(sessionStorage)) {
     if (put(localStorage, key, sessionStorage.getItem(key) ?? "")) sessionStorage.removeItem(key);
   }

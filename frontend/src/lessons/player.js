@@ -237,7 +237,7 @@ function openAddress() {
 
 export function startPlayer() {
   openAddress();
-  addEventListener("hashchange", openAddress);
+  addEventListener("hashchange", () => (location.hash || !place.value ? openAddress() : leaveLesson()));
   effect(() => {
     // The Share dialog borrows the address.
     if (!place.value || dialog.value === "share") return;

@@ -5,7 +5,7 @@ import { titles } from "../board/Stage.jsx";
 import { remember } from "../editor/history.js";
 import { opened } from "../keeping/experiment.js";
 import { algorithm, catalog } from "../state/catalog.js";
-import { board, described, focus, look, methods, scene, send, sendLatest } from "../state/run.js";
+import { board, described, focus, look, methods, scene, send, sendLatest, tunings } from "../state/run.js";
 import { setFields, world } from "../state/world.js";
 import { Check, IconButton } from "../ui/controls.jsx";
 import { number } from "../ui/format.js";
@@ -132,6 +132,8 @@ export function Method() {
     ...Object.fromEntries(controls.map((control) => [control.name, control.default])),
     ...methods.value[focus.value]?.parameters,
   };
+  for (const [, tuning] of tunings())
+    if (tuning.board === focus.value) Object.assign(values, tuning.parameters);
   const relevant = controls.filter(({ when }) => !when || String(values[when[0]]) === when[1]);
   const epsilon = board.value?.walker?.epsilon;
   /** @param {Wire.Control} control */

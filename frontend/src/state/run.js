@@ -17,6 +17,10 @@ export const busy = signal(null);
 export const offline = signal(false);
 /** The server has been told to open another experiment than the one on the board. */
 export const superseded = signal(false);
+/** The server holds the run that is on the board, and is opening no other. */
+export const serving = signal(false);
+/** Why the server has closed the connection, if it has said. */
+export const turnedAway = signal("");
 /** How many commands the server has yet to answer. */
 export const unanswered = signal(0);
 /** @type {Signal<Wire.View>} */
@@ -60,10 +64,9 @@ export function connect(path = "socket") {
     {
       reply: receive,
       closed(refusal) {
-        if (refusal) tell(refusal, true);
         held.clear();
         batch(() => {
-          offline.value = true;
+          [offline.value, serving.value, turnedAway.value] = [true, false, refusal];
           busy.value = null;
           if (frame.value) frame.value = { ...frame.value, playing: false };
         });
@@ -99,11 +102,16 @@ function receive(reply) {
   else if (reply.type === "frame") from.drawn();
 }
 
+/** Commands that are made for the run on the board, and would spoil another. */
+const CHANGES = ["edit", "tune", "drive", "restart", "recast"];
+
 /**
  * Sends a command, after any that were held back. Rejects if it is refused.
  * @param {Ask.Command} command
  */
 export function ask(command) {
+  if (superseded.value && CHANGES.includes(command.type))
+    return Promise.reject(new Dropped("Another experiment is opening."));
   for (const [kind, release] of held) {
     held.set(kind, null);
     release?.();
@@ -128,8 +136,11 @@ export function report(error) {
   if (!(error instanceof Dropped)) complain(error);
 }
 
+export const NEEDS_CONNECTION = "That needs the server. Try again once the connection is back.";
+
 /** Like `ask`, and a refusal is shown to the user. @param {Ask.Command} command */
 export function send(command) {
+  if (offline.value && CHANGES.includes(command.type)) tell(NEEDS_CONNECTION);
   return ask(command).catch(report);
 }
 
@@ -142,8 +153,7 @@ export function send(command) {
  */
 export function sendLatest(kind, command, settled = () => {}) {
   unsettled.set(kind, { command, settled });
-  // A view does another experiment no harm, and can call off a solve that its opening waits for.
-  if (offline.value || (superseded.value && kind !== "view")) return;
+  if (offline.value || (superseded.value && CHANGES.includes(command.type))) return;
   const release = async () => {
     const mine = counted(command);
     underWay.set(kind, mine);
@@ -166,12 +176,14 @@ export function sendLatest(kind, command, settled = () => {}) {
 /** @type {Map<string, Promise<unknown>>} */
 const underWay = new Map();
 
-/** Whether the run lacks a change that the page shows. */
-export const lagging = () => [...unsettled.keys()].some((kind) => kind !== "view");
+/** The changes of parameters that the run does not have yet, by kind. @returns {[string, Ask.Tune][]} */
+export function tunings() {
+  return [...unsettled].flatMap(([kind, { command }]) => (command.type === "tune" ? [[kind, command]] : []));
+}
 
-export function resendUnsettled() {
-  for (const [kind, { command, settled }] of unsettled) {
-    if (!held.has(kind) && kind !== "view") sendLatest(kind, command, settled);
+export function resendTunings() {
+  for (const [kind, command] of tunings()) {
+    if (!held.has(kind)) sendLatest(kind, command, unsettled.get(kind)?.settled);
   }
 }
 

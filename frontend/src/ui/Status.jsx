@@ -1,9 +1,14 @@
 import { signal } from "@preact/signals";
-import { busy, look, offline, send, view } from "../state/run.js";
+import { busy, look, offline, send, superseded, turnedAway, view } from "../state/run.js";
 import { chore, storageFull } from "../state/toasts.js";
 import { pause } from "../state/transport.js";
 
-const LOST = "The connection is lost. Your work is safe here, and the page keeps trying";
+function whyOffline() {
+  if (turnedAway.value) return `${turnedAway.value}. The page keeps trying`;
+  return superseded.value
+    ? "The connection is lost. What you chose will open once it is back"
+    : "The connection is lost. Your work is safe here, and the page keeps trying";
+}
 
 /** Back to the run's own numbers, which need nothing solved. */
 function lookPlainly() {
@@ -19,7 +24,7 @@ export function Status() {
   const work = busy.value;
   return (
     <div class="status" role="status">
-      {offline.value && <Wait text={LOST} />}
+      {offline.value && <Wait text={whyOffline()} />}
       {work && (
         <Wait
           text={work.text}

@@ -7,7 +7,7 @@ import { Brand, ThemeButton } from "../Header.jsx";
 import { Inspector, inspection } from "../panels/Inspector.jsx";
 import { PlayButton, Speed } from "../panels/Transport.jsx";
 import { Liveness } from "../present/Liveness.jsx";
-import { board, busy, frame, offline, unanswered } from "../state/run.js";
+import { board, busy, frame, offline, turnedAway, unanswered } from "../state/run.js";
 import * as transport from "../state/transport.js";
 import { world } from "../state/world.js";
 import { Toast } from "../ui/controls.jsx";
@@ -62,7 +62,7 @@ function ScriptState() {
   };
   return (
     <Liveness live={Boolean(live)}>
-      {offline.value ? "Server out of reach" : script ? words[script] : "Waiting"}
+      {offline.value ? turnedAway.value || "Server out of reach" : script ? words[script] : "Waiting"}
     </Liveness>
   );
 }
