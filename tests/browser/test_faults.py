@@ -180,6 +180,17 @@ def test_what_was_changed_without_a_connection_survives_a_reload(visit, server):
     assert saved.world.to_dict()["states"]["a"]["go"] == [[1, "b", 7]]
 
 
+def test_a_wall_drawn_before_the_first_frame_survives_a_reload(visit, server):
+    app = visit(server.link(world={"rows": ["S..", "..G"]}, step=5))
+    app.page.add_init_script("if (!sessionStorage.heard) WebSocket.prototype.send = () => {};")
+    app.page.reload()
+    app.button("Wall").click()
+    app.page.mouse.click(*app.point(0, 1))
+    app.page.evaluate("sessionStorage.heard = 1")
+    app.page.reload()
+    assert app.settle().expect_step(5).world()["rows"] == ["S#.", "..G"]
+
+
 def test_a_slow_scene_says_so_and_its_request_ends_with_the_lesson(app):
     app.page.route("**/api/lessons/stage*", lambda _: None)  # never answered
     app.page.evaluate("location.hash = 'lesson=return'")

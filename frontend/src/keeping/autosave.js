@@ -19,6 +19,9 @@ export const borrowed = signal(false);
 /** The library entry that this tab writes to, and what it last knew to be there. */
 let kept = { id: newId(), time: 0, text: "" };
 
+/** The document that was opened last, and what the library said of it. */
+let given = { text: "", about: "" };
+
 /** The experiment document of the frame on show, if any. Its recipe stays the server's text, untouched. */
 export function momentText() {
   if (!frame.value || !recipe.value) return "";
@@ -38,6 +41,7 @@ export function keepInstead({ text, entry, lent = false }) {
     entry && !entry.saved && !entry.spare
       ? { id: entry.id, time: entry.time, text }
       : { id: newId(), time: 0, text: "" };
+  given = { text, about: entry?.about ?? "" };
   borrowed.value = lent;
   if (!lent) sessionStorage.setItem(TAB, kept.id);
 }
@@ -63,7 +67,7 @@ function unconfirmed() {
 
 export function autosave(changes = unconfirmed()) {
   const text = momentText() + (changes ? JSON.stringify(changes) : "");
-  if (!frame.value || borrowed.value || text === kept.text) return;
+  if (!(frame.value || changes) || borrowed.value || text === kept.text) return;
   // Another tab has gone on with the same experiment, so this one carries on under a new entry.
   const overtaken = (readEntry(kept.id)?.time ?? kept.time) !== kept.time;
   const entry = entryNow(overtaken ? newId() : kept.id, changes);
@@ -110,11 +114,11 @@ function entryNow(id, changes) {
   return {
     id,
     name: world.value.fields.name ?? "Untitled",
-    about: `${titles}, step ${count(frame.value?.step ?? 0)}`,
+    about: (!frame.value && given.about) || `${titles}, step ${count(frame.value?.step ?? 0)}`,
     time: Date.now(),
     saved: false,
-    packed: pack(momentText()),
-    picture: seen && recipe.value?.marks.length ? pack(seen) : undefined,
+    packed: pack(momentText() || given.text),
+    picture: seen && (changes || recipe.value?.marks.length) ? pack(seen) : undefined,
     ...changes,
   };
 }
@@ -134,8 +138,8 @@ export function startAutosaving() {
   addEventListener("beforeunload", (event) => storageFull.value && event.preventDefault());
   let due = false;
   effect(() => {
-    const changing = [frame.value, view.value, draft.value];
-    if (due || !changing[0]) return;
+    void [frame.value, view.value, draft.value];
+    if (due) return;
     due = true;
     const save = () => {
       due = false;

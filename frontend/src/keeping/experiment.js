@@ -152,17 +152,22 @@ function receive(next) {
     abandonUnsettled();
     draft.value = wanted.entry?.draft ?? null;
     view.value = viewOf(wanted.text);
+    keepInstead(wanted);
   }
   if (!wanted.resumed) {
-    keepInstead(wanted);
     openLayout.value = null;
     opened.value++;
   }
   queueMicrotask(() => {
-    for (const [kind, command] of wanted.entry?.tunings ?? []) sendLatest(kind, command);
+    if (replaces(wanted)) takeTunings(wanted);
     if (!wanted.resumed) autosave();
     if (!openings.length) catchUp();
   });
+}
+
+/** @param {Opening} wanted */
+function takeTunings({ entry }) {
+  for (const [kind, command] of entry?.tunings ?? []) sendLatest(kind, command);
 }
 
 /** What was changed while the server was away, or busy opening, reaches it now. */
@@ -211,6 +216,7 @@ function previewed(first) {
   const { text, entry } = first;
   const given = JSON.parse(text);
   batch(() => {
+    keepInstead(first);
     view.value = viewOf(text);
     draft.value = entry?.draft ?? null;
     scene.value = {
@@ -229,6 +235,7 @@ export function start() {
   openings = [linked() ?? previewed(lastOpened())];
   Object.assign(hooks, { connected: reopen, arriving: receive });
   connect();
+  takeTunings(openings[0]);
   addEventListener("hashchange", () => {
     const wanted = linked();
     if (wanted) open(wanted);

@@ -220,9 +220,13 @@ export function returnToScene() {
 
 /** The experiment from before the lesson comes back, unless the user has taken over. */
 export function leaveLesson() {
+  if (borrowed.value || arriving.value) giveBack();
+  endLesson();
+}
+
+function endLesson() {
   ticket++;
   stopStaging();
-  if (borrowed.value || arriving.value) giveBack();
   batch(() => {
     [place.value, card.value, spotlight.value] = [null, null, null];
     [arriving.value, playing.value, handsOn.value] = [false, false, false];
@@ -233,11 +237,13 @@ export function leaveLesson() {
 function openAddress() {
   const [, address, scene = "1", revealed] = location.hash.match(ADDRESS) ?? [];
   if (address) startLesson(address, Number(scene) - 1, Boolean(revealed));
+  else if (!location.hash && guided.value) leaveLesson();
+  else if (!location.hash || arriving.value) endLesson();
 }
 
 export function startPlayer() {
   openAddress();
-  addEventListener("hashchange", () => (location.hash || !place.value ? openAddress() : leaveLesson()));
+  addEventListener("hashchange", openAddress);
   effect(() => {
     // The Share dialog borrows the address.
     if (!place.value || dialog.value === "share") return;
