@@ -115,22 +115,16 @@ def _in_the_page(server: Server, browser: Browser) -> Iterator[Row]:
     )
     app.page.close()
 
-    run = bellmaze.Run(random_maze(50, seed=50), "q-learning")
-    (seconds,) = best_times(lambda: run.advance(steps=30_000_000), repeats=2)
-    app = visit(50, view={"speed": 0}).press("Play")
-    look = "[Number(document.querySelector('[data-step]').dataset.step), received, performance.now() / 1000]"
-    before = app.page.evaluate(look)
-    app.page.wait_for_timeout(4000)
-    steps, frames, elapsed = (
-        after - first for after, first in zip(app.page.evaluate(look), before, strict=True)
-    )
-    app.page.close()
-    yield Row(
-        "full speed in the page, 50×50", steps / elapsed / 1e6, "M steps/s", 30 / seconds, "Python", 0.8
-    )
-    yield Row("frames meanwhile", frames / elapsed, "frames/s", 30, "the least", 1)
+    # Both make the same stretch of the same run, in turns, and the best of each counts.
+    alone, watched = [], []
+    for _ in range(3):
+        run, began = bellmaze.Run(random_maze(50, seed=50), "q-learning"), perf_counter()
+        alone.append(run.advance(steps=100_000_000).steps / (perf_counter() - began))
+        watched.append(_rates(visit(50, view={"speed": 0}).press("Play")))
+    steps, frames = max(watched)
+    yield Row("full speed in the page, 50×50", steps / 1e6, "M steps/s", max(alone) / 1e6, "Python", 0.8)
+    yield Row("frames meanwhile", frames, "frames/s", 30, "the least", 1)
 
-    run.advance(steps=10_000_000)
     targets = [run.steps * share // 97 for share in range(96, 0, -7)]
     slowest = 0.0
     for target in targets:
@@ -138,3 +132,13 @@ def _in_the_page(server: Server, browser: Browser) -> Iterator[Row]:
         run.seek(target)
         slowest = max(slowest, perf_counter() - began)
     yield Row("slowest of 14 seeks in 100M steps, 50×50", 1000 * slowest, "ms", 100, "the limit", 1)
+
+
+def _rates(app: Playground) -> tuple[float, float]:
+    """The steps and the frames a second of a page that is playing. It is then closed."""
+    look = "[Number(document.querySelector('[data-step]').dataset.step), received, performance.now() / 1000]"
+    before = app.page.evaluate(look)
+    app.page.wait_for_timeout(4000)
+    steps, frames, elapsed = (a - b for a, b in zip(app.page.evaluate(look), before, strict=True))
+    app.page.close()
+    return steps / elapsed, frames / elapsed

@@ -176,15 +176,16 @@ def _strip(learner: Learner, begin: int, steps: NDArray[Any], moment: int | None
         origin = max(begin, moment)
         first = min(first, max(begin, origin - STRIP // 3))
     weights = model.gamma ** np.arange(length - origin, dtype=np.float64)
+    shown = steps[first - begin : first - begin + STRIP]
     moments = [
         replies.Moment(
-            state=model.name(step["slot"]),
-            action=model.actions[step["a"]],
-            reward=step["r"],
+            state=model.name(slot),
+            action=model.actions[a],
+            reward=r,
             weight=weights[t - origin] if t >= origin else None,
             counted=counted is None or bool(counted[t - begin]),
         )
-        for t, step in enumerate(steps[first - begin : first - begin + STRIP], first)
+        for t, (slot, a, r) in enumerate(shown[["slot", "a", "r"]].tolist(), first)
     ]
     return replies.Strip(
         begin=first,
