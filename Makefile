@@ -4,16 +4,19 @@ BIN := .venv/bin
 NODE_BIN := frontend/node_modules/.bin
 PAGE := server/bellmaze/web/static/app.js
 
-.PHONY: run install test check types bench system-packages
+.PHONY: run install test compile check types bench system-packages
 
 run: install
 	$(BIN)/bellmaze serve --port $(PORT)
 
 install: .venv/installed $(PAGE)
 
-test: check system-packages
-	$(BIN)/bellmaze compile
+test:
+	$(MAKE) --jobs 3 check compile system-packages
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+compile: .venv/installed-dev
+	$(BIN)/bellmaze compile
 
 check: install .venv/installed-dev types
 	$(BIN)/ruff check
@@ -23,7 +26,7 @@ check: install .venv/installed-dev types
 	$(NODE_BIN)/tsc --project frontend
 
 # The page's types for messages, from the server's models.
-types: install
+types: install .venv/installed-dev
 	$(BIN)/python -m bellmaze.web.schema | node frontend/types/generate.js
 
 bench: install .venv/installed-dev .venv/installed-bench system-packages

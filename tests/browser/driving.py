@@ -17,6 +17,15 @@ expect.set_options(timeout=30_000)  # the first use of an algorithm compiles it
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 # A second name for loopback, under which a page is not a secure context, as on a LAN.
 LAN_NAME = "--host-resolver-rules=MAP classroom.test 127.0.0.1"
+# Chromium draws parts of its toolbar as web pages, which takes two fifths of the work of each visit.
+# The switch replaces Playwright's own, so the last three lines repeat that.
+BARE = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+    "WebUIReloadButton,PreloadTopChromeWebUI,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "HttpsFirstBalancedModeAutoEnable,PaintHolding,SuppressFullscreenFromUnfocusedView,OptimizationHints,"
+    "ThirdPartyStoragePartitioning,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
 
 
 class Server:
@@ -48,7 +57,7 @@ def launch(playwright):
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     assert path, "the browser tests need Chromium on PATH, or its path in $CHROMIUM"
-    return playwright.chromium.launch(executable_path=path, args=["--disable-quic", LAN_NAME])
+    return playwright.chromium.launch(executable_path=path, args=["--disable-quic", LAN_NAME, BARE])
 
 
 class Playground:
