@@ -192,6 +192,11 @@ def test_thousands_may_be_set_apart(grade, marks):
     assert grade("values", "\n".join(lines).translate(str.maketrans(",.", marks)), world) == 0
 
 
+def test_a_row_with_an_empty_state_is_refused_and_not_numbered(grade):
+    with pytest.raises(bellmaze.InputError, match="unknown state ''"):
+        grade("q", "\n".join(["state,up,down,left,right", *(f",{line}" for line in Q_LINES[:1])]))
+
+
 def test_one_huge_entry_loosens_no_other():
     world = {"rows": ["S.G", "C.."], "tiles": {"C": {"reward": -1e7, "terminal": True}}}
     q = bellmaze.solve(world).to_numpy("q")

@@ -216,12 +216,12 @@ def _labelled(
     if None in needed and (kind == "values" or not by_action):
         wanted = {"values": "value", "q": "action and q", "policy": "action"}[kind]
         raise InputError(f"{kind} needs the columns state and {wanted}, not {', '.join(header)[:200]}")
+    labels = [places["state"]] if "state" in places else [places[p] for p in ("row", "column") if p in places]
     table: dict[str, Any] = {}
     for i, row in enumerate(rows):
         if sum(map(bool, row)) == 1 and sum(map(bool, header)) > 1:
             continue  # a note, or a state with nothing to say
-        parts = [places["state"]] if "state" in places else [places[p] for p in ("row", "column") if places]
-        state = ",".join(_label(row[c], model.index) for c in parts) or str(i)
+        state = ",".join(_label(row[c], model.index) for c in labels) if labels else str(i)
         into, key = table, state
         if None in needed:
             entry: object = {name: _entry(row[c]) for name, c in by_action.items()}
