@@ -181,9 +181,9 @@ class Grader:
 
     def _errors(self, reading: Floats, exact: Solution) -> Floats:
         """[S] 0 where the table is right."""
-        if self.kind != "policy":
-            if self.kind == "values":
-                return self._misses(reading, exact.values)
+        if self.kind == "values":
+            return self._misses(reading, exact.values)
+        if self.kind == "q":
             return np.asarray(self._misses(reading, exact.q).max(axis=1))
         astray = ~(reading == 0) & (exact.policy == 0) & self.model.allowed
         if astray.any() or np.isnan(reading).any() or exact.model.gamma < 1:
