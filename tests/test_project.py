@@ -27,7 +27,7 @@ LAYERS = [
     {"algorithms", "chains"},
     {"exact", "formats"},
     {"world"},
-    {"drawable", "errors", "jit", "progress"},
+    {"errors", "jit", "notation", "progress"},
 ]
 
 

@@ -114,7 +114,7 @@ def assert_shown_soundly(run):
         assert not policy[~space.allowed].any()
     assert all(layer.compute().shape == (space.size,) for layer in board.layers().values())
     assert ((space.of_slot >= 0) & (space.of_slot < space.size)).all()
-    assert all(0 <= mark["slot"] < board.then.model.n_slots for mark in run.explain()["marks"])
+    assert all(0 <= mark["slot"] < board.last_setting.model.n_slots for mark in run.explain()["marks"])
     everything(run)
 
 
@@ -215,7 +215,7 @@ def stored(board, update, shown):
     s = list(space.names).index(shown["state"])
     if not isinstance(board, Learner):
         return board.values()[s]
-    record = board.state.journal[update]
+    record = board.state.updates[update]
     moved = record["before"] + record["alpha"] * (record["target"] - record["before"])
     assert moved == pytest.approx(shown["after"], rel=1e-12, abs=1e-12)
     if board.name == "double-q-learning":  # it reports the mean of two tables

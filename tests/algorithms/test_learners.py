@@ -9,8 +9,8 @@ import pytest
 import bellmaze
 from bellmaze import InputError, Run
 from bellmaze.algorithms.core import learner
-from bellmaze.algorithms.core.chance import exp
 from bellmaze.algorithms.core.parameters import Parameters
+from bellmaze.algorithms.core.rng import exp
 
 PREDICTION = ["mc-prediction", "td-prediction"]
 MODELS = ["dyna-q", "prioritized-sweeping"]

@@ -4,8 +4,8 @@ import pytest
 
 from bellmaze import InputError, Run
 from bellmaze.algorithms.core import memory
-from bellmaze.algorithms.core.agent import GOING_ON
-from bellmaze.algorithms.core.temporal import last_step
+from bellmaze.algorithms.core.agent import ONGOING
+from bellmaze.algorithms.display.one_step import last_step
 
 ROOM = {"rows": ["S....", ".....", ".....", "....G"], "step_limit": 30}
 # The first step shows which door pays, and the second hides it again.
@@ -47,15 +47,15 @@ def test_a_growing_table_agrees_with_a_dictionary_of_histories():
     for _ in range(1500):
         step = last_step(run.advance() and board)
         here, action, there = (
-            model.name(step["slot"]),
+            model.name(step["true_state"]),
             model.actions[step["a"]],
-            model.name(step["slot_next"]),
+            model.name(step["true_state_next"]),
         )
         row = Q.setdefault("".join(past) + here, dict.fromkeys(model.actions, 0))
         past = (*past, f"{here} —{action}→ ")[-3:]
         ahead = max(Q.get("".join(past) + there, {"": 0}).values())
         row[action] += 0.5 * (step["r"] + 0.9 * ahead - row[action])
-        past = past if step["end"] == GOING_ON else ()
+        past = past if step["end"] == ONGOING else ()
     found = run.to_dict()["q"]
     assert len(Q) > 4 * memory.FIRST_ROWS
     assert {state: found[state] for state in Q} == Q

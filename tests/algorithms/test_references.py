@@ -6,8 +6,8 @@ from statistics import fmean
 import pytest
 
 from bellmaze import Run
-from bellmaze.algorithms.core.agent import GOING_ON, TERMINAL
-from bellmaze.algorithms.core.temporal import last_step
+from bellmaze.algorithms.core.agent import ONGOING, TERMINATED
+from bellmaze.algorithms.display.one_step import last_step
 
 GAMMA, ALPHA, EPSILON, START = 0.9, 0.2, 0.3, 1.5
 WORLD = {"rows": ["S..", ".R.", "..G"], "slip": 0.2, "step_limit": 9, "gamma": GAMMA}
@@ -21,7 +21,7 @@ def lived(name, **parameters):
     for _ in range(400):
         run.advance()
         step = last_step(board)[["s", "a", "r", "s_next", "end"]].item()
-        steps.append((*step, board.state.journal[: board.n_updates].copy()))
+        steps.append((*step, board.state.updates[: board.n_updates].copy()))
     return board, steps
 
 
@@ -48,18 +48,18 @@ def test_traces(name, lam, traces):
     (board, steps), Q, z = lived(name, lam=lam, traces=traces), table(), defaultdict(float)
     for s, a, r, s_next, end, (update,) in steps:
         key, ahead = (s, Q[s_next]) if name == "td-prediction" else ((s, a), 0)
-        if name == "sarsa" and end != TERMINAL:
+        if name == "sarsa" and end != TERMINATED:
             ahead = Q[s_next, update["a_next"]]
         if name == "q-learning":
             ahead = best(Q, s_next)
             if Q[key] < best(Q, s) - 1e-12:
                 z.clear()
-        delta = r + (0 if end == TERMINAL else GAMMA * ahead) - Q[key]
+        delta = r + (0 if end == TERMINATED else GAMMA * ahead) - Q[key]
         z[key] = 1 + (z[key] if traces == "accumulating" else 0)
         for other in z:
             Q[other] += ALPHA * delta * z[other]
             z[other] *= GAMMA * lam
-        if end != GOING_ON:
+        if end != ONGOING:
             z.clear()
     assert_same(board.tables[0], {key: Q[key] for key in Q if board.learns_q == isinstance(key, tuple)})
 
@@ -67,7 +67,7 @@ def test_traces(name, lam, traces):
 def test_expected_sarsa():
     (board, steps), Q = lived("expected-sarsa", epsilon=EPSILON), table()
     for s, a, r, s_next, end, _ in steps:
-        Q[s, a] += ALPHA * (r + (0 if end == TERMINAL else GAMMA * mean(Q, s_next)) - Q[s, a])
+        Q[s, a] += ALPHA * (r + (0 if end == TERMINATED else GAMMA * mean(Q, s_next)) - Q[s, a])
     assert_same(board.tables.Q, Q)
 
 
@@ -75,7 +75,7 @@ def test_double_q_learning():
     (board, steps), tables = lived("double-q-learning"), (table(), table())
     for s, a, r, s_next, end, (update,) in steps:
         own, other, ahead = tables[update["kind"]], tables[1 - update["kind"]], 0
-        if end != TERMINAL:
+        if end != TERMINATED:
             assert own[s_next, update["a_next"]] == pytest.approx(best(own, s_next))
             ahead = other[s_next, update["a_next"]]
         own[s, a] += ALPHA * (r + GAMMA * ahead - own[s, a])
@@ -87,9 +87,9 @@ def test_n_step_sarsa(n):
     (board, steps), Q, waiting = lived("n-step-sarsa", n=n), table(), []
     for s, a, r, s_next, end, updates in steps:
         waiting.append(((s, a), r))
-        while len(waiting) >= (n if end == GOING_ON else 1):
+        while len(waiting) >= (n if end == ONGOING else 1):
             G = sum(GAMMA**k * reward for k, (_, reward) in enumerate(waiting))
-            G += 0 if end == TERMINAL else GAMMA ** len(waiting) * Q[s_next, updates[0]["a_next"]]
+            G += 0 if end == TERMINATED else GAMMA ** len(waiting) * Q[s_next, updates[0]["a_next"]]
             key, _ = waiting.pop(0)
             Q[key] += ALPHA * (G - Q[key])
     assert_same(board.tables.Q, Q)
@@ -103,8 +103,8 @@ def test_monte_carlo(control, visit):
     for s, a, r, s_next, end, _ in steps:
         keys.append((s, a) if control else s)
         rewards.append(r)
-        if end != GOING_ON:
-            G = 0 if end == TERMINAL else mean(Q, s_next) if control else Q[s_next]
+        if end != ONGOING:
+            G = 0 if end == TERMINATED else mean(Q, s_next) if control else Q[s_next]
             while keys:
                 key, G = keys.pop(), rewards.pop() + GAMMA * G
                 if visit == "every" or key not in keys:
@@ -122,7 +122,7 @@ def test_dyna_q(kappa):
     (board, steps), Q = lived("dyna-q", planning_steps=4, kappa=kappa), table()
     model, tried_at = defaultdict(list), defaultdict(int)
     for now, (s, a, r, s_next, end, updates) in enumerate(steps, 1):
-        model[s, a].append((r, s_next, end == TERMINAL))
+        model[s, a].append((r, s_next, end == TERMINATED))
         tried_at[s, a] = now
         Q[s, a] += ALPHA * (foreseen(Q, model[s, a][-1:]) - Q[s, a])
         assert len(updates) == 5
@@ -143,7 +143,7 @@ def test_prioritized_sweeping():
             queue[key] = max(queue.get(key, 0), error)
 
     for s, a, r, s_next, end, updates in steps:
-        model[s, a].append((r, s_next, end == TERMINAL))
+        model[s, a].append((r, s_next, end == TERMINATED))
         weigh((s, a))
         for key in updates[["s", "a"]].tolist():
             assert max(queue.values()) == pytest.approx(queue.pop(key))

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import bellmaze
-from bellmaze import drawable
+from bellmaze.world.drawing import drawable
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NAME = r"<script>$\nope{$"

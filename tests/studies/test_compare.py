@@ -248,7 +248,7 @@ def test_the_plot_draws_the_means_and_keeps_labels_as_text(tmp_path):
 
 def test_without_matplotlib_the_plot_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
-    monkeypatch.delitem(sys.modules, "bellmaze.homework.figures", raising=False)
+    monkeypatch.delitem(sys.modules, "bellmaze.world.drawing.figures", raising=False)
     with pytest.raises(InputError, match=r"bellmaze\[plot\]"):
         compare(ROOM, "sarsa", seeds=1, episodes=1).plot()
 

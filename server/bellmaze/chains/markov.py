@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from bellmaze.algorithms.core.chance import WORLD, Streams, draw, seeded
+from bellmaze.algorithms.core.rng import WORLD, Streams, draw, seeded
 from bellmaze.chains.arguments import slot_of, whole
 from bellmaze.chains.classes import FOLLOWING, TRANSIENT, Classes
 from bellmaze.errors import InputError, unknown

@@ -10,9 +10,9 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from bellmaze.homework.looks import ARROWS
 from bellmaze.progress import Job
 from bellmaze.world.document import Maze, Tile
+from bellmaze.world.drawing.looks import ARROWS
 
 if TYPE_CHECKING:
     from bellmaze.runs.run import Run

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from bellmaze.drawable import Tabulated
 from bellmaze.errors import InputError, unknown
 from bellmaze.exact.answer import Answer
 from bellmaze.exact.bounded import solve_bounded, step_cost
@@ -14,9 +13,11 @@ from bellmaze.exact.undiscounted import evaluate_undiscounted, solve_undiscounte
 from bellmaze.formats import load
 from bellmaze.progress import report
 from bellmaze.world.document import SUM_TOLERANCE
+from bellmaze.world.drawing.sketch import Sketch
 from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import PolicyTable, by_action, by_state, plain, read_policy, uniform
+from bellmaze.world.tabulated import Tabulated
 from bellmaze.world.world import World
 
 
@@ -60,6 +61,12 @@ class Solution(Tabulated):
                 for note in self.notes
             ],
         }
+
+    def _sketch(self) -> Sketch:
+        tables = {"values": self.values, "q": self.q, "policy": self.policy}
+        if self.world is None:
+            return Sketch("Exact values", self.model, None, tables=tables)
+        return Sketch(f"{self.world.name}: exact values", self.model, self.world.maze, tables=tables)
 
     def __repr__(self) -> str:
         kind = "optimal values" if self._evaluated is None else "a policy's values"

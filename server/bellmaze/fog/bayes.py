@@ -3,9 +3,9 @@
 import numpy as np
 from pydantic import BaseModel
 
-from bellmaze.algorithms.core.explanation import number
 from bellmaze.algorithms.hidden_state.beliefs import Belief, Forecast, likelihood
 from bellmaze.algorithms.hidden_state.signals import START, observation_name, signals_of
+from bellmaze.notation import number
 from bellmaze.world.model import Model
 from bellmaze.world.sight import NOTHING
 

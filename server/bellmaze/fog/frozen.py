@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.memory import Remembered
+from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.hidden_state.beliefs import readings
 from bellmaze.algorithms.hidden_state.signals import START, signals_of
 from bellmaze.errors import InputError
@@ -59,7 +59,7 @@ class Frozen:
         space = learner.setting.space
         self.model, self.policy = space.model, learner.policy()
         self.memory: int = learner.setting.parameters.memory
-        known = isinstance(space, Remembered)
+        known = isinstance(space, HistorySpace)
         minds = learner.state.histories[: learner.status["n_histories"]] if known else np.c_[: space.size]
         self.rows = {tuple(mind): row for row, mind in enumerate(minds.tolist())}
 

@@ -104,7 +104,7 @@ class Walk:
             raise InputError("the run's world has changed since this walk began. Begin another")
         self._check_going_on()
         assert self.held
-        q, offered = board.weigh(self.held), self.model.allowed[self.strides[-1].slot]
+        q, offered = board.q_of_belief(self.held), self.model.allowed[self.strides[-1].slot]
         best = np.flatnonzero(greedy(q.clip(-ENDLESS, ENDLESS)[None], offered[None], board.accuracy))
         a = best[int(np.random.default_rng([self.seed, len(self.strides)]).random() * len(best))]
         return Advice(dict(zip(self.actions, q[offered].tolist(), strict=True)), self.model.actions[a])

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from bellmaze.errors import InputError, unknown
 from bellmaze.formats import load
 from bellmaze.homework import rendering
-from bellmaze.homework.numbering import action_names, observation_names, performed, state_slots
+from bellmaze.homework.numbering import observation_names, ordered_actions
 from bellmaze.homework.registration import ENTRY_POINT, ID
 from bellmaze.world.lazy import lazy
+from bellmaze.world.numbering import performed, state_slots
 from bellmaze.world.world import World
 
 Outcome = tuple[float, int, float, bool]  # probability, next state, reward, terminated
@@ -34,7 +35,7 @@ class WorldEnv(gymnasium.Env[int, int]):
         model = self.world.model
         self.slots = state_slots(self.world)
         self.state_names = [model.name(slot) for slot in self.slots.tolist()]
-        self.action_names = action_names(model)
+        self.action_names = ordered_actions(model)
         seen = observation_names(self.world)
         self.observation_names = seen or self.state_names
         self.observation_space = Discrete(len(self.observation_names))  # type: ignore[assignment]

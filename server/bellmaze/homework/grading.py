@@ -9,17 +9,17 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from bellmaze.algorithms.core.explanation import number
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.exact import Solution, evaluate_model
 from bellmaze.homework.environment import world_of
-from bellmaze.homework.looks import reach
 from bellmaze.homework.marking import Estimate, gaps, truth_of
 from bellmaze.homework.mistakes import TURNS, Mistake, other_answers, other_orders
-from bellmaze.homework.numbering import Numbering, action_names, numberings
+from bellmaze.homework.numbering import Numbering, numberings, ordered_actions
 from bellmaze.homework.tables import KINDS, Kind, readings
+from bellmaze.notation import number
 from bellmaze.runs.truth import Truth, reachable
 from bellmaze.world.document import Numeric
+from bellmaze.world.drawing.looks import reach
 from bellmaze.world.model import Floats
 from bellmaze.world.tables import plain_number, uniform
 from bellmaze.world.world import World
@@ -105,7 +105,7 @@ def check(
     if policy is not None and following is not None:
         raise InputError("following: it goes with values or q. A policy is checked against the best actions")
     loaded, by_cell = world_of(world, gamma)
-    known, order = numberings(loaded, loaded.model, by_cell=by_cell), action_names(loaded.model, actions)
+    known, order = numberings(loaded, loaded.model, by_cell=by_cell), ordered_actions(loaded.model, actions)
     truth = truth_of(loaded.model, read_following(following, loaded, known, order))
     grader = Grader(loaded, truth, given[0][0], _Options.read({"tolerance": tolerance}).tolerance)
     return grader.grade(given[0][1], known, order)

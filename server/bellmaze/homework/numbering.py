@@ -1,6 +1,6 @@
 """The ways in which a student's program may number the states and actions of a world."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,10 +11,10 @@ from bellmaze.errors import InputError, unknown
 from bellmaze.formats.environment import MOVE_ORDERS
 from bellmaze.world.document import Maze
 from bellmaze.world.lazy import lazy
-from bellmaze.world.model import Flags, Model
+from bellmaze.world.model import Model
+from bellmaze.world.numbering import Indices, action_names, layouts, occupied, state_slots
 from bellmaze.world.world import World
 
-Indices = NDArray[np.intp]
 Turn = Literal["swapped", "upside-down"]
 
 
@@ -31,22 +31,6 @@ class Numbering:
         return {name: row for row, name in enumerate(self.names)}
 
 
-def layouts(world: World) -> Iterator[Model]:
-    return map(world.layout, range(len(world.change_steps)))
-
-
-def occupied(model: Model) -> Flags:
-    """[S] The states, and the end that exits lead to."""
-    flags = model.is_state.copy()
-    flags[-1] |= "exit" in model.actions
-    return flags
-
-
-def state_slots(world: World) -> Indices:
-    """The slot of each state of the environment: those of any layout, in reading order."""
-    return np.flatnonzero(np.any([occupied(model) for model in layouts(world)], axis=0))
-
-
 def observation_names(world: World) -> list[str]:
     """Those that can be made in any layout. None where the agent sees the state."""
     names: dict[str, None] = {}
@@ -60,11 +44,11 @@ def observation_names(world: World) -> list[str]:
     return list(names)
 
 
-def action_names(model: Model, order: str | Sequence[str] | None = None) -> list[str]:
-    """The environment's actions, or the same in a given order. A maze's `exit` is not among them."""
-    names = [action for action in model.actions if action != "exit" or not model.shape]
+def ordered_actions(model: Model, order: str | Sequence[str] | None = None) -> list[str]:
+    """The environment's actions, or the same in a given order."""
+    names = action_names(model)
     if order is None:
-        return sorted(names, key=int) if all(map(str.isdecimal, names)) else names
+        return names
     if isinstance(order, str):
         order = MOVE_ORDERS.get(order.lower()) or [name.strip() for name in order.split(",")]
     for name in order:
@@ -73,11 +57,6 @@ def action_names(model: Model, order: str | Sequence[str] | None = None) -> list
     if sorted(order) != sorted(names):
         raise InputError(f"actions: name each of {', '.join(names)} once, in the order of your table")
     return list(order)
-
-
-def performed(model: Model) -> Indices:
-    """[S, A] What each action does: where a state lacks it, the same as that state's first."""
-    return np.where(model.allowed, np.arange(len(model.actions)), model.dynamics.legal[:, :1])
 
 
 def numberings(

@@ -4,22 +4,18 @@ import math
 
 import numpy as np
 
-from bellmaze.homework import looks
 from bellmaze.world.document import Maze
+from bellmaze.world.drawing import looks
 from bellmaze.world.world import World
 
 SIDE = 512  # pixels, about
-
-
-def rows_of(maze: Maze, layout: int) -> list[str]:
-    return maze.changes[layout - 1].rows if layout else maze.rows
 
 
 def text(world: World, layout: int, slot: int | None) -> str:
     """A maze's rows with `@` for the agent, or the name of a graph's state."""
     if not isinstance(world.document, Maze):
         return "" if slot is None else f"@ {world.model.name(slot)}\n"
-    cells = [list(row) for row in rows_of(world.document, layout)]
+    cells = [list(row) for row in world.document.rows_of(layout)]
     if slot is not None and slot < world.model.n_slots - 1:
         row, column = divmod(slot, world.document.shape[1])
         cells[row][column] = "@"
@@ -31,7 +27,7 @@ def pixels(world: World, layout: int, slot: int | None) -> looks.Colours:
     model = world.model
     if isinstance(world.document, Maze):
         height, width = world.document.shape
-        colours = looks.cell_colours(world.document, rows_of(world.document, layout))
+        colours = looks.cell_colours(world.document, world.document.rows_of(layout))
     else:
         width = math.ceil(math.sqrt(model.n_slots))
         height = math.ceil(model.n_slots / width)

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from bellmaze.errors import InputError, unknown
 from bellmaze.formats.environment import state_name
-from bellmaze.homework.looks import ARROWS
-from bellmaze.homework.numbering import Numbering, performed
+from bellmaze.homework.numbering import Numbering
+from bellmaze.world.drawing.looks import ARROWS
 from bellmaze.world.model import Floats, Model
+from bellmaze.world.numbering import performed
 
 Kind = Literal["values", "q", "policy"]
 KINDS: tuple[Kind, ...] = ("values", "q", "policy")

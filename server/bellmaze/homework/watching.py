@@ -19,7 +19,7 @@ from bellmaze.homework.grading import read_following
 from bellmaze.homework.hosting import address_of
 from bellmaze.homework.link import LEASE, TICK, Link
 from bellmaze.homework.messages import Hello, Snapshot
-from bellmaze.homework.numbering import Numbering, action_names, numberings
+from bellmaze.homework.numbering import Numbering, numberings, ordered_actions
 from bellmaze.homework.recorder import Recorder
 from bellmaze.homework.tables import KINDS, Kind, readings
 
@@ -97,7 +97,7 @@ class Watcher:
     ) -> None:
         self.world, self.by_cell = world_of(env, gamma)
         self.inner, self.tables, self.shown = env.unwrapped, tables, 0
-        self.actions = action_names(self.world.model)
+        self.actions = ordered_actions(self.world.model)
         self.recorder = Recorder(env, self.attend)
         self._numberings: dict[int, list[Numbering]] = {}
         self._read: dict[Kind, bytes] = {}

@@ -8,8 +8,9 @@ from typing import Self, TypeVar
 import numpy as np
 
 from bellmaze.algorithms.core.algorithm import Algorithm
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.display import display_of
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.chains.markov import Chain, always
 from bellmaze.errors import InputError
 from bellmaze.fog.walk import Walk
@@ -92,7 +93,7 @@ class Moment:
     def explanation(self) -> Explanation:
         if not self.board.n_updates:
             raise InputError("the last step holds no update")
-        return self.board.explain(self.shown_update)
+        return display_of(self.board).explain(self.shown_update)
 
     @property
     def policy(self) -> Floats:

@@ -4,11 +4,12 @@ import json
 import re
 from typing import get_type_hints
 
-from bellmaze.algorithms.core.explanation import factor, number
+from bellmaze.algorithms.display import display_of
 from bellmaze.chains.arguments import slot_of
 from bellmaze.errors import InputError, unknown
 from bellmaze.lessons.moment import Moment
 from bellmaze.lessons.readings import VOCABULARY, Action, Actions, Cells, Percent, Reading, State
+from bellmaze.notation import factor, number
 
 _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"'  # a JSON string
 PLACEHOLDER = re.compile(rf'\{{\{{|\}}\}}|\{{((?:{_QUOTED}|[^{{}}"])*)\}}')
@@ -77,7 +78,7 @@ def _read(tokens: list[str], moment: Moment) -> Reading:
             arguments.append(legal[text])
         else:
             arguments.append(_count(text) if kind is int else text)
-    with moment.board.at_update(moment.shown_update):
+    with display_of(moment.board).at_update(moment.shown_update):
         return VOCABULARY[name](moment, *arguments)
 
 

@@ -3,17 +3,18 @@
 import numpy as np
 
 from bellmaze.algorithms.core.algorithm import Algorithm
-from bellmaze.algorithms.core.explanation import factor, number
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.planner import Planner
+from bellmaze.algorithms.display import display_of
 from bellmaze.algorithms.hidden_state.point_based import PointBased
 from bellmaze.exact import Note
+from bellmaze.notation import factor, number
 from bellmaze.runs.truth import Truth
 
 
 def remarks(board: Algorithm, truth: Truth) -> list[Note]:
     if board.finished == "diverged":
-        text = f"The estimates grew without bound, so the run has stopped. {board.why_diverged()}"
+        text = f"The estimates grew without bound, so the run has stopped. {display_of(board).why_diverged()}"
         return [Note("diverged", text, np.zeros(0, np.int32))]
     return _planner_remarks(board, truth) if isinstance(board, Planner) and not _in_fog(board) else []
 

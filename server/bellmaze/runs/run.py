@@ -10,15 +10,18 @@ from typing import Any
 import numpy as np
 
 from bellmaze.algorithms.core.algorithm import Algorithm
-from bellmaze.algorithms.core.explanation import Explanation
-from bellmaze.drawable import Tabulated
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.display import display_of
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.formats import load
 from bellmaze.runs.experiment import MAX_BYTES, Experiment, Json, parse_experiment, parse_link
 from bellmaze.runs.judge import Judge, Until
 from bellmaze.runs.timeline import Timeline, Work, complete
 from bellmaze.world.document import Count
+from bellmaze.world.drawing.sketch import Sketch
 from bellmaze.world.tables import plain_number
+from bellmaze.world.tabulated import Tabulated
 from bellmaze.world.world import World
 
 REPLAY_DIFFERS = "The replay does not give the numbers that this experiment was saved with."
@@ -154,6 +157,21 @@ class Run(Tabulated):
     def __repr__(self) -> str:
         return f"<Run {self.timeline.recipe.algorithm} on {self.world.name!r} at step {self.steps:,}>"
 
+    def _sketch(self) -> Sketch:
+        board, truth = self.timeline.boards[0], self.judge.truth(0)
+        tables = {"values": truth.by_slot(board.values()), "policy": truth.policy_of(board)}
+        if (q := board.q()) is not None:
+            tables["q"] = truth.by_slot(q)
+        return Sketch(
+            f"{self.world.name}: {board.title} after {self.steps:,} steps",
+            truth.model,
+            self.world.maze,
+            self.timeline.stage.layout if board.unit == "episode" else 0,
+            tables,
+            truth.by_slot(board.touched()),
+            board.finished_episodes()["total"].tolist() if isinstance(board, Learner) else [],
+        )
+
     def _board(self, index: int) -> Algorithm:
         if index not in range(len(self.timeline.boards)):
             raise InputError(
@@ -163,10 +181,11 @@ class Run(Tabulated):
 
 
 def explain(algorithm: Algorithm, update: int) -> Explanation:
+    display = display_of(algorithm)
     if not algorithm.n_updates:
-        return algorithm.explain_idle()
-    with algorithm.at_update(update):
-        return algorithm.explain(update)
+        return display.explain_idle()
+    with display.at_update(update):
+        return display.explain(update)
 
 
 def restore(source: object) -> Run:

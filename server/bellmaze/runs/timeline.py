@@ -163,7 +163,9 @@ class Timeline:
             learner.following = self.recipe.same_episodes and index > 0
             if move and move in legal_actions(learner):
                 learner.following = True
-                learner.tape[learner.steps % len(learner.tape)] = learner.setting.model.actions.index(move)
+                learner.action_log[learner.steps % len(learner.action_log)] = (
+                    learner.setting.model.actions.index(move)
+                )
         began = perf_counter()
         made = pacer.advance(min(steps, TAPE) if self.recipe.same_episodes else steps, rounds)
         try:
@@ -300,7 +302,7 @@ class Timeline:
 
 def legal_actions(learner: Learner) -> list[str]:
     model = learner.setting.model
-    return [model.actions[a] for a in np.flatnonzero(model.allowed[learner.status["slot"]])]
+    return [model.actions[a] for a in np.flatnonzero(model.allowed[learner.status["true_state"]])]
 
 
 def _rules(stage: Stage, board: Algorithm) -> object:
@@ -318,4 +320,4 @@ def _share_episodes(boards: list[Algorithm]) -> None:
                 f"same_episodes: {board.title} cannot learn from the episodes of {leader.title}. "
                 "Only off-policy methods can, and methods that predict the same policy"
             )
-        board.tape = tape
+        board.action_log = tape

@@ -11,7 +11,7 @@ from bellmaze.world.model import Floats
 
 def _since(learner: Learner, first: int) -> tuple[Floats, NDArray[np.int64]]:
     """The returns and lengths of the finished episodes from `first` on."""
-    ring = learner.state.history
+    ring = learner.state.episode_log
     places = np.arange(first, learner.rounds) & (len(ring) - 1)
     return ring["total"][places], ring["length"][places]
 
@@ -25,7 +25,7 @@ class EpisodeLog:
         self.episodes = self.steps = 0  # read so far
         self.opening = 0  # the first action of the episode under way
         if plan.action:
-            learner.tape = np.zeros(TAPE, np.int16)
+            learner.action_log = np.zeros(TAPE, np.int16)
 
     def read(self) -> None:
         """To be called at least every TAPE steps."""
@@ -35,7 +35,7 @@ class EpisodeLog:
         starts = np.append(0, lengths).cumsum()
         starts += learner.steps - learner.status["t"] - starts[-1]
         if plan.action:
-            openings = np.where(starts < self.steps, self.opening, learner.tape[starts % TAPE])
+            openings = np.where(starts < self.steps, self.opening, learner.action_log[starts % TAPE])
             self.opening = openings[-1]
             named = np.array(learner.setting.model.actions) == plan.action
             figures = named[openings[:-1]].astype(np.float64)

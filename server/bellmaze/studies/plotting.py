@@ -21,7 +21,7 @@ DASHES = ("-", "--", ":", "-.")
 def blank_figure(path: str | os.PathLike[str] | None = None) -> "Figure":
     """Fails if matplotlib is missing, or cannot write a file of that name."""
     try:
-        from bellmaze.homework.figures import Figure  # one that a notebook draws
+        from bellmaze.world.drawing.figures import Figure  # one that a notebook draws
     except ImportError:
         raise InputError("a plot needs matplotlib. Install it with: pip install 'bellmaze[plot]'") from None
     figure = Figure((8, 4.8), dpi=150, layout="constrained")

@@ -8,7 +8,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bellmaze.drawable import Drawable
 from bellmaze.errors import InputError
 from bellmaze.runs.timeline import SLICE, Work
 from bellmaze.runs.view.study import Design
@@ -18,6 +17,7 @@ from bellmaze.studies.report import Report, report
 from bellmaze.studies.summary import summary_text
 from bellmaze.studies.tally import Tally
 from bellmaze.studies.trial import Trial
+from bellmaze.world.drawing.drawable import Plottable
 from bellmaze.world.model import Floats
 from bellmaze.world.world import World
 
@@ -30,7 +30,7 @@ LEAD = 2048  # how many finished runs may wait for an earlier one
 GLANCE = 0.1  # seconds between reports of progress
 
 
-class Study(Drawable):
+class Study(Plottable):
     """Its results can be read at any time, and do not depend on the number of threads."""
 
     def __init__(self, world: World, design: Design) -> None:

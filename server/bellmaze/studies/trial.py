@@ -38,7 +38,7 @@ class Trial:
 
     @property
     def cuts(self) -> int:
-        return int(self.board.status["cuts"]) if isinstance(self.board, Learner) else 0
+        return int(self.board.status["truncations"]) if isinstance(self.board, Learner) else 0
 
     def running(self) -> Iterator[None]:
         """Fills in `curve`, yielding every few milliseconds. A converged run keeps its last reading."""

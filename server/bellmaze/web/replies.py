@@ -5,8 +5,8 @@ from typing import Literal
 import msgpack
 from pydantic import BaseModel, RootModel
 
-from bellmaze.algorithms.core.explanation import Explanation
-from bellmaze.algorithms.exhibits import Bytes, Exhibit, Float32s
+from bellmaze.algorithms.display.exhibits import Bytes, Exhibit, Float32s
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.runs.experiment import Method
 from bellmaze.web.chains.replies import Chains
 from bellmaze.web.fog.replies import Fog

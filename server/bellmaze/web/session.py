@@ -6,6 +6,7 @@ from math import inf
 from time import perf_counter
 
 from bellmaze.algorithms.core.algorithm import NEVER
+from bellmaze.algorithms.display import display_of
 from bellmaze.errors import InputError
 from bellmaze.exact import Solution, evaluate_model
 from bellmaze.formats import read
@@ -86,7 +87,7 @@ class Session:
             view = self.view.model_copy(update={"board": self.focus})
             return exports.snippet(self.timeline.experiment().model_copy(update={"view": view}))
         board, what = self.timeline.boards[self.focus], command.what
-        with board.at_update(board.n_updates if self.update is None else self.update):
+        with display_of(board).at_update(board.n_updates if self.update is None else self.update):
             source = board if self.view.source == "run" or what == "episodes" else self.exact()[1]
             result: Json = source.to_dict() if what == "episodes" else {what: source.table(what)}
         return (exports.table_csv if command.format == "csv" else exports.table_json)(result, command.what)

@@ -6,11 +6,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from bellmaze.algorithms.core.agent import GOING_ON
+from bellmaze.algorithms.core.agent import ONGOING
 from bellmaze.algorithms.core.algorithm import Algorithm, Layer
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.planner import Planner
-from bellmaze.algorithms.exhibits import Focus, chances, float32s
+from bellmaze.algorithms.display import display_of
+from bellmaze.algorithms.display.exhibits import Focus, chances, float32s
 from bellmaze.exact import Note, Solution
 from bellmaze.runs.judge import Judge
 from bellmaze.runs.remarks import remarks, yardstick
@@ -33,13 +34,14 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
     update = last if update is None else min(update, last)
     selected = selected_slot(truth.model, view)
     focus = Focus(selected, view.index)
+    display = display_of(board)
     layers = (
-        board.layers()
-        | board.focused_layers(focus)
+        display.layers()
+        | display.focused_layers(focus)
         | {"error": Layer("Error", "Estimate minus exact value.", True, lambda: truth.errors(board))}
     )
-    with board.at_update(update):
-        explanation = board.explain(update) if board.n_updates else board.explain_idle()
+    with display.at_update(update):
+        explanation = display.explain(update) if board.n_updates else display.explain_idle()
         return replies.Board(
             steps=board.steps,
             rounds=board.rounds,
@@ -53,14 +55,14 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
                     title=x.title,
                     help=x.help,
                     kind=_kind(board, n, x),
-                    indices=board.focus_range.get(n, 1),
+                    indices=display.focus_range.get(n, 1),
                 )
                 for n, x in layers.items()
             ],
             has_behaviour=board.has_behaviour,
             has_q=board.has_q,
             edges=_edges(board) if view.heat == "model" else None,
-            exhibits=board.exhibits(focus) if view.panel == "inside" else [],
+            exhibits=display.exhibits(focus) if view.panel == "inside" else [],
             has_exhibits=type(board).exhibits is not Algorithm.exhibits,
             explanation=explanation,
             walker=_walker(board, explanation.moment) if isinstance(board, Learner) else None,
@@ -96,7 +98,7 @@ def _kind(board: Algorithm, name: str, layer: Layer) -> Literal["signed", "amoun
 
 
 def _edges(board: Algorithm) -> bytes | None:
-    edges = board.model_edges()
+    edges = display_of(board).model_edges()
     if edges is None or board.setting.space.observations is not None:
         return None
     return edges[:MARKED, ::2].astype("<i4").tobytes()
@@ -152,24 +154,24 @@ def tables_view(
 
 def _walker(learner: Learner, moment: int | None) -> replies.Walker:
     begin, steps = learner.episode()
-    now = int(learner.status["slot"])
+    now = int(learner.status["true_state"])
     # An edit can drop an episode, which puts the agent back on a start with no step to show.
-    walking = len(steps) > 0 and (steps[-1]["end"] != GOING_ON or learner.status["t"] > 0)
-    trail = [*steps["slot"][-TRAIL:].tolist(), int(steps[-1]["slot_next"])] if walking else [now]
+    walking = len(steps) > 0 and (steps[-1]["end"] != ONGOING or learner.status["t"] > 0)
+    trail = [*steps["true_state"][-TRAIL:].tolist(), int(steps[-1]["true_state_next"])] if walking else [now]
     return replies.Walker(
         slot=trail[-1],
         trail=trail,
         next_slot=now,
         actions=legal_actions(learner),
         epsilon=learner.epsilon,
-        cuts=int(learner.status["cuts"]),
+        cuts=int(learner.status["truncations"]),
         strip=_strip(learner, begin, steps, moment) if len(steps) else None,
     )
 
 
 def _strip(learner: Learner, begin: int, steps: NDArray[Any], moment: int | None) -> replies.Strip:
     """The end of the episode, or the part around an earlier step that is being learned from."""
-    model, counted, length = learner.then.model, learner.counted(), begin + len(steps)
+    model, counted, length = learner.last_setting.model, display_of(learner).counted(), begin + len(steps)
     first = max(begin, math.ceil((length - STRIP) / STRIDE) * STRIDE)
     origin = first
     if moment is not None and (learner.whole_episodes or moment < length - 1):
@@ -185,14 +187,14 @@ def _strip(learner: Learner, begin: int, steps: NDArray[Any], moment: int | None
             weight=weights[t - origin] if t >= origin else None,
             counted=counted is None or bool(counted[t - begin]),
         )
-        for t, (slot, a, r) in enumerate(shown[["slot", "a", "r"]].tolist(), first)
+        for t, (slot, a, r) in enumerate(shown[["true_state", "a", "r"]].tolist(), first)
     ]
     return replies.Strip(
         begin=first,
         origin=origin,
         length=length,
         moments=moments,
-        reached=model.name(steps[-1]["slot_next"]),
+        reached=model.name(steps[-1]["true_state_next"]),
         end=("going-on", "terminal", "cut")[steps[-1]["end"]],
         total=float(np.sum(weights * steps["r"][origin - begin :])),
     )

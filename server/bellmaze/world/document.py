@@ -184,6 +184,10 @@ class Maze(_Common):
     ] = "position"
     sensor_noise: Probability = 0
 
+    def rows_of(self, layout: int) -> list[str]:
+        """Layout 0 is `rows`, and the others are those of `changes`."""
+        return self.changes[layout - 1].rows if layout else self.rows
+
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.rows[0])

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from bellmaze.drawable import Drawable
 from bellmaze.world.document import Maze, read_document
+from bellmaze.world.drawing.drawable import Drawable
+from bellmaze.world.drawing.sketch import Sketch
 from bellmaze.world.graph import compile_graph
 from bellmaze.world.lazy import lazy
 from bellmaze.world.maze import compile_maze
@@ -21,6 +22,11 @@ class World(Drawable):
     @property
     def name(self) -> str:
         return self.document.name or "Untitled"
+
+    @property
+    def maze(self) -> Maze | None:
+        """The document, unless it is a graph."""
+        return self.document if isinstance(self.document, Maze) else None
 
     @lazy
     def change_steps(self) -> list[int]:
@@ -56,10 +62,12 @@ class World(Drawable):
         return f"<World {self.name!r}: {size}, γ {self.model.gamma:g}>"
 
     def _compile(self, layout: int) -> Model:
-        if not isinstance(self.document, Maze):
-            return compile_graph(self.document)
-        rows = self.document.changes[layout - 1].rows if layout else self.document.rows
-        return compile_maze(self.document, rows)
+        if isinstance(self.document, Maze):
+            return compile_maze(self.document, self.document.rows_of(layout))
+        return compile_graph(self.document)
+
+    def _sketch(self) -> Sketch:
+        return Sketch(self.name, self.model, self.maze)
 
 
 def _tidy(value: Any) -> Any:

@@ -5,7 +5,7 @@ import pytest
 
 import bellmaze
 from bellmaze import Run
-from bellmaze.algorithms.exhibits import Focus
+from bellmaze.algorithms.display.exhibits import Focus
 from bellmaze.runs.run import explain
 from tests.algorithms.test_contract import MAZE, WORLDS, assert_arithmetic
 

@@ -4,7 +4,7 @@ from scipy.special import softmax
 
 import bellmaze
 from bellmaze import Run
-from bellmaze.algorithms.exhibits import Focus
+from bellmaze.algorithms.display.exhibits import Focus
 from bellmaze.exact import evaluate_model
 from tests.algorithms.approximation.solving import solves
 

@@ -16,13 +16,14 @@ from bellmaze.algorithms.approximation.network import Net, renudge
 from bellmaze.algorithms.approximation.threads import one_thread
 from bellmaze.algorithms.core.agent import Records
 from bellmaze.algorithms.core.algorithm import NEVER, Layer, Setting
-from bellmaze.algorithms.core.explanation import Explanation, number
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Record
 from bellmaze.algorithms.core.space import Space
-from bellmaze.algorithms.core.temporal import explain_waiting
-from bellmaze.algorithms.exhibits import Exhibit, Facts, Focus
+from bellmaze.algorithms.display.exhibits import Exhibit, Facts, Focus
+from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.display.one_step import explain_waiting
 from bellmaze.errors import InputError
+from bellmaze.notation import number
 from bellmaze.world.model import Floats
 
 VALUE = ("value",)  # the one output of a model of state values
@@ -160,7 +161,7 @@ class Approximating(Learner):
 
     def repeat(self, nets: dict[str, Net], count: int) -> None:
         """Makes the first `count` updates of the last step again."""
-        renudge(nets["w"], self.state.journal[:count])
+        renudge(nets["w"], self.state.updates[:count])
 
     def earlier(self, count: int) -> dict[str, Floats]:
         """The weights after the first `count` updates of the last step that held any."""

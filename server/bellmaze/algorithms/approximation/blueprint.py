@@ -7,7 +7,7 @@ import numpy as np
 from bellmaze.algorithms.approximation.architecture import MAX_WEIGHTS, Architecture, count_weights
 from bellmaze.algorithms.approximation.features import make_features
 from bellmaze.algorithms.core.algorithm import Setting
-from bellmaze.algorithms.core.memory import Remembered
+from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.core.space import Space, renumbering
 from bellmaze.world.model import Ints
 
@@ -23,7 +23,7 @@ class Blueprint:
         if self.asked == "auto":
             fits = all(count_weights(space.size, [*hidden, len(o)]) <= MAX_WEIGHTS for o in outputs.values())
             # Histories are met one by one, and the features must not change on the way.
-            self.asked = "one-hot" if fits or isinstance(space, Remembered) else "coordinates"
+            self.asked = "one-hot" if fits or isinstance(space, HistorySpace) else "coordinates"
         self.setting, self.features = setting, make_features(space, self.asked, p)
         horizon = rules.step_limit if rules.gamma == 1 else min(1 / (1 - rules.gamma), 1e9)
         largest = max(1.0, np.abs(rules.reward).max(initial=0)) * horizon
@@ -48,4 +48,4 @@ class Blueprint:
 
 
 def _histories_of(space: Space) -> Ints | None:
-    return space.owner.state.histories if isinstance(space, Remembered) else None
+    return space.owner.state.histories if isinstance(space, HistorySpace) else None

@@ -9,7 +9,7 @@ from bellmaze.algorithms.approximation.features import Features
 from bellmaze.algorithms.approximation.ledger import Ledger
 from bellmaze.algorithms.core.algorithm import Layer
 from bellmaze.algorithms.core.space import Space
-from bellmaze.algorithms.exhibits import Map, Plot, Series, chances, float32s
+from bellmaze.algorithms.display.exhibits import Map, Plot, Series, chances, float32s
 from bellmaze.world.model import Floats
 
 SMALL = 2_600  # slots. A larger world gets no exhibit whose cost grows with its size

@@ -26,15 +26,16 @@ from bellmaze.algorithms.approximation.parameters import (
 )
 from bellmaze.algorithms.approximation.replay import Replaying
 from bellmaze.algorithms.approximation.targets import Outlook, look_ahead, sync
-from bellmaze.algorithms.core.agent import TERMINAL, UPDATE, Agent, Env, Records, act, finish, running
+from bellmaze.algorithms.core.agent import TERMINATED, UPDATE, Agent, Env, Records, act, finish, running
 from bellmaze.algorithms.core.algorithm import Layer, Setting, best_of, greedy
-from bellmaze.algorithms.core.explanation import OLD, Explanation, Sum, coloured, number, terms
-from bellmaze.algorithms.core.memory import Remembered
+from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.core.parameters import Epsilon, Exploring, InitialValue, Knob, Record
 from bellmaze.algorithms.core.space import Space
-from bellmaze.algorithms.core.temporal import one_step_numbers, one_step_rule
-from bellmaze.algorithms.exhibits import Exhibit, Focus, Maps
+from bellmaze.algorithms.display.exhibits import Exhibit, Focus, Maps
+from bellmaze.algorithms.display.explanation import OLD, Explanation, Sum, coloured, terms
+from bellmaze.algorithms.display.one_step import one_step_numbers, one_step_rule
 from bellmaze.jit import kernel
+from bellmaze.notation import number
 from bellmaze.world.document import Numeric
 from bellmaze.world.model import Floats
 
@@ -107,7 +108,7 @@ def advance(
     while running(agent):
         s = now.s
         a, r, s_next, end = act(env, agent, explore(env, agent, online.net, p))
-        latest = store(ledger, memory, s, a, r, -1 if end == TERMINAL else s_next)
+        latest = store(ledger, memory, s, a, r, -1 if end == TERMINATED else s_next)
         if now.steps % int(p.train_every) == 0:
             for sample in room:
                 sample.s = sample.a_next = -1
@@ -162,7 +163,7 @@ class DeepQ(Replaying):
         tables, model, space = self.tables, self.models["w"], self.setting.space
         net = self.net(batch=len(tables.batch))
         rows, dense = model.split(tables.w_target)
-        options = self.state.histories, (space.base if isinstance(space, Remembered) else space).allowed
+        options = self.state.histories, (space.base if isinstance(space, HistorySpace) else space).allowed
         online = Outlook(net, np.empty(tables.Q_target.shape), np.zeros(space.size, np.int64), *options)
         fixed = Outlook(net._replace(rows=rows, dense=dense), tables.Q_target, tables.versions, *options)
         learning = Optimiser.of(net, model, tables.moments), self.ledger, tables.replay, tables.batch
@@ -179,7 +180,7 @@ class DeepQ(Replaying):
 
     def explain(self, update: int) -> Explanation:
         """One step of the optimiser, told by the sample with the largest error."""
-        p, batch = self.then.parameters, self._batch()
+        p, batch = self.last_setting.parameters, self._batch()
         errors = batch["target"] - batch["before"]
         order, loss = np.argsort(-np.abs(errors), kind="stable"), float(np.mean(errors**2))
         w = "w⁻" if p.fixed_targets else "w"
@@ -198,7 +199,7 @@ class DeepQ(Replaying):
         return explanation
 
     def _error_of(self, sample: Record) -> Sum:
-        space = self.then.space
+        space = self.last_setting.space
         line = terms(*one_step_numbers(self, sample), " − ", coloured(OLD, sample["before"]))
         label = f"{space.name(sample['s'])} {space.actions[sample['a']]}"
         return Sum(label=label, terms=line, value=sample["target"] - sample["before"])

@@ -5,7 +5,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation.approximating import Approximating
-from bellmaze.algorithms.core.explanation import (
+from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.display.explanation import (
     IMAGINED,
     NEXT,
     OLD,
@@ -15,12 +16,10 @@ from bellmaze.algorithms.core.explanation import (
     Sum,
     Term,
     coloured,
-    factor,
-    number,
     terms,
 )
-from bellmaze.algorithms.core.parameters import Record
-from bellmaze.algorithms.core.temporal import MARKED, fork, result, root
+from bellmaze.algorithms.display.one_step import MARKED, fork, result, root
+from bellmaze.notation import factor, number
 
 SHOWN = 4  # the features that a sum spells out
 SCALED = (" / max(1, ‖∇‖²)",)  # how the rule for a network ends
@@ -47,7 +46,7 @@ def as_gradient_step(
     learner: Approximating, index: int, tabular: Explanation, rate: str = "α"
 ) -> Explanation:
     """Turns the explanation of an update to a table into that of w ← w + α [target − v̂] ∇v̂."""
-    update, told = learner.state.journal[index], result(tabular)
+    update, told = learner.state.updates[index], result(tabular)
     entry = "q̂(s,a)" if update["a"] >= 0 else "v̂(s)"
     due = update["alpha"] * (update["target"] - update["before"])
     product, working = reach(learner, "w", update["s"], due, tabular.after - update["before"])
@@ -63,7 +62,7 @@ def as_gradient_step(
 
 def explain_batch(learner: Approximating, sample: Record, states: NDArray[Any], lead: str) -> Explanation:
     """What learning from many steps at once did to one of them. `lead` begins the sentence."""
-    space, slots = learner.then.space, learner.slots()
+    space, slots = learner.last_setting.space, learner.slots()
     before, target, after = float(sample["before"]), float(sample["target"]), learner.after(sample)
     state, action = space.name(sample["s"]), space.actions[sample["a"]]
     below = Node(kind="terminal", label="end", colour=NEXT, edge=number(sample["r"]))

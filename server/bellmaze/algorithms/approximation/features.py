@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation.inputs import Inputs, spell_out
-from bellmaze.algorithms.core.memory import Remembered
+from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.core.space import Space
 from bellmaze.errors import InputError
 from bellmaze.world.maze import OFFSETS
@@ -65,7 +65,7 @@ class Parts(NamedTuple):
 
 def make_features(space: Space, asked: str, p: Any) -> Features:
     """`p` holds the parameters. An agent that cannot see where it is has only `sight` to go by."""
-    if isinstance(space, Remembered) and asked != "one-hot":
+    if isinstance(space, HistorySpace) and asked != "one-hot":
         return _stacked(make_features(space.base, asked, p), space)
     kind = asked if asked == "one-hot" or space.observations is None else "sight"
     parts = _BUILDERS[kind](space, p)
@@ -77,7 +77,7 @@ def make_features(space: Space, asked: str, p: Any) -> Features:
     return Features(kind, inputs, parts.level * length, parts.name)
 
 
-def _stacked(x: Features, space: Remembered) -> Features:
+def _stacked(x: Features, space: HistorySpace) -> Features:
     """The features of the present, then those of each remembered step with its action."""
     histories, block = space.owner.state.histories, x.size + len(space.actions)
     memory = histories.shape[1] - 1

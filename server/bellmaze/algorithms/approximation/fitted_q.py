@@ -30,14 +30,14 @@ from bellmaze.algorithms.approximation.parameters import (
 from bellmaze.algorithms.approximation.regressors import Examples, design, fit_neighbours, fit_tree
 from bellmaze.algorithms.approximation.replay import Replaying
 from bellmaze.algorithms.approximation.threads import one_thread
-from bellmaze.algorithms.core.agent import TERMINAL, UPDATE, Agent, Env, Records, act, finish, running
+from bellmaze.algorithms.core.agent import TERMINATED, UPDATE, Agent, Env, Records, act, finish, running
 from bellmaze.algorithms.core.algorithm import Layer, Setting, best_of
-from bellmaze.algorithms.core.chance import PLANNING, below
-from bellmaze.algorithms.core.explanation import OLD, Explanation, Sum, coloured, terms
 from bellmaze.algorithms.core.exploration import choose
 from bellmaze.algorithms.core.parameters import Epsilon, Exploring, InitialValue, Knob, Record
-from bellmaze.algorithms.core.temporal import one_step_numbers, one_step_rule
-from bellmaze.algorithms.exhibits import Exhibit, Focus
+from bellmaze.algorithms.core.rng import PLANNING, below
+from bellmaze.algorithms.display.exhibits import Exhibit, Focus
+from bellmaze.algorithms.display.explanation import OLD, Explanation, Sum, coloured, terms
+from bellmaze.algorithms.display.one_step import one_step_numbers, one_step_rule
 from bellmaze.errors import InputError
 from bellmaze.jit import kernel
 from bellmaze.world.document import Numeric
@@ -120,7 +120,7 @@ def collect(env: Env, agent: Agent, Q: Floats, ledger: Ledger, memory: Records, 
     while running(agent):
         s = now.s
         a, r, s_next, end = act(env, agent, choose(env, agent, Q[s], p))
-        store(ledger, memory, s, a, r, -1 if end == TERMINAL else s_next)
+        store(ledger, memory, s, a, r, -1 if end == TERMINATED else s_next)
         if now.steps % int(p.train_every) == 0:
             now.stop_step = 0
         finish(env, agent, end, p.epsilon_decay)
@@ -176,7 +176,7 @@ class FittedQ(Replaying):
         self.state.surprise[states] = errors
 
         # The explanation follows the pair with the largest error, by the means over its steps.
-        worst, update = np.abs(errors).argmax(), self.state.journal[0]
+        worst, update = np.abs(errors).argmax(), self.state.updates[0]
         own, self.status["n_updates"] = np.flatnonzero(keys == pairs[worst]), 1
         update["s"], update["a"], update["kind"] = states[worst], actions[worst], len(own)
         update["r"], update["ahead"] = steps["r"][own].mean(), ahead[own].mean()
@@ -224,8 +224,9 @@ class FittedQ(Replaying):
         return self.tables.moved[:, None]  # type: ignore[no-any-return]
 
     def explain(self, update: int) -> Explanation:
-        pair, steps = self.state.journal[0], self.stored()
-        lead = f"After fitting the {FITTED[self.then.parameters.approximator]} to {len(steps):,} stored steps"
+        pair, steps = self.state.updates[0], self.stored()
+        fitted = FITTED[self.last_setting.parameters.approximator]
+        lead = f"After fitting the {fitted} to {len(steps):,} stored steps"
         explanation = explain_batch(self, pair, steps["s"][:0], lead)
         explanation.rule = terms(coloured(OLD, "Q(s,a)"), " ← fit to ", *one_step_rule("max Q(s′,·)"))
         label = f"target, as the mean of {pair['kind']:,}" if pair["kind"] > 1 else "target"

@@ -8,8 +8,8 @@ from bellmaze.algorithms.approximation.network import Net, estimate, nudge
 from bellmaze.algorithms.approximation.parameters import Step
 from bellmaze.algorithms.approximation.predicting import Predicting, Prediction
 from bellmaze.algorithms.core.agent import (
-    GOING_ON,
-    TERMINAL,
+    ONGOING,
+    TERMINATED,
     Agent,
     Env,
     act,
@@ -18,10 +18,10 @@ from bellmaze.algorithms.core.agent import (
     running,
     transition,
 )
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.exploration import obey
 from bellmaze.algorithms.core.monte_carlo import EVERY, MonteCarlo, Visit
 from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats, Ints
 
@@ -36,10 +36,10 @@ def advance(env: Env, agent: Agent, v: Net, ledger: Ledger, policy: Floats, firs
     now, gamma = agent.status[0], env.rules.gamma
     while running(agent):
         _, _, s_next, end = act(env, agent, obey(env, agent, policy))
-        if end != GOING_ON:
+        if end != ONGOING:
             for t in range(now.t - 1, -1, -1):
                 first[transition(agent, t).s] = t
-            G = ahead = 0.0 if end == TERMINAL else estimate(v, s_next, 0)
+            G = ahead = 0.0 if end == TERMINATED else estimate(v, s_next, 0)
             for t in range(now.t - 1, -1, -1):
                 step = transition(agent, t)
                 s, G = step.s, step.r + gamma * G

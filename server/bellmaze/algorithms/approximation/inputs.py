@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellmaze.algorithms.core.chance import natural
+from bellmaze.algorithms.core.rng import natural
 from bellmaze.jit import compiled, inline
 from bellmaze.world.model import Floats, Ints
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmaze.algorithms.core.agent import Agent, Records, record
-from bellmaze.algorithms.core.chance import PLANNING, below
 from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.core.rng import PLANNING, below
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Floats
 

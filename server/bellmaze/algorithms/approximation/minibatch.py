@@ -8,7 +8,7 @@ from bellmaze.algorithms.approximation.architecture import Architecture
 from bellmaze.algorithms.approximation.inputs import feature, n_active
 from bellmaze.algorithms.approximation.network import Net, add, backward, forward, set_aside
 from bellmaze.algorithms.core.agent import Records
-from bellmaze.algorithms.core.chance import natural
+from bellmaze.algorithms.core.rng import natural
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Floats, Ints
 

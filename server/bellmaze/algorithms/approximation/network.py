@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation.inputs import Inputs, feature, n_active
 from bellmaze.algorithms.core.agent import Agent, Env, Records
-from bellmaze.algorithms.core.chance import natural
 from bellmaze.algorithms.core.exploration import choose
 from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.core.rng import natural
 from bellmaze.jit import compiled, inline, kernel
 from bellmaze.world.model import Floats, Ints
 

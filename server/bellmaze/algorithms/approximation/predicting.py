@@ -9,7 +9,7 @@ from bellmaze.algorithms.approximation.surface import error_surface
 from bellmaze.algorithms.core.algorithm import Setting
 from bellmaze.algorithms.core.parameters import InitialValue, Policy
 from bellmaze.algorithms.core.state_values import StateValues
-from bellmaze.algorithms.exhibits import Exhibit, Focus, Surface
+from bellmaze.algorithms.display.exhibits import Exhibit, Focus, Surface
 from bellmaze.exact import evaluate_model
 from bellmaze.world.model import Floats
 

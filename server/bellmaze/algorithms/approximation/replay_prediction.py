@@ -17,8 +17,8 @@ from bellmaze.algorithms.approximation.parameters import BatchSize, Capacity, St
 from bellmaze.algorithms.approximation.predicting import Predicting, Prediction
 from bellmaze.algorithms.approximation.replay import Replaying
 from bellmaze.algorithms.core.agent import (
-    GOING_ON,
-    TERMINAL,
+    ONGOING,
+    TERMINATED,
     Agent,
     Env,
     Records,
@@ -29,12 +29,13 @@ from bellmaze.algorithms.core.agent import (
     transition,
 )
 from bellmaze.algorithms.core.algorithm import Layer
-from bellmaze.algorithms.core.explanation import OLD, REWARD, Explanation, Mark, Node, coloured, number
 from bellmaze.algorithms.core.exploration import obey
 from bellmaze.algorithms.core.parameters import Record
-from bellmaze.algorithms.core.temporal import explain_move, result
-from bellmaze.algorithms.exhibits import Exhibit, Focus, Plot, Series, float32s
+from bellmaze.algorithms.display.exhibits import Exhibit, Focus, Plot, Series, float32s
+from bellmaze.algorithms.display.explanation import OLD, REWARD, Explanation, Mark, Node, coloured
+from bellmaze.algorithms.display.one_step import explain_move, result
 from bellmaze.jit import kernel
+from bellmaze.notation import number
 from bellmaze.world.model import Floats
 
 
@@ -61,8 +62,8 @@ def advance(
     now, gamma = agent.status[0], env.rules.gamma
     while running(agent):
         _, _, s_next, end = act(env, agent, obey(env, agent, policy))
-        if end != GOING_ON:
-            G = 0.0 if end == TERMINAL else estimate(v, s_next, 0)
+        if end != ONGOING:
+            G = 0.0 if end == TERMINATED else estimate(v, s_next, 0)
             for t in range(now.t - 1, -1, -1):
                 step = transition(agent, t)
                 G = step.r + gamma * G
@@ -96,7 +97,7 @@ class ReplayPrediction(Replaying, Predicting):
         advance(self.env, self.state, net, self.ledger, memory, self.pi, self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
-        pair = self.state.journal[update]
+        pair = self.state.updates[update]
         told = explain_move(self, pair, [coloured(REWARD, "G")], [coloured(REWARD, pair["target"])])
         told.heading, told.moment = "Learning from memory", None
         told.text = (
@@ -119,7 +120,7 @@ class ReplayPrediction(Replaying, Predicting):
         return least_squares(self.features, *grouped(pairs["s"], pairs["r"]), level)
 
     def layers(self) -> dict[str, Layer]:
-        sampled, size = self.state.journal["s"][: self.n_updates], self.setting.space.size
+        sampled, size = self.state.updates["s"][: self.n_updates], self.setting.space.size
         return super().layers() | {
             "minibatch": displays.count_layer(
                 "Minibatch", "The states drawn in the last step.", sampled, size

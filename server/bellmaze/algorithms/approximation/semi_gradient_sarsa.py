@@ -6,11 +6,11 @@ from bellmaze.algorithms.approximation.explaining import as_gradient_step
 from bellmaze.algorithms.approximation.ledger import Ledger, book
 from bellmaze.algorithms.approximation.network import Net, explore, nudge
 from bellmaze.algorithms.approximation.parameters import Layered, Step, Width
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
-from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running
 from bellmaze.algorithms.core.parameters import Exploring, InitialValue, Record
-from bellmaze.algorithms.core.temporal import explain_one_step
-from bellmaze.algorithms.exhibits import Exhibit, Focus
+from bellmaze.algorithms.display.exhibits import Exhibit, Focus
+from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.display.one_step import explain_one_step
 from bellmaze.jit import kernel
 
 
@@ -27,8 +27,8 @@ def advance(env: Env, agent: Agent, q: Net, ledger: Ledger, p: Record) -> None:
         s = now.s
         a = now.pending if now.pending >= 0 else explore(env, agent, q, p)
         a, r, s_next, end = act(env, agent, a)
-        a_next = now.pending = -1 if end == TERMINAL else explore(env, agent, q, p)
-        ahead = 0.0 if end == TERMINAL else q.out[0, a_next]
+        a_next = now.pending = -1 if end == TERMINATED else explore(env, agent, q, p)
+        ahead = 0.0 if end == TERMINATED else q.out[0, a_next]
         target = r + gamma * ahead
         before = nudge(q, s, a, target, p.alpha)
         update = note(agent, s, a, before, target, p.alpha)

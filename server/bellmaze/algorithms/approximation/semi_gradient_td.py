@@ -9,12 +9,13 @@ from bellmaze.algorithms.approximation.explaining import as_gradient_step
 from bellmaze.algorithms.approximation.ledger import Ledger, book
 from bellmaze.algorithms.approximation.network import Net, estimate, nudge
 from bellmaze.algorithms.approximation.predicting import Predicting, Prediction
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
-from bellmaze.algorithms.core.explanation import Explanation, Sum, factor, terms
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running
 from bellmaze.algorithms.core.exploration import obey
 from bellmaze.algorithms.core.parameters import Knob, Record
-from bellmaze.algorithms.core.temporal import explain_one_step, last_step
+from bellmaze.algorithms.display.explanation import Explanation, Sum, terms
+from bellmaze.algorithms.display.one_step import explain_one_step, last_step
 from bellmaze.jit import kernel
+from bellmaze.notation import factor
 from bellmaze.world.model import Floats
 from bellmaze.world.tables import uniform
 
@@ -32,10 +33,10 @@ class Parameters(Prediction):
 def advance(env: Env, agent: Agent, v: Net, ledger: Ledger, pi: Floats, b: Floats, p: Record) -> None:
     now, gamma = agent.status[0], env.rules.gamma
     while running(agent):
-        s, slot = now.s, now.slot
+        s, slot = now.s, now.true_state
         a, r, s_next, end = act(env, agent, obey(env, agent, b))
         rho = pi[slot, a] / b[slot, a] if p.behaviour == RANDOM else 1.0
-        ahead = 0.0 if end == TERMINAL else estimate(v, s_next, 0)
+        ahead = 0.0 if end == TERMINATED else estimate(v, s_next, 0)
         target = r + gamma * ahead
         before = nudge(v, s, 0, target, p.alpha * rho)
         update = note(agent, s, -1, before, target, p.alpha * rho)
@@ -61,12 +62,18 @@ class SemiGradientTD(Predicting):
         advance(self.env, self.state, self.net(), self.ledger, self.pi, b, self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
-        strayed, tabular = self.then.parameters.behaviour == "random", explain_one_step(self, update, "v̂(s′)")
+        strayed, tabular = (
+            self.last_setting.parameters.behaviour == "random",
+            explain_one_step(self, update, "v̂(s′)"),
+        )
         explanation = as_gradient_step(self, update, tabular, "α ρ" if strayed else "α")
         if strayed:
-            assert self.then.policy is not None
-            step, alpha = last_step(self), self.then.parameters.alpha
-            pi, b = self.then.policy[step["slot"], step["a"]], 1 / self.then.model.allowed[step["slot"]].sum()
+            assert self.last_setting.policy is not None
+            step, alpha = last_step(self), self.last_setting.parameters.alpha
+            pi, b = (
+                self.last_setting.policy[step["true_state"], step["a"]],
+                1 / self.last_setting.model.allowed[step["true_state"]].sum(),
+            )
             line = terms(f"{factor(alpha)} × {factor(pi)} / {factor(b)}")
             explanation.sums.append(Sum(label="α ρ = α π / b", terms=line, value=alpha * pi / b))
         return explanation

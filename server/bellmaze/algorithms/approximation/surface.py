@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation.features import Features
-from bellmaze.algorithms.exhibits import Axis, Surface, float32s
+from bellmaze.algorithms.display.exhibits import Axis, Surface, float32s
 from bellmaze.world.model import Floats
 
 SIDE = 48

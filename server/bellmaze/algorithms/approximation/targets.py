@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bellmaze.algorithms.approximation.minibatch import enlist
 from bellmaze.algorithms.approximation.network import Net, forward
 from bellmaze.algorithms.core.agent import Records
-from bellmaze.algorithms.core.chance import natural
+from bellmaze.algorithms.core.rng import natural
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Flags, Floats, Ints
 

@@ -5,13 +5,13 @@ The agent acts on the mean of the two, where the book has their sum. Only softma
 
 from typing import NamedTuple
 
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
-from bellmaze.algorithms.core.chance import PLANNING, below
-from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running
 from bellmaze.algorithms.core.exploration import argmax, choose
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
-from bellmaze.algorithms.core.temporal import explain_one_step
+from bellmaze.algorithms.core.rng import PLANNING, below
+from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.display.one_step import explain_one_step
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats
 
@@ -35,8 +35,8 @@ def advance(env: Env, agent: Agent, tables: Tables, p: Record) -> None:
         a, r, s_next, end = act(env, agent, choose(env, agent, Q[s], p))
         coin = below(agent.streams, PLANNING, 2)
         own, other = (Q2, Q1) if coin else (Q1, Q2)
-        a_next = -1 if end == TERMINAL else argmax(env, agent, now.slot, own[s_next])
-        ahead = 0.0 if end == TERMINAL else other[s_next, a_next]
+        a_next = -1 if end == TERMINATED else argmax(env, agent, now.true_state, own[s_next])
+        ahead = 0.0 if end == TERMINATED else other[s_next, a_next]
         target = r + gamma * ahead
         delta = target - own[s, a]
         update = note(agent, s, a, own[s, a], target, p.alpha)
@@ -67,5 +67,5 @@ class DoubleQLearning(Learner):
         return self.tables.Q2 if update["kind"] else self.tables.Q1
 
     def explain(self, update: int) -> Explanation:
-        own, other = ("Q₂", "Q₁") if self.state.journal[update]["kind"] else ("Q₁", "Q₂")
+        own, other = ("Q₂", "Q₁") if self.state.updates[update]["kind"] else ("Q₁", "Q₂")
         return explain_one_step(self, update, f"{other}(s′, argmax {own}(s′,·))", table=own)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
-from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running
 from bellmaze.algorithms.core.exploration import choose, expected
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
-from bellmaze.algorithms.core.temporal import explain_one_step
+from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.display.one_step import explain_one_step
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats
 
@@ -27,7 +27,7 @@ def advance(env: Env, agent: Agent, Q: Floats, p: Record) -> None:
     while running(agent):
         s = now.s
         a, r, s_next, end = act(env, agent, choose(env, agent, Q[s], p))
-        ahead = 0.0 if end == TERMINAL else expected(env, agent, now.slot, Q[s_next], p)
+        ahead = 0.0 if end == TERMINATED else expected(env, agent, now.true_state, Q[s_next], p)
         target = r + gamma * ahead
         delta = target - Q[s, a]
         update = note(agent, s, a, Q[s, a], target, p.alpha)

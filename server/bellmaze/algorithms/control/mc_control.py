@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.core.agent import (
-    GOING_ON,
-    TERMINAL,
+    ONGOING,
+    TERMINATED,
     Agent,
     Env,
     act,
@@ -46,10 +46,10 @@ def advance(env: Env, agent: Agent, tables: Tables, p: Record) -> None:
     now, gamma, (Q, counts, first) = agent.status[0], env.rules.gamma, tables
     while running(agent):
         _, _, s_next, end = act(env, agent, choose(env, agent, Q[now.s], p))
-        if end != GOING_ON:
+        if end != ONGOING:
             for t in range(now.t - 1, -1, -1):
                 first[transition(agent, t).s, transition(agent, t).a] = t
-            G = ahead = 0.0 if end == TERMINAL else expected(env, agent, now.slot, Q[s_next], p)
+            G = ahead = 0.0 if end == TERMINATED else expected(env, agent, now.true_state, Q[s_next], p)
             for t in range(now.t - 1, -1, -1):
                 step = transition(agent, t)
                 s, a, G = step.s, step.a, step.r + gamma * G

@@ -5,8 +5,8 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from bellmaze.algorithms.core.agent import (
-    GOING_ON,
-    TERMINAL,
+    ONGOING,
+    TERMINATED,
     Agent,
     Env,
     act,
@@ -15,12 +15,12 @@ from bellmaze.algorithms.core.agent import (
     running,
     transition,
 )
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.exploration import choose
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Knob, Record
-from bellmaze.algorithms.core.returns import explain_return
-from bellmaze.algorithms.core.temporal import explain_waiting
+from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.display.one_step import explain_waiting
+from bellmaze.algorithms.display.returns import explain_return
 from bellmaze.jit import kernel
 from bellmaze.world.document import Count
 from bellmaze.world.model import Floats
@@ -46,9 +46,9 @@ def advance(env: Env, agent: Agent, Q: Floats, p: Record) -> None:
     while running(agent):
         a = now.pending if now.pending >= 0 else choose(env, agent, Q[now.s], p)
         _, _, s_next, end = act(env, agent, a)
-        a_next = now.pending = -1 if end == TERMINAL else choose(env, agent, Q[s_next], p)
-        while now.t - now.tau >= (p.n if end == GOING_ON else 1):
-            G = ahead = 0.0 if end == TERMINAL else Q[s_next, a_next]
+        a_next = now.pending = -1 if end == TERMINATED else choose(env, agent, Q[s_next], p)
+        while now.t - now.tau >= (p.n if end == ONGOING else 1):
+            G = ahead = 0.0 if end == TERMINATED else Q[s_next, a_next]
             for t in range(now.t - 1, now.tau - 1, -1):
                 G = transition(agent, t).r + gamma * G
             s, a = transition(agent, now.tau).s, transition(agent, now.tau).a
@@ -82,4 +82,4 @@ class NStepSarsa(Learner):
         return explain_return(self, update)
 
     def explain_idle(self) -> Explanation:
-        return explain_waiting(self, f"an update has to wait for {self.then.parameters.n:,} rewards")
+        return explain_waiting(self, f"an update has to wait for {self.last_setting.parameters.n:,} rewards")

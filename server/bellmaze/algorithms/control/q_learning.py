@@ -3,11 +3,11 @@
 With λ above 0 it is Watkins's Q(λ) (12.10): an action that is not greedy cuts the traces.
 """
 
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, Records, act, finish, note, running
-from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, Records, act, finish, note, running
 from bellmaze.algorithms.core.exploration import choose, highest
 from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
 from bellmaze.algorithms.core.traces import Traced, TracedQ, Tracing, no_traces, spread
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats
 
@@ -21,9 +21,9 @@ class Parameters(Tracing, Exploring):
 def advance(env: Env, agent: Agent, Q: Floats, traces: Records, p: Record) -> None:
     now, gamma = agent.status[0], env.rules.gamma
     while running(agent):
-        s, slot = now.s, now.slot
+        s, slot = now.s, now.true_state
         a, r, s_next, end = act(env, agent, choose(env, agent, Q[s], p))
-        ahead = 0.0 if end == TERMINAL else highest(env, now.slot, Q[s_next])
+        ahead = 0.0 if end == TERMINATED else highest(env, now.true_state, Q[s_next])
         target = r + gamma * ahead
         delta = target - Q[s, a]
         update = note(agent, s, a, Q[s, a], target, p.alpha)

@@ -3,11 +3,11 @@
 With λ above 0 it is SARSA(λ) (12.7).
 """
 
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, Records, act, finish, note, running
-from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, Records, act, finish, note, running
 from bellmaze.algorithms.core.exploration import choose
 from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
 from bellmaze.algorithms.core.traces import Traced, TracedQ, Tracing, no_traces, spread
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats
 
@@ -24,8 +24,8 @@ def advance(env: Env, agent: Agent, Q: Floats, traces: Records, p: Record) -> No
         s = now.s
         a = now.pending if now.pending >= 0 else choose(env, agent, Q[s], p)
         a, r, s_next, end = act(env, agent, a)
-        a_next = now.pending = -1 if end == TERMINAL else choose(env, agent, Q[s_next], p)
-        ahead = 0.0 if end == TERMINAL else Q[s_next, a_next]
+        a_next = now.pending = -1 if end == TERMINATED else choose(env, agent, Q[s_next], p)
+        ahead = 0.0 if end == TERMINATED else Q[s_next, a_next]
         target = r + gamma * ahead
         delta = target - Q[s, a]
         update = note(agent, s, a, Q[s, a], target, p.alpha)

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
-from bellmaze.algorithms.core.explanation import REWARD, Explanation, Sum, coloured, factor, number, terms
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running
 from bellmaze.algorithms.core.exploration import choose
 from bellmaze.algorithms.core.lookahead import prospect
 from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
 from bellmaze.algorithms.core.state_values import StateValues
-from bellmaze.algorithms.core.temporal import explain_one_step, last_step
+from bellmaze.algorithms.display.explanation import REWARD, Explanation, Sum, coloured, terms
+from bellmaze.algorithms.display.one_step import explain_one_step, last_step
 from bellmaze.jit import kernel
+from bellmaze.notation import factor, number
 from bellmaze.world.model import Floats
 
 
@@ -34,12 +35,12 @@ def advance(env: Env, agent: Agent, tables: Tables, p: Record) -> None:
     now, gamma, (V, q, parts) = agent.status[0], env.rules.gamma, tables
     while running(agent):
         s = now.s
-        for i in range(env.rules.n_legal[now.slot]):
-            a = env.rules.legal[now.slot, i]
-            parts[a, 0], parts[a, 1] = prospect(env, agent, V, s, now.slot, a)
+        for i in range(env.rules.n_legal[now.true_state]):
+            a = env.rules.legal[now.true_state, i]
+            parts[a, 0], parts[a, 1] = prospect(env, agent, V, s, now.true_state, a)
             q[a] = parts[a, 0] + gamma * parts[a, 1]
         _, r, s_next, end = act(env, agent, choose(env, agent, q, p))
-        ahead = 0.0 if end == TERMINAL else V[s_next]
+        ahead = 0.0 if end == TERMINATED else V[s_next]
         target = r + gamma * ahead
         delta = target - V[s]
         update = note(agent, s, -1, V[s], target, p.alpha)
@@ -65,8 +66,12 @@ class UtilityLearning(StateValues):
 
     def explain(self, update: int) -> Explanation:
         """The sums show how each action looked when it was chosen: expected r + γ × expected V(s′)."""
-        explanation, model, q = explain_one_step(self, update, "V(s′)"), self.then.model, self.tables.q
-        actions = np.flatnonzero(model.allowed[last_step(self)["slot"]])
+        explanation, model, q = (
+            explain_one_step(self, update, "V(s′)"),
+            self.last_setting.model,
+            self.tables.q,
+        )
+        actions = np.flatnonzero(model.allowed[last_step(self)["true_state"]])
         for a in actions:
             reward, ahead = self.tables.parts[a]
             line = terms(coloured(REWARD, reward), f" + {factor(model.gamma)} × ", number(ahead))

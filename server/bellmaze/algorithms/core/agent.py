@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bellmaze.algorithms.core.chance import WORLD, Streams, draw, natural, random
 from bellmaze.algorithms.core.histories import BLANK, SPARE_ROWS, extend, locate
+from bellmaze.algorithms.core.rng import WORLD, Streams, draw, natural, random
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Dynamics, Floats, Ints, Sensors
 
 Records = NDArray[Any]
 EXPLOITED, EXPLORED, BY_POLICY, GIVEN = range(4)  # how an action was chosen
-GOING_ON, TERMINAL, CUT = range(3)  # how a step left its episode
+ONGOING, TERMINATED, TRUNCATED = range(3)  # how a step left its episode
 KEPT_EPISODES = 100_000
 DIVERGED = 1e100  # far below overflow, so that one more update still gives a number
 # The learning curve has a point for each early episode; later, each point sums 1 in 128 of all so far.
@@ -30,8 +30,8 @@ def record(**fields: type) -> np.dtype[Any]:
 STATUS = record(
     steps=np.int64,
     episodes=np.int64,
-    cuts=np.int64,
-    slot=np.uint32,  # where the agent really is
+    truncations=np.int64,
+    true_state=np.uint32,  # where the agent really is
     s=np.uint32,  # its agent state
     t=np.int64,  # steps made in this episode. State that lasts one episode is cleared when this is 0
     last_t=np.int64,  # the last step's place in its episode, or -1
@@ -53,10 +53,10 @@ STATUS = record(
     follow=np.int64,  # take the actions on the tape
 )
 TRANSITION = record(
-    slot=np.int32,
+    true_state=np.int32,
     s=np.int32,
     a=np.int32,
-    slot_next=np.int32,
+    true_state_next=np.int32,
     s_next=np.int32,
     how=np.int16,
     end=np.int16,
@@ -85,9 +85,9 @@ class Agent(NamedTuple):
 
     status: Records  # [1] STATUS
     streams: Streams
-    trail: Records  # ring of TRANSITION, by step within the episode
-    journal: Records  # the UPDATEs of the last step
-    history: Records  # ring of EPISODE
+    trajectory: Records  # ring of TRANSITION, by step within the episode
+    updates: Records  # the UPDATEs of the last step
+    episode_log: Records  # ring of EPISODE
     curve: Records  # POINTs: sums over ever more episodes
     visits: NDArray[np.int64]  # [N]
     surprise: Floats  # [N] target − before, at the latest update
@@ -103,7 +103,7 @@ class Env(NamedTuple):
 
     rules: Dynamics
     sensors: Sensors
-    tape: NDArray[np.int16]  # ring of actions, by step: written as they are taken, or read when following
+    action_log: NDArray[np.int16]  # ring of actions by step, which is read when following
 
 
 @inline
@@ -116,21 +116,28 @@ def running(agent: Agent) -> bool:
 def act(env: Env, agent: Agent, a: int) -> tuple[int, float, int, int]:
     """Takes `a`, or the tape's action when following. Returns (a, r, s_next, end) as they happened."""
     now, rules = agent.status[0], env.rules
-    spot = natural(now.steps & (len(env.tape) - 1))
-    if now.follow and _is_legal(rules, now.slot, env.tape[spot]):
-        a, now.how, now.chance = env.tape[spot], GIVEN, 1.0
-    env.tape[spot] = a
-    pair = natural(now.slot * rules.legal.shape[1] + a)
+    spot = natural(now.steps & (len(env.action_log) - 1))
+    if now.follow and _is_legal(rules, now.true_state, env.action_log[spot]):
+        a, now.how, now.chance = env.action_log[spot], GIVEN, 1.0
+    env.action_log[spot] = a
+    pair = natural(now.true_state * rules.legal.shape[1] + a)
     k = draw(agent.streams, WORLD, rules.prob, rules.first[pair], rules.first[pair + 1])
     slot, r = natural(rules.next[k]), rules.reward[k]
     s_next = _perceive(env, agent, now.s, a, slot)
-    end = TERMINAL if rules.n_legal[slot] == 0 else CUT if now.t + 1 >= rules.step_limit else GOING_ON
+    end = TERMINATED if rules.n_legal[slot] == 0 else TRUNCATED if now.t + 1 >= rules.step_limit else ONGOING
 
     step = transition(agent, now.t)
-    step.slot, step.s, step.a, step.r, step.slot_next, step.s_next = now.slot, now.s, a, r, slot, s_next
+    step.true_state, step.s, step.a, step.r, step.true_state_next, step.s_next = (
+        now.true_state,
+        now.s,
+        a,
+        r,
+        slot,
+        s_next,
+    )
     step.how, step.chance, step.end = now.how, now.chance, end
     agent.visits[now.s] += 1
-    now.slot, now.s, now.last_t, now.n_updates = slot, s_next, now.t, 0
+    now.true_state, now.s, now.last_t, now.n_updates = slot, s_next, now.t, 0
     now.total += r
     now.t += 1
     now.steps += 1
@@ -146,14 +153,14 @@ def _is_legal(rules: Dynamics, slot: int, a: int) -> bool:
 @inline
 def transition(agent: Agent, t: int) -> Any:
     """Step `t` of the episode, counted from 0."""
-    return agent.trail[natural(t & (len(agent.trail) - 1))]
+    return agent.trajectory[natural(t & (len(agent.trajectory) - 1))]
 
 
 @inline
 def note(agent: Agent, s: int, a: int, before: float, target: float, alpha: float) -> Any:
     """Journals an update. Returns its record, for the caller to add the terms of the target."""
     now = agent.status[0]
-    update = agent.journal[now.n_updates]
+    update = agent.updates[now.n_updates]
     now.n_updates += 1
     update.s, update.a, update.before, update.target, update.alpha = s, a, before, target, alpha
     update.t, update.kind, update.a_next = now.last_t, 0, -1
@@ -172,16 +179,16 @@ def step_size(alpha: float, counts: NDArray[np.int64], entry: int) -> float:
 @inline
 def finish(env: Env, agent: Agent, end: int, epsilon_decay: float) -> None:
     """Closes a step. If it ended the episode, books that and begins the next."""
-    if end == GOING_ON:
+    if end == ONGOING:
         return
     now = agent.status[0]
-    episode, point = agent.history[now.episodes & (len(agent.history) - 1)], agent.curve[now.point]
+    episode, point = agent.episode_log[now.episodes & (len(agent.episode_log) - 1)], agent.curve[now.point]
     episode.total, episode.length = now.total, now.t
     point.episodes += 1
     point.total += now.total
     point.length += now.t
     now.episodes += 1
-    now.cuts += end == CUT
+    now.truncations += end == TRUNCATED
     if point.episodes * CURVE_DETAIL >= now.episodes:
         now.point += 1
     now.decay = now.decay * epsilon_decay if now.decay > 1e-200 else 0.0
@@ -198,8 +205,8 @@ def _begin(env: Env, agent: Agent) -> None:
     while low < high:
         middle = (low + high) // 2
         low, high = (low, middle) if u < chances[middle] else (middle + 1, high)
-    now.slot = env.rules.starts[low]
-    now.s = _perceive(env, agent, BLANK, len(env.sensors.source) - 1, now.slot)
+    now.true_state = env.rules.starts[low]
+    now.s = _perceive(env, agent, BLANK, len(env.sensors.source) - 1, now.true_state)
     now.t, now.tau, now.total, now.pending = 0, 0, 0.0, -1
 
 

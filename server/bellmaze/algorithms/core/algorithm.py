@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bellmaze.algorithms.core.chance import natural
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.parameters import Parameters, Record
+from bellmaze.algorithms.core.rng import natural
 from bellmaze.algorithms.core.space import Space, carry
-from bellmaze.algorithms.exhibits import Exhibit, Focus
+from bellmaze.algorithms.display.exhibits import Exhibit, Focus
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Flags, Floats, Ints, Model
 from bellmaze.world.tables import by_action, by_state
@@ -66,7 +66,7 @@ class Algorithm(ABC):
 
     def __init__(self, setting: Setting, seed: int) -> None:
         self.setting = setting
-        self.then = setting  # under which the last step was made, which is what explains it
+        self.last_setting = setting  # under which the last step was made, which is what explains it
         self.tables = self.allocate()
 
     @classmethod
@@ -192,7 +192,7 @@ class Algorithm(ABC):
         """Goes on in an edited world or with other parameters, keeping what was learned."""
         old, self.setting = self.setting, setting
         if not setting.space.same_as(old.space):
-            kept, self.tables, self.then = self.tables, self.allocate(), setting
+            kept, self.tables, self.last_setting = self.tables, self.allocate(), setting
             self.carry_over(kept, old.space)
 
     def carry_over(self, kept: Any, old: Space) -> None:
@@ -207,7 +207,7 @@ class Algorithm(ABC):
     def restore(self, snapshot: tuple[Any, Any], setting: Setting) -> None:
         """Takes the arrays for its own."""
         self.state, self.tables = snapshot
-        self.setting = self.then = setting
+        self.setting = self.last_setting = setting
 
     def table(self, name: str) -> dict[str, Any]:
         """`values`, `q` or `policy` by name. It is empty if the method has no such table."""

@@ -3,8 +3,8 @@
 import numpy as np
 
 from bellmaze.algorithms.core.agent import BY_POLICY, EXPLOITED, EXPLORED, Agent, Env
-from bellmaze.algorithms.core.chance import AGENT, below, exp, natural, random
 from bellmaze.algorithms.core.parameters import Exploring, Record
+from bellmaze.algorithms.core.rng import AGENT, below, exp, natural, random
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Flags, Floats
 
@@ -101,7 +101,7 @@ def _chance(value: float, odds: Odds, p: Record) -> float:
 def choose(env: Env, agent: Agent, q: Floats, p: Record) -> int:
     """An ε-greedy or softmax action where the agent stands. Ties break at random."""
     now, legal = agent.status[0], env.rules.legal
-    slot, n = now.slot, env.rules.n_legal[now.slot]
+    slot, n = now.true_state, env.rules.n_legal[now.true_state]
     best, ties, a = survey(env, slot, q)
     u = random(agent.streams, AGENT)
     if p.exploration == SOFTMAX:
@@ -162,10 +162,10 @@ def obey(env: Env, agent: Agent, policy: Floats) -> int:
     """An action of a fixed [S, A] policy where the agent stands."""
     now, a = agent.status[0], 0
     u = random(agent.streams, AGENT)
-    for i in range(env.rules.n_legal[now.slot]):
-        option = env.rules.legal[now.slot, i]
-        chance = policy[now.slot, option]
+    for i in range(env.rules.n_legal[now.true_state]):
+        option = env.rules.legal[now.true_state, i]
+        chance = policy[now.true_state, option]
         a = option if u >= 0 and chance > 0 else a
         u -= chance
-    now.how, now.chance = BY_POLICY, policy[now.slot, a]
+    now.how, now.chance = BY_POLICY, policy[now.true_state, a]
     return a

@@ -10,12 +10,12 @@ import numpy as np
 from pydantic import create_model
 
 from bellmaze.algorithms.core import agent as life
-from bellmaze.algorithms.core import room
+from bellmaze.algorithms.core import buffers
 from bellmaze.algorithms.core.agent import Agent, Env, Records
 from bellmaze.algorithms.core.algorithm import NEVER, Algorithm, Layer, Setting, best_of, greedy
 from bellmaze.algorithms.core.exploration import chances_of, epsilon_now
 from bellmaze.algorithms.core.histories import SPARE_ROWS
-from bellmaze.algorithms.core.memory import Memory, Remembered
+from bellmaze.algorithms.core.memory import HistorySpace, Memory
 from bellmaze.algorithms.core.parameters import Exploring, Record
 from bellmaze.algorithms.core.space import Space, carry, observed, states
 from bellmaze.errors import InputError
@@ -42,9 +42,9 @@ class Learner(Algorithm):
             cls.schema.__qualname__ = f"{cls.__qualname__}.schema"  # where pickle looks for it
 
     def __init__(self, setting: Setting, seed: int) -> None:
-        self.tape = np.zeros(1, np.int16)
+        self.action_log = np.zeros(1, np.int16)
         self.following = False
-        self.state = room.newborn(setting.space, setting.parameters.memory, self.trail_length, seed)
+        self.state = buffers.newborn(setting.space, setting.parameters.memory, self.trail_length, seed)
         super().__init__(self._own(setting), seed)
         life.begin_episode(self.env, self.state)
 
@@ -58,7 +58,7 @@ class Learner(Algorithm):
 
     def most_updates(self) -> int:
         """How many updates one step can hold."""
-        return len(self.state.trail) if self.whole_episodes else 1
+        return len(self.state.trajectory) if self.whole_episodes else 1
 
     def written(self, update: Record) -> Floats:
         """The table that a journalled update wrote to. It may depend on `kind`, and on whether `a` is −1."""
@@ -84,7 +84,7 @@ class Learner(Algorithm):
         rules = model.dynamics
         if self.whole_episodes and rules.step_limit > LONGEST_EPISODE:
             rules = rules._replace(step_limit=LONGEST_EPISODE)
-        return Env(rules, model.sight.sensors, self.tape)
+        return Env(rules, model.sight.sensors, self.action_log)
 
     @property
     def rounds(self) -> int:
@@ -127,29 +127,29 @@ class Learner(Algorithm):
                 break  # the caller must hear of the steps that were made; its next call raises
             now = self.status
             now["stop_step"], now["stop_episode"] = begin + steps, min(rounds, self.rounds + episode_room)
-            now["stop_t"] = len(self.state.trail) if self.whole_episodes else NEVER
+            now["stop_t"] = len(self.state.trajectory) if self.whole_episodes else NEVER
             now["follow"] = self.following
-            self.then = self.setting
+            self.last_setting = self.setting
             self.run_kernel()
         return self.steps - begin
 
     def make_room(self) -> int:
         """Grows the arrays that are full, which a kernel cannot. Returns how many episodes now fit."""
         self._make_rows()
-        trail = self.state.trail
+        trail = self.state.trajectory
         if self.whole_episodes and self.status["t"] == len(trail):
-            self.state = self.state._replace(trail=room.grown(trail, 2 * len(trail)))
-        if len(self.state.journal) < self.most_updates():
-            self.state = self.state._replace(journal=room.grown(self.state.journal, self.most_updates()))
-        self.state, episodes = room.with_room_for_episodes(self.state)
+            self.state = self.state._replace(trajectory=buffers.grown(trail, 2 * len(trail)))
+        if len(self.state.updates) < self.most_updates():
+            self.state = self.state._replace(updates=buffers.grown(self.state.updates, self.most_updates()))
+        self.state, episodes = buffers.with_room_for_episodes(self.state)
         return episodes
 
     def _make_rows(self) -> None:
         """Gives more rows to every array that is by agent state, once the histories have filled them."""
         space = self.setting.space
-        if isinstance(space, Remembered) and space.count + SPARE_ROWS > space.size:
-            self.state = room.with_more_rows(self.state, space)
-            self.tables = self.tables._make(map(room.overlaid, self.tables, self.allocate()))
+        if isinstance(space, HistorySpace) and space.count + SPARE_ROWS > space.size:
+            self.state = buffers.with_more_rows(self.state, space)
+            self.tables = self.tables._make(map(buffers.overlaid, self.tables, self.allocate()))
 
     def _own(self, setting: Setting) -> Setting:
         """With memory, the space is this learner's own. The same setting always gives the same object."""
@@ -157,9 +157,9 @@ class Learner(Algorithm):
             return setting
         held: Setting = vars(self).get("setting", setting)
         space = held.space
-        if isinstance(space, Remembered) and space.owner is self and space.base is setting.space:
+        if isinstance(space, HistorySpace) and space.owner is self and space.base is setting.space:
             return held
-        return setting._replace(space=Remembered(setting.space, self))
+        return setting._replace(space=HistorySpace(setting.space, self))
 
     def restore(self, snapshot: tuple[Any, Any], setting: Setting) -> None:
         super().restore(snapshot, self._own(setting))
@@ -171,33 +171,37 @@ class Learner(Algorithm):
             self._move(setting.space, own.space)
             now["n_updates"], now["n_traces"], now["last_t"] = 0, 0, -1
         super().adapt(own)
-        if moved or not model.acting[now["slot"]] or (now["t"] == 0 and not model.start[now["slot"]]):
+        if (
+            moved
+            or not model.acting[now["true_state"]]
+            or (now["t"] == 0 and not model.start[now["true_state"]])
+        ):
             # The ground has gone from under the agent: its episode is dropped, uncounted.
             self._make_rows()
             life.begin_episode(self.env, self.state)
-        elif now["pending"] >= 0 and not model.allowed[now["slot"], now["pending"]]:
+        elif now["pending"] >= 0 and not model.allowed[now["true_state"], now["pending"]]:
             now["pending"] = -1
 
     def _move(self, base: Space, new: Space) -> None:
         """Lays out the arrays of `state` for other observations or actions."""
         old, state = self.setting.space, self.state
-        if isinstance(old, Remembered):
+        if isinstance(old, HistorySpace):
             histories, index, count = old.translated(base)
             # The old space must go on naming the old rows while the tables are carried over.
-            old = Remembered(old.base, copy.copy(self))
+            old = HistorySpace(old.base, copy.copy(self))
             old.owner.state = state._replace(status=state.status.copy())
             self.setting = self.setting._replace(space=old)
-            self.state = state._replace(**room.by_state(base, histories, index))
+            self.state = state._replace(**buffers.by_state(base, histories, index))
             self.status["n_histories"] = count
             latest = old.places_in(new).clip(0)[state.latest]
             carry(latest, states(old.model), self.state.latest, states(base.model))
         else:
-            self.state = state._replace(**room.by_state(base, *room.no_histories(0)))
+            self.state = state._replace(**buffers.by_state(base, *buffers.no_histories(0)))
         carry(state.visits, old, self.state.visits, new)
 
     @contextmanager
     def at_update(self, update: int) -> Iterator[None]:
-        later, undone = self.state.journal[update + 1 : self.n_updates][::-1], []
+        later, undone = self.state.updates[update + 1 : self.n_updates][::-1], []
         # A long episode's updates are undone at once. Of those to one entry, the earliest is assigned last.
         switches = np.flatnonzero(np.diff(2 * later["kind"] + (later["a"] < 0))) + 1
         for alike in np.split(later, switches) if len(later) else ():
@@ -264,7 +268,7 @@ class Learner(Algorithm):
 
     def episode(self) -> tuple[int, Records]:
         """The steps of the last step's episode that the trail still holds, and the place of the first."""
-        end, trail = int(self.status["last_t"]) + 1, self.state.trail
+        end, trail = int(self.status["last_t"]) + 1, self.state.trajectory
         begin = max(0, end - len(trail))
         return begin, trail[:end] if begin == 0 else np.roll(trail, -begin)
 
@@ -272,17 +276,17 @@ class Learner(Algorithm):
         """For a method that passes over some visits: which steps of `episode()` it learns from."""
         return None
 
-    def history(self) -> Records:
+    def finished_episodes(self) -> Records:
         """The latest finished episodes, oldest first."""
-        ring = self.state.history
+        ring = self.state.episode_log
         return ring[np.arange(max(0, self.rounds - life.KEPT_EPISODES), self.rounds) % len(ring)]
 
     def to_dict(self) -> dict[str, Any]:
-        history = self.history()
+        history = self.finished_episodes()
         return super().to_dict() | {
             "returns": history["total"].tolist(),
             "lengths": history["length"].tolist(),
-            "cuts": int(self.status["cuts"]),
+            "cuts": int(self.status["truncations"]),
             "diverged": self.finished is not None,
         }
 

@@ -1,7 +1,7 @@
 """Action values from state values, by looking one step ahead in the world's own model."""
 
 from bellmaze.algorithms.core.agent import Agent, Env, recalled, source_of
-from bellmaze.algorithms.core.chance import natural
+from bellmaze.algorithms.core.rng import natural
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Floats, Ints
 

@@ -32,7 +32,7 @@ class Owner(Protocol):
     state: Agent
 
 
-class Remembered(Space):
+class HistorySpace(Space):
     """The histories that one learner has met, and spare rows. Unlike other spaces, it follows its owner."""
 
     def __init__(self, base: Space, owner: Owner) -> None:
@@ -123,7 +123,7 @@ class Remembered(Space):
 class _Names(Sequence[str]):
     """Spelled out only when asked for, since there may be very many."""
 
-    def __init__(self, space: Remembered) -> None:
+    def __init__(self, space: HistorySpace) -> None:
         self.space = space
 
     def __len__(self) -> int:

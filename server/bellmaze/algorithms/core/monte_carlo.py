@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Knob
-from bellmaze.algorithms.core.returns import explain_return
-from bellmaze.algorithms.core.temporal import explain_waiting
+from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.display.one_step import explain_waiting
+from bellmaze.algorithms.display.returns import explain_return
 from bellmaze.world.model import Flags
 
 FIRST, EVERY = range(2)
@@ -22,17 +22,17 @@ class MonteCarlo(Learner):
     whole_episodes = True
 
     def counted(self) -> Flags | None:
-        if self.then.parameters.visit == "every":
+        if self.last_setting.parameters.visit == "every":
             return None
         steps = self.episode()[1]
-        entries = steps["s"] * len(self.then.space.actions) + steps["a"] * self.learns_q
+        entries = steps["s"] * len(self.last_setting.space.actions) + steps["a"] * self.learns_q
         t, first = np.arange(len(steps)), np.full(entries.max(initial=0) + 1, len(steps))
         np.minimum.at(first, entries, t)
         return np.asarray(first[entries] == t)
 
     def explain(self, update: int) -> Explanation:
         explanation = explain_return(self, update, "mean" if self.learns_q else "")
-        explanation.heading = f"Back at t = {self.state.journal[update]['t']:,}"
+        explanation.heading = f"Back at t = {self.state.updates[update]['t']:,}"
         return explanation
 
     def explain_idle(self) -> Explanation:

@@ -149,7 +149,7 @@ class Planner(Algorithm):
         begin = self.steps
         if steps and self.rounds < rounds and not self.finished:
             self.status["stop_step"], self.status["stop_sweep"] = begin + steps, rounds
-            self.then = self.setting
+            self.last_setting = self.setting
             self.run_kernel()
         return self.steps - begin
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from bellmaze.algorithms.core.agent import Agent, Records, record, step_size
 from bellmaze.algorithms.core.algorithm import Layer
-from bellmaze.algorithms.core.chance import natural
-from bellmaze.algorithms.core.explanation import TRACE, Explanation, Mark, factor
+from bellmaze.algorithms.core.buffers import grown
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Knob, Parameters, Record
-from bellmaze.algorithms.core.room import grown
-from bellmaze.algorithms.core.temporal import MARKED, explain_one_step
+from bellmaze.algorithms.core.rng import natural
+from bellmaze.algorithms.display.explanation import TRACE, Explanation, Mark
+from bellmaze.algorithms.display.one_step import MARKED, explain_one_step
 from bellmaze.jit import inline
+from bellmaze.notation import factor
 from bellmaze.world.document import Probability
 from bellmaze.world.model import Floats
 
@@ -103,7 +104,7 @@ class Traced(Learner):
         explanation = explain_one_step(self, 0, ahead, gather, trace=z[-1])
         if len(z) > 1:
             others = "1 earlier estimate" if len(z) == 2 else f"{len(z) - 1:,} earlier estimates"
-            fade = factor(self.then.model.gamma * self.then.parameters.lam)
+            fade = factor(self.last_setting.model.gamma * self.last_setting.parameters.lam)
             explanation.text = (
                 f"{explanation.text[:-1]}, and the same error moves {others} by a trace that fades "
                 f"by γλ = {fade} a step."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bellmaze.algorithms.core.explanation import (
+from bellmaze.algorithms.display.explanation import (
     NEXT,
     OLD,
     REWARD,
@@ -11,14 +11,13 @@ from bellmaze.algorithms.core.explanation import (
     Node,
     Sum,
     coloured,
-    factor,
-    number,
     spoken,
     terms,
 )
 from bellmaze.algorithms.hidden_state.beliefs import Belief, forecast
 from bellmaze.algorithms.hidden_state.signals import observation_name, signals_of
 from bellmaze.algorithms.hidden_state.vectors import ENDLESS, unbounded
+from bellmaze.notation import factor, number
 from bellmaze.world.model import Floats, Model
 
 NAMED_STATES, MARKED_STATES, SHOWN_SIGNALS = 3, 12, 3

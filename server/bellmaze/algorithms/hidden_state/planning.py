@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from bellmaze.algorithms.core.explanation import number
 from bellmaze.algorithms.core.planner import Planner
-from bellmaze.algorithms.exhibits import Exhibit, Facts, Focus, Plot, Series, float32s
+from bellmaze.algorithms.display.exhibits import Exhibit, Facts, Focus, Plot, Series, float32s
 from bellmaze.algorithms.hidden_state.beliefs import Belief
 from bellmaze.algorithms.hidden_state.signals import Signals, signals_of, widest
+from bellmaze.notation import number
 from bellmaze.world.model import Floats
 from bellmaze.world.tables import plain_number
 
@@ -34,7 +34,7 @@ class BeliefPlanner(Planner):
         """The value of the belief with which an episode begins, averaged over what is seen first."""
 
     @abstractmethod
-    def weigh(self, belief: Belief) -> Floats:
+    def q_of_belief(self, belief: Belief) -> Floats:
         """[A] Q(b, a). It means nothing for an action that is not on offer."""
 
     def facts(self) -> list[tuple[str, str]]:
@@ -51,7 +51,7 @@ class BeliefPlanner(Planner):
     def _between_two(self) -> Plot:
         """With two states, all beliefs lie on a line."""
         model, slots, x = self.setting.model, self.signals.members, np.linspace(0, 1, 101)
-        q = np.array([self.weigh(Belief(slots, np.array([1 - p, p]))) for p in x])
+        q = np.array([self.q_of_belief(Belief(slots, np.array([1 - p, p]))) for p in x])
         return Plot(
             title="Each action's value, by belief",
             caption="The agent takes whichever action is on top.",

@@ -13,15 +13,15 @@ from pydantic import Field
 
 from bellmaze.algorithms.core.agent import Records
 from bellmaze.algorithms.core.algorithm import ROUNDING, Layer, Setting, greedy
-from bellmaze.algorithms.core.chance import Streams, natural, seeded
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.parameters import THRESHOLD, Knob, Parameters, Record, Threshold
 from bellmaze.algorithms.core.planner import Sweep, sweeping
+from bellmaze.algorithms.core.rng import Streams, natural, seeded
 from bellmaze.algorithms.core.space import Space
+from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.hidden_state.belief_set import POINT, SEARCH, Points, adopt, walk_on
 from bellmaze.algorithms.hidden_state.beliefs import Belief, Forecast, span
 from bellmaze.algorithms.hidden_state.explaining import explain_belief
 from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
-from bellmaze.algorithms.hidden_state.scouting import POINT, SEARCH, Points, adopt, walk_on
 from bellmaze.algorithms.hidden_state.signals import START, Signals, members, signals_of, widest
 from bellmaze.algorithms.hidden_state.vectors import (
     Bench,
@@ -209,7 +209,7 @@ class PointBased(BeliefPlanner):
         nothing = Belief(self.signals.members[:0], np.zeros(0))
         return float(unbounded(self._look_ahead(nothing, START, self._room())[1]))
 
-    def weigh(self, belief: Belief) -> Floats:
+    def q_of_belief(self, belief: Belief) -> Floats:
         model, room = self.setting.model, self._room()
         reward, ahead = np.transpose([self._look_ahead(belief, a, room) for a in range(len(model.actions))])
         return unbounded(reward + model.gamma * ahead)
@@ -236,7 +236,7 @@ class PointBased(BeliefPlanner):
 
     def explain(self, update: int) -> Explanation:
         return explain_belief(
-            self.then.model,
+            self.last_setting.model,
             self._last_belief(),
             self.tables.working,
             float(self.status["before"]),

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bellmaze.algorithms.core.algorithm import best_of
-from bellmaze.algorithms.core.explanation import Explanation
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.algorithms.hidden_state.beliefs import Belief
 from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
 from bellmaze.algorithms.planning.value_iteration import ValueIteration
@@ -22,7 +22,7 @@ class Qmdp(BeliefPlanner, ValueIteration):
     summary = "Plans as if it could see, then weighs each state's action values by its belief."
     rank = 10
 
-    def weigh(self, belief: Belief) -> Floats:
+    def q_of_belief(self, belief: Belief) -> Floats:
         return np.asarray((belief.chances[:, None] * self.q()[belief.slots]).sum(axis=0))
 
     @property

@@ -3,7 +3,7 @@
 With κ above 0 it is Dyna-Q+ (8.3).
 """
 
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running
 from bellmaze.algorithms.core.exploration import choose, highest
 from bellmaze.algorithms.core.parameters import Record
 from bellmaze.algorithms.learned_model.experience import Experience, no_experience, plan, remember, sample
@@ -17,7 +17,7 @@ def advance(env: Env, agent: Agent, model: Experience, p: Record) -> None:
     while running(agent):
         s = now.s
         a, r, s_next, end = act(env, agent, choose(env, agent, Q[s], p))
-        ahead = 0.0 if end == TERMINAL else highest(env, now.slot, Q[s_next])
+        ahead = 0.0 if end == TERMINATED else highest(env, now.true_state, Q[s_next])
         target = r + gamma * ahead
         update = note(agent, s, a, Q[s, a], target, p.alpha)
         update.r, update.s_next, update.ahead = r, s_next, ahead

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, Records, note, record, transition
-from bellmaze.algorithms.core.chance import PLANNING, below, natural
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, Records, note, record, transition
 from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.core.rng import PLANNING, below, natural
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Flags, Floats, Ints
 
@@ -59,9 +59,9 @@ def remember(env: Env, agent: Agent, model: Experience) -> None:
     if _count(model, step.s, False, n_actions) == 0:
         model.known[tally.known] = step.s
         tally.known += 1
-    first, pair = env.rules.first, step.slot * n_actions + step.a
+    first, pair = env.rules.first, step.true_state * n_actions + step.a
     certain = env.sensors.sees_state and first[pair + 1] - first[pair] == 1
-    move, terminal = model.moves[step.s, step.a], step.end == TERMINAL
+    move, terminal = model.moves[step.s, step.a], step.end == TERMINATED
     move.tries, move.tried_at = 1 if certain else min(move.tries + 1, HORIZON), now.steps
     k, found = move.first, False
     while k:
@@ -73,9 +73,9 @@ def remember(env: Env, agent: Agent, model: Experience) -> None:
         _add(model, step.s * n_actions + step.a, step.s_next, terminal, step.r, 1 / move.tries)
         if tally.outcomes + 1 == len(model.outcomes):
             now.stop_step = 0
-    _look_round(env, model, natural(step.s), step.slot)
+    _look_round(env, model, natural(step.s), step.true_state)
     if not terminal:
-        _look_round(env, model, natural(step.s_next), step.slot_next)
+        _look_round(env, model, natural(step.s_next), step.true_state_next)
 
 
 @inline

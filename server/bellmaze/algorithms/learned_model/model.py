@@ -7,8 +7,12 @@ from pydantic import Field
 
 from bellmaze.algorithms.core.agent import Records
 from bellmaze.algorithms.core.algorithm import Layer
-from bellmaze.algorithms.core.backup import SHOWN_OUTCOMES
-from bellmaze.algorithms.core.explanation import (
+from bellmaze.algorithms.core.buffers import grown
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.core.parameters import Alpha, Epsilon, Exploring, InitialValue, Knob, Record
+from bellmaze.algorithms.core.space import Space, renumbering
+from bellmaze.algorithms.display.backup import SHOWN_OUTCOMES
+from bellmaze.algorithms.display.explanation import (
     IMAGINED,
     NEXT,
     OLD,
@@ -17,15 +21,9 @@ from bellmaze.algorithms.core.explanation import (
     Mark,
     Node,
     coloured,
-    factor,
-    number,
     terms,
 )
-from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.parameters import Alpha, Epsilon, Exploring, InitialValue, Knob, Record
-from bellmaze.algorithms.core.room import grown
-from bellmaze.algorithms.core.space import Space, renumbering
-from bellmaze.algorithms.core.temporal import (
+from bellmaze.algorithms.display.one_step import (
     MARKED,
     branching,
     discounted,
@@ -36,6 +34,7 @@ from bellmaze.algorithms.core.temporal import (
     verdict,
 )
 from bellmaze.algorithms.learned_model.experience import OUTCOME, PLANNED, REAL, Experience, rebuild
+from bellmaze.notation import factor, number
 from bellmaze.world.document import Count, Reward
 from bellmaze.world.model import Floats, Ints
 
@@ -132,7 +131,7 @@ class ModelLearner(Learner):
         }
 
     def explain(self, update: int) -> Explanation:
-        journal = self.state.journal[: self.n_updates]
+        journal = self.state.updates[: self.n_updates]
         if journal[update]["kind"] == REAL:
             explanation = explain_one_step(self, update, "max Q(s′,·)", gather="max")
         else:
@@ -142,7 +141,7 @@ class ModelLearner(Learner):
         return explanation
 
     def _explain_planned(self, update: Record) -> Explanation:
-        move, kappa = self.tables.moves[update["s"], update["a"]], self.then.parameters.kappa
+        move, kappa = self.tables.moves[update["s"], update["a"]], self.last_setting.parameters.kappa
         rule, numbers = [coloured(REWARD, "r")], [coloured(REWARD, update["r"])]
         if kappa:
             rule += terms(" + κ √τ")
@@ -151,7 +150,7 @@ class ModelLearner(Learner):
         explanation = explain_move(self, update, rule, numbers + discounted(self, update))
         explanation.heading, explanation.imagined, explanation.moment = "An imagined update", True, None
 
-        outcomes, space = self._believed(update), self.then.space
+        outcomes, space = self._believed(update), self.last_setting.space
         if not move["tries"]:
             belief = "is untried, so it is taken to stay put"
         elif len(outcomes) == 1:
@@ -185,7 +184,7 @@ class ModelLearner(Learner):
     def _leaf(self, outcome: Record) -> Node:
         s, r = outcome["s_next"], outcome["r"]
         if outcome["terminal"]:
-            return Node(kind="terminal", label=self.then.space.name(s), colour=NEXT, edge=number(r))
+            return Node(kind="terminal", label=self.last_setting.space.name(s), colour=NEXT, edge=number(r))
         return branching(self, s, r, np.flatnonzero(self.tables.offered[s]), "max")
 
 

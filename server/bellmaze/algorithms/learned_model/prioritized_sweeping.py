@@ -12,11 +12,11 @@ from pydantic import Field
 
 from bellmaze.algorithms.core.agent import Agent, Env, Records, act, finish, running
 from bellmaze.algorithms.core.algorithm import Layer
-from bellmaze.algorithms.core.chance import natural
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.exploration import choose
 from bellmaze.algorithms.core.parameters import THRESHOLD, Record, Threshold
-from bellmaze.algorithms.core.temporal import explain_waiting
+from bellmaze.algorithms.core.rng import natural
+from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.display.one_step import explain_waiting
 from bellmaze.algorithms.learned_model.experience import (
     Experience,
     imagine,

@@ -1,7 +1,5 @@
 """Iterative policy evaluation (Sutton and Barto, 4.1): the values of a fixed policy, sweep by sweep."""
 
-from bellmaze.algorithms.core.backup import explain_backup
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.parameters import Policy, Record
 from bellmaze.algorithms.core.planner import (
     Planner,
@@ -14,6 +12,8 @@ from bellmaze.algorithms.core.planner import (
     store,
     sweeping,
 )
+from bellmaze.algorithms.display.backup import explain_backup
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.jit import kernel
 from bellmaze.world.model import Dynamics, Floats
 

@@ -11,8 +11,6 @@ import numpy as np
 from pydantic import Field
 
 from bellmaze.algorithms.core.algorithm import ROUNDING, Setting
-from bellmaze.algorithms.core.backup import INNER, explain_backup
-from bellmaze.algorithms.core.explanation import Explanation, number, terms
 from bellmaze.algorithms.core.parameters import Knob, Policy, Record
 from bellmaze.algorithms.core.planner import (
     Planner,
@@ -24,7 +22,10 @@ from bellmaze.algorithms.core.planner import (
     store,
     sweeping,
 )
+from bellmaze.algorithms.display.backup import INNER, explain_backup
+from bellmaze.algorithms.display.explanation import Explanation, terms
 from bellmaze.jit import inline, kernel
+from bellmaze.notation import number
 from bellmaze.world.document import Count
 from bellmaze.world.model import Dynamics, Floats
 
@@ -115,7 +116,7 @@ class PolicyIteration(Planner):
         if self.status["last_phase"] == EVALUATING:
             return explain_backup(self, greedy=False).model_copy(update={"heading": "Evaluating the policy"})
         backup = explain_backup(self, greedy=True)
-        model, weights = self.then.model, self.state.weights
+        model, weights = self.last_setting.model, self.state.weights
         chosen = [model.actions[a] for a in np.flatnonzero(model.allowed[self.status["last"]] * weights)]
         best = number(max(line.value for line in backup.sums))
         changes = {

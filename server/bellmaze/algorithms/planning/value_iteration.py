@@ -1,9 +1,9 @@
 """Value iteration (Sutton and Barto, 4.4): give each state the value of its best action, over and over."""
 
-from bellmaze.algorithms.core.backup import explain_backup
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.parameters import Record
 from bellmaze.algorithms.core.planner import Planner, Sweep, Sweeping, look_ahead, next_state, store, sweeping
+from bellmaze.algorithms.display.backup import explain_backup
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.jit import kernel
 from bellmaze.world.model import Dynamics, Floats
 

@@ -4,9 +4,9 @@ import math
 
 from bellmaze.algorithms.approximation.network import Net, climb, estimate
 from bellmaze.algorithms.core.agent import BY_POLICY, Agent, Env
-from bellmaze.algorithms.core.chance import AGENT, random
 from bellmaze.algorithms.core.exploration import highest
 from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.core.rng import AGENT, random
 from bellmaze.jit import inline
 
 
@@ -29,7 +29,7 @@ def _fill_chances(env: Env, actor: Net, slot: int, s: int) -> None:
 def pick(env: Env, agent: Agent, actor: Net) -> int:
     """An action of π where the agent stands."""
     now, a = agent.status[0], 0
-    _fill_chances(env, actor, now.slot, now.s)
+    _fill_chances(env, actor, now.true_state, now.s)
     pi, u = actor.error[0], random(agent.streams, AGENT)
     for option in range(len(pi)):
         a = option if u >= 0 and pi[option] > 0 else a
@@ -41,7 +41,7 @@ def pick(env: Env, agent: Agent, actor: Net) -> int:
 @inline
 def score(env: Env, actor: Net, step: Record) -> None:
     """Writes to the actor's `error` the gradient of log π(a|s) by the preferences, which is 1[a] − π."""
-    _fill_chances(env, actor, step.slot, step.s)
+    _fill_chances(env, actor, step.true_state, step.s)
     for a in range(actor.error.shape[1]):
         actor.error[0, a] = (a == step.a) - actor.error[0, a]
 

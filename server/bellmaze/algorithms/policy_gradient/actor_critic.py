@@ -2,10 +2,10 @@
 
 from bellmaze.algorithms.approximation.network import Net, estimate, nudge
 from bellmaze.algorithms.approximation.parameters import Layered
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running, transition
-from bellmaze.algorithms.core.explanation import OLD, Explanation, coloured, terms
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running, transition
 from bellmaze.algorithms.core.parameters import Record
-from bellmaze.algorithms.core.temporal import explain_one_step, one_step_numbers, one_step_rule
+from bellmaze.algorithms.display.explanation import OLD, Explanation, coloured, terms
+from bellmaze.algorithms.display.one_step import explain_one_step, one_step_numbers, one_step_rule
 from bellmaze.algorithms.policy_gradient.actor import favour, pick, weight
 from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, Drive
 from bellmaze.jit import kernel
@@ -21,7 +21,7 @@ def advance(env: Env, agent: Agent, actor: Net, critic: Net, p: Record) -> None:
     while running(agent):
         s, t = now.s, now.t
         _, r, s_next, end = act(env, agent, pick(env, agent, actor))
-        ahead = 0.0 if end == TERMINAL else estimate(critic, s_next, 0)
+        ahead = 0.0 if end == TERMINATED else estimate(critic, s_next, 0)
         target = r + gamma * ahead
         before = nudge(critic, s, 0, target, p.beta)
         delta = target - before
@@ -45,7 +45,7 @@ class ActorCritic(Ascending):
         advance(self.env, self.state, self.net("theta"), self.net(), self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
-        made = self.state.journal[update]
+        made = self.state.updates[update]
         drive = Drive(
             terms("[", *one_step_rule("v̂(s′)"), " − ", coloured(OLD, "v̂(s)"), "]"),
             terms("[", *one_step_numbers(self, made), " − ", coloured(OLD, made["before"]), "]"),

@@ -10,22 +10,13 @@ from bellmaze.algorithms.approximation.approximating import VALUE, Approximating
 from bellmaze.algorithms.approximation.explaining import SCALED, as_gradient_step, reach
 from bellmaze.algorithms.approximation.parameters import Featured, FeatureKind, SmallStep
 from bellmaze.algorithms.core.algorithm import Layer, Setting, best_of
-from bellmaze.algorithms.core.explanation import (
-    OLD,
-    Explanation,
-    Sum,
-    Term,
-    coloured,
-    factor,
-    number,
-    spoken,
-    terms,
-)
 from bellmaze.algorithms.core.parameters import InitialValue, Knob
-from bellmaze.algorithms.core.temporal import result
-from bellmaze.algorithms.exhibits import Exhibit, Facts, Focus, Maps
+from bellmaze.algorithms.display.exhibits import Exhibit, Facts, Focus, Maps
+from bellmaze.algorithms.display.explanation import OLD, Explanation, Sum, Term, coloured, spoken, terms
+from bellmaze.algorithms.display.one_step import result
 from bellmaze.algorithms.policy_gradient.objective import average_reward, distribution, is_continuing
 from bellmaze.exact import evaluate_model, solve_model
+from bellmaze.notation import factor, number
 from bellmaze.world.model import Flags, Floats, Model
 from bellmaze.world.tables import by_action
 
@@ -88,7 +79,7 @@ class Ascending(Approximating):
 
     def actor_step(self, s: int) -> float:
         """α as it was applied in a state."""
-        return float(self.then.parameters.alpha)
+        return float(self.last_setting.parameters.alpha)
 
     def policy(self) -> Floats:
         return _softmax(self.outputs("theta"), self.setting.space.allowed)
@@ -108,10 +99,10 @@ class Ascending(Approximating):
 
     def explain_ascent(self, index: int, critic: Explanation, drive: Drive) -> Explanation:
         """The actor's update, told by the preference of the action taken. `critic` is as for a table."""
-        p, model, (begin, episode) = self.then.parameters, self.then.model, self.episode()
-        t = int(self.state.journal[index]["t"])
+        p, model, (begin, episode) = self.last_setting.parameters, self.last_setting.model, self.episode()
+        t = int(self.state.updates[index]["t"])
         step = episode[t - begin]
-        s, a, legal = step["s"], step["a"], model.allowed[step["slot"]]
+        s, a, legal = step["s"], step["a"], model.allowed[step["true_state"]]
         alpha, weight = self.actor_step(s), model.gamma**t if p.gamma_t else 1
         # The gradient is taken under the policy that acted, before the first of the step's updates.
         first = self.earlier(0)["theta"]

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from bellmaze.algorithms.approximation.network import Net, estimate, nudge
 from bellmaze.algorithms.approximation.parameters import APPROXIMATOR
-from bellmaze.algorithms.core.agent import TERMINAL, Agent, Env, act, finish, note, running, transition
-from bellmaze.algorithms.core.explanation import OLD, Explanation, coloured
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running, transition
 from bellmaze.algorithms.core.parameters import InitialValue, Record
-from bellmaze.algorithms.core.temporal import explain_one_step
+from bellmaze.algorithms.display.explanation import OLD, Explanation, coloured
+from bellmaze.algorithms.display.one_step import explain_one_step
 from bellmaze.algorithms.policy_gradient.actor import favour, pick, weight
 from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, CriticStep, Drive
 from bellmaze.jit import kernel
@@ -27,8 +27,8 @@ def advance(env: Env, agent: Agent, actor: Net, critic: Net, p: Record) -> None:
     while running(agent):
         s, t = now.s, now.t
         a, r, s_next, end = act(env, agent, now.pending if now.pending >= 0 else pick(env, agent, actor))
-        a_next = now.pending = -1 if end == TERMINAL else pick(env, agent, actor)
-        ahead = 0.0 if end == TERMINAL else estimate(critic, s_next, a_next)
+        a_next = now.pending = -1 if end == TERMINATED else pick(env, agent, actor)
+        ahead = 0.0 if end == TERMINATED else estimate(critic, s_next, a_next)
         target = r + gamma * ahead
         q = nudge(critic, s, a, target, p.beta)
         favour(env, actor, transition(agent, t), p.alpha * weight(env, t, p) * q)
@@ -50,6 +50,6 @@ class QActorCritic(Ascending):
         advance(self.env, self.state, self.net("theta"), self.net(), self.setting.packed)
 
     def explain(self, update: int) -> Explanation:
-        q = self.state.journal[update]["before"]
+        q = self.state.updates[update]["before"]
         drive = Drive([coloured(OLD, "q̂(s,a)")], [coloured(OLD, q)], q)
         return self.explain_ascent(update, explain_one_step(self, update, "q̂(s′,a′)"), drive)

@@ -11,8 +11,8 @@ import numpy as np
 from bellmaze.algorithms.approximation.network import Net, climb, estimate, nudge
 from bellmaze.algorithms.approximation.parameters import Layered, SmallStep
 from bellmaze.algorithms.core.agent import (
-    GOING_ON,
-    TERMINAL,
+    ONGOING,
+    TERMINATED,
     Agent,
     Env,
     act,
@@ -21,9 +21,9 @@ from bellmaze.algorithms.core.agent import (
     running,
     transition,
 )
-from bellmaze.algorithms.core.explanation import OLD, REWARD, Explanation, coloured, terms
 from bellmaze.algorithms.core.parameters import Knob, Record
-from bellmaze.algorithms.core.returns import explain_return
+from bellmaze.algorithms.display.explanation import OLD, REWARD, Explanation, coloured, terms
+from bellmaze.algorithms.display.returns import explain_return
 from bellmaze.algorithms.policy_gradient.actor import pick, score, weight
 from bellmaze.algorithms.policy_gradient.ascending import ACTOR_STEP, Ascending, Climbing, Drive, Tables
 from bellmaze.jit import kernel
@@ -55,8 +55,8 @@ def advance(
     now, gamma = agent.status[0], env.rules.gamma
     while running(agent):
         _, _, s_next, end = act(env, agent, pick(env, agent, actor))
-        if end != GOING_ON:
-            G = ahead = estimate(critic, s_next, 0) if p.baseline and end != TERMINAL else 0.0
+        if end != ONGOING:
+            G = ahead = estimate(critic, s_next, 0) if p.baseline and end != TERMINATED else 0.0
             for t in range(now.t - 1, -1, -1):
                 step = transition(agent, t)
                 G = step.r + gamma * G
@@ -72,11 +72,11 @@ def advance(
 def learn(env: Env, agent: Agent, actor: Net, critic: Net, spent: Floats, scores: Floats, p: Record) -> None:
     """Makes as many of the journal's updates as `scores` has rows. Their `r` holds G − b."""
     for k in range(len(scores)):
-        score(env, actor, transition(agent, agent.journal[k].t))
+        score(env, actor, transition(agent, agent.updates[k].t))
         for a in range(scores.shape[1]):
             scores[k, a] = actor.error[0, a]
     for k in range(len(scores)):
-        update = agent.journal[k]
+        update = agent.updates[k]
         estimate(actor, update.s, 0)
         for a in range(scores.shape[1]):
             actor.error[0, a] = scores[k, a]
@@ -105,14 +105,14 @@ class Reinforce(Ascending):
         return super().allocate()._replace(spent=np.zeros(self.setting.space.size))
 
     def actor_step(self, s: int) -> float:
-        return step_size(self.tables.spent[s], self.then.packed)
+        return step_size(self.tables.spent[s], self.last_setting.packed)
 
     @property
     def has_values(self) -> bool:
         return bool(self.setting.parameters.baseline)
 
     def run_kernel(self) -> None:
-        scores = self._room(len(self.state.trail))
+        scores = self._room(len(self.state.trajectory))
         advance(
             self.env,
             self.state,
@@ -127,12 +127,20 @@ class Reinforce(Ascending):
         return np.empty((updates, len(self.setting.space.actions)))
 
     def repeat(self, nets: dict[str, Net], count: int) -> None:
-        env = self.env._replace(rules=self.then.model.dynamics)
-        agent = self.state._replace(journal=self.state.journal[:count].copy())
-        learn(env, agent, nets["theta"], nets["w"], self.tables.spent, self._room(count), self.then.packed)
+        env = self.env._replace(rules=self.last_setting.model.dynamics)
+        agent = self.state._replace(updates=self.state.updates[:count].copy())
+        learn(
+            env,
+            agent,
+            nets["theta"],
+            nets["w"],
+            self.tables.spent,
+            self._room(count),
+            self.last_setting.packed,
+        )
 
     def explain(self, update: int) -> Explanation:
-        G, advantage = self.state.journal[update][["target", "r"]]
+        G, advantage = self.state.updates[update][["target", "r"]]
         drive = Drive([coloured(REWARD, "G")], [coloured(REWARD, G)], advantage)
         if self.has_values:
             rule = terms("[", *drive.rule, " − ", coloured(OLD, "v̂(s)"), "]")
@@ -140,5 +148,5 @@ class Reinforce(Ascending):
                 rule, terms("[", *drive.numbers, " − ", coloured(OLD, G - advantage), "]"), advantage
             )
         explanation = self.explain_ascent(update, explain_return(self, update), drive)
-        explanation.heading = f"Back at t = {self.state.journal[update]['t']:,}"
+        explanation.heading = f"Back at t = {self.state.updates[update]['t']:,}"
         return explanation

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.core.agent import (
-    GOING_ON,
-    TERMINAL,
+    ONGOING,
+    TERMINATED,
     Agent,
     Env,
     act,
@@ -44,10 +44,10 @@ def advance(env: Env, agent: Agent, tables: Tables, policy: Floats, p: Record) -
     now, gamma, (V, counts, first) = agent.status[0], env.rules.gamma, tables
     while running(agent):
         _, _, s_next, end = act(env, agent, obey(env, agent, policy))
-        if end != GOING_ON:
+        if end != ONGOING:
             for t in range(now.t - 1, -1, -1):
                 first[transition(agent, t).s] = t
-            G = ahead = 0.0 if end == TERMINAL else V[s_next]
+            G = ahead = 0.0 if end == TERMINATED else V[s_next]
             for t in range(now.t - 1, -1, -1):
                 step = transition(agent, t)
                 s, G = step.s, step.r + gamma * G

@@ -6,7 +6,7 @@ With λ above 0 it is TD(λ) (12.2).
 from typing import NamedTuple
 
 from bellmaze.algorithms.core.agent import (
-    TERMINAL,
+    TERMINATED,
     Agent,
     Env,
     Records,
@@ -16,11 +16,11 @@ from bellmaze.algorithms.core.agent import (
     running,
     step_size,
 )
-from bellmaze.algorithms.core.explanation import Explanation
 from bellmaze.algorithms.core.exploration import obey
 from bellmaze.algorithms.core.parameters import AlphaOrMean, InitialValue, Policy, Record
 from bellmaze.algorithms.core.state_values import StateValues
 from bellmaze.algorithms.core.traces import Traced, Tracing, no_traces, spread
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats
 
@@ -42,7 +42,7 @@ def advance(env: Env, agent: Agent, tables: Tables, policy: Floats, p: Record) -
     while running(agent):
         s = now.s
         _, r, s_next, end = act(env, agent, obey(env, agent, policy))
-        ahead = 0.0 if end == TERMINAL else V[s_next]
+        ahead = 0.0 if end == TERMINATED else V[s_next]
         target = r + gamma * ahead
         delta = target - V[s]
         alpha = step_size(p.alpha, agent.visits, s)

@@ -134,7 +134,7 @@ def _episode(m: Moment) -> NDArray[Any]:
 def action(m: Moment) -> Actions:
     """The agent's last move"""
     last = _episode(m)[-1]
-    return Actions([m.learner.then.model.actions[last["a"]]], offered(m, last["slot"]))
+    return Actions([m.learner.last_setting.model.actions[last["a"]]], offered(m, last["true_state"]))
 
 
 @word
@@ -146,7 +146,7 @@ def reward(m: Moment) -> float:
 @word
 def reached(m: Moment) -> Cells:
     """The state that it led to"""
-    return Cells([int(_episode(m)[-1]["slot_next"])])
+    return Cells([int(_episode(m)[-1]["true_state_next"])])
 
 
 @word
@@ -177,7 +177,7 @@ def discounted(m: Moment) -> float:
 @word
 def mean_return(m: Moment, count: int) -> float:
     """The mean sum of rewards over the latest episodes"""
-    totals = m.learner.history()["total"]
+    totals = m.learner.finished_episodes()["total"]
     if not 0 < count <= len(totals):
         raise InputError(f"{len(totals):,} finished episodes are on record")
     return float(totals[-count:].mean())

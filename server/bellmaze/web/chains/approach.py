@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bellmaze.algorithms.exhibits import float32s
+from bellmaze.algorithms.display.exhibits import float32s
 from bellmaze.chains import Chain
 from bellmaze.chains.classes import FOLLOWING, TRANSIENT
 from bellmaze.chains.markov import MAX_STEPS

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from bellmaze.algorithms.exhibits import chances, float32s
+from bellmaze.algorithms.display.exhibits import chances, float32s
 from bellmaze.chains.markov import Chain, always
 from bellmaze.chains.sequences import Counter, explain
 from bellmaze.errors import InputError

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from bellmaze.algorithms.core.explanation import factor, number, spoken, terms
+from bellmaze.algorithms.display.explanation import spoken, terms
 from bellmaze.chains import Chain
+from bellmaze.notation import factor, number
 from bellmaze.web.chains import replies
 
 SIDE = 8

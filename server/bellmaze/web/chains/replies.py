@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from bellmaze.algorithms.exhibits import Bytes, Float32s
+from bellmaze.algorithms.display.exhibits import Bytes, Float32s
 
 
 class Entry(BaseModel):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bellmaze.algorithms.core.explanation import factor, number
 from bellmaze.chains import Chain
 from bellmaze.exact import evaluate_model
+from bellmaze.notation import factor, number
 from bellmaze.web.chains import replies
 from bellmaze.web.chains.matrix import moves_of, weighted_sum
 

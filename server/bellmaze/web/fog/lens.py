@@ -3,8 +3,8 @@
 import numpy as np
 
 from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.memory import Remembered
-from bellmaze.algorithms.exhibits import chances, float32s
+from bellmaze.algorithms.core.memory import HistorySpace
+from bellmaze.algorithms.display.exhibits import chances, float32s
 from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
 from bellmaze.algorithms.hidden_state.signals import signals_of
 from bellmaze.errors import InputError
@@ -111,7 +111,7 @@ def _trial(learner: Learner) -> Trial:
 
 def _mind(learner: Learner, looks: Looks) -> Mind:
     space, now, memory = learner.setting.space, learner.status, learner.setting.parameters.memory
-    remembered = space if isinstance(space, Remembered) else None
+    remembered = space if isinstance(space, HistorySpace) else None
     steps = learner.episode()[1][1 - TOLD :][: now["t"]]
     states = np.append(steps["s"], now["s"])
     seen = learner.state.histories[states, -1] if remembered else states
@@ -119,7 +119,7 @@ def _mind(learner: Learner, looks: Looks) -> Mind:
     story = Story(
         begin=now["t"] - len(steps),
         sightings=list(map(looks.sighting, actions, [0, *steps["r"]], seen.tolist())),
-        slot=now["slot"],
+        slot=now["true_state"],
     )
     sights = int((remembered.base if remembered else space).acting.sum())
     limit = remembered.limit if remembered else None

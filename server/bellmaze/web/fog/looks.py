@@ -4,7 +4,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from bellmaze.algorithms.exhibits import float32s
+from bellmaze.algorithms.display.exhibits import float32s
 from bellmaze.web.fog.replies import Sighting
 from bellmaze.world.model import Model
 from bellmaze.world.sight import NOTHING

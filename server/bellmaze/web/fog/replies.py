@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from bellmaze.algorithms.exhibits import Bytes, Float32s
+from bellmaze.algorithms.display.exhibits import Bytes, Float32s
 from bellmaze.fog.bayes import BayesUpdate
 from bellmaze.runs.view.fog import FogTab
 

@@ -6,19 +6,19 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel
 
-from bellmaze.algorithms.core.explanation import Explanation
-from bellmaze.algorithms.exhibits import float32s
+from bellmaze.algorithms.display.exhibits import float32s
+from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.errors import InputError
 from bellmaze.formats import read
 from bellmaze.homework.grading import Grader
 from bellmaze.homework.marking import Estimate, truth_of
 from bellmaze.homework.messages import Hello, Orders, Snapshot
-from bellmaze.homework.numbering import performed
 from bellmaze.runs.truth import Truth
 from bellmaze.runs.view import View
 from bellmaze.web import replies, views
 from bellmaze.web.session import world_text
 from bellmaze.world.model import Flags, Floats, Model
+from bellmaze.world.numbering import performed
 from bellmaze.world.tables import uniform
 
 ERROR = replies.LayerName(

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StrictFloat, StrictStr
 
-from bellmaze.algorithms.exhibits import Bytes
+from bellmaze.algorithms.display.exhibits import Bytes
 from bellmaze.errors import Document
 from bellmaze.lessons.card import Card, Name
 

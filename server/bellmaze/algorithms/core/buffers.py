@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from bellmaze.algorithms.core import agent as life
 from bellmaze.algorithms.core.agent import Agent
-from bellmaze.algorithms.core.chance import seeded
 from bellmaze.algorithms.core.histories import indexed
-from bellmaze.algorithms.core.memory import FIRST_ROWS, Remembered
+from bellmaze.algorithms.core.memory import FIRST_ROWS, HistorySpace
+from bellmaze.algorithms.core.rng import seeded
 from bellmaze.algorithms.core.space import Space
 from bellmaze.world.model import Ints
 
@@ -43,7 +43,7 @@ def by_state(base: Space, histories: Ints, lookup: Ints) -> dict[str, Any]:
     return counts | {"met_at": met_at, "histories": histories, "lookup": lookup, "latest": latest}
 
 
-def with_more_rows(agent: Agent, space: Remembered) -> Agent:
+def with_more_rows(agent: Agent, space: HistorySpace) -> Agent:
     fresh = by_state(space.base, *indexed(agent.histories[: space.count], space.larger()))
     for name in "visits", "surprise", "met_at", "latest":
         fresh[name] = overlaid(getattr(agent, name), fresh[name])
@@ -53,13 +53,13 @@ def with_more_rows(agent: Agent, space: Remembered) -> Agent:
 def with_room_for_episodes(agent: Agent) -> tuple[Agent, int]:
     """Grows the record of episodes and the learning curve. Also tells how many more episodes fit."""
     episodes, point = int(agent.status[0]["episodes"]), int(agent.status[0]["point"])
-    if episodes == len(agent.history) < life.KEPT_EPISODES:
-        agent = agent._replace(history=grown(agent.history, 2 * episodes))
+    if episodes == len(agent.episode_log) < life.KEPT_EPISODES:
+        agent = agent._replace(episode_log=grown(agent.episode_log, 2 * episodes))
     if point == len(agent.curve):
         agent = agent._replace(curve=grown(agent.curve, point + 512))
     curve_room = 1 + (len(agent.curve) - point - 1) * max(1, episodes // life.CURVE_DETAIL)
-    wraps = len(agent.history) >= life.KEPT_EPISODES
-    return agent, curve_room if wraps else min(curve_room, len(agent.history) - episodes)
+    wraps = len(agent.episode_log) >= life.KEPT_EPISODES
+    return agent, curve_room if wraps else min(curve_room, len(agent.episode_log) - episodes)
 
 
 def overlaid(old: NDArray[Any], fresh: NDArray[Any]) -> NDArray[Any]:

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from bellmaze.notation import number
+
 # A term and the cell that it came from share a colour. Further next states take next1, next2 and so on.
 OLD, REWARD, NEXT = "old", "reward", "next"
 # Cells that a step changed besides: through their traces, or by planning.
@@ -75,21 +77,6 @@ class Explanation(BaseModel):
             if mark.slot not in taken:
                 taken.add(mark.slot)
                 self.marks.append(mark)
-
-
-def number(x: float) -> str:
-    """At most two decimals from 1 up, three significant digits below, and a real minus sign."""
-    size = abs(x)
-    if size == 0 or 1 <= size < 1e7:
-        text = f"{size:.2f}".rstrip("0").rstrip(".")
-    else:
-        text = f"{size:.3g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
-    return ("−" if x < 0 else "") + text.replace("-", "−").replace("inf", "∞")
-
-
-def factor(x: float) -> str:
-    """A parameter or a chance, whose later digits matter: γ = 0.9999 is not 1."""
-    return f"{x:.6g}" if x == round(x, 6) else number(x)
 
 
 def coloured(colour: str, content: str | float) -> Term:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmaze.algorithms.core.agent import Records, record
-from bellmaze.algorithms.core.chance import PLANNING, Streams, below, natural, random
+from bellmaze.algorithms.core.rng import PLANNING, Streams, below, natural, random
 from bellmaze.algorithms.hidden_state.beliefs import Forecast, condition, foresee, span
 from bellmaze.algorithms.hidden_state.signals import START, Signals
 from bellmaze.jit import inline, kernel

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from bellmaze.algorithms.core.explanation import number
-from bellmaze.homework import looks
-from bellmaze.homework.sketch import Sketch, sketch
+from bellmaze.notation import number
+from bellmaze.world.drawing import looks
+from bellmaze.world.drawing.sketch import Sketch
 from bellmaze.world.maze import OFFSETS
 
 try:
@@ -36,8 +36,7 @@ def png(figure: matplotlib.figure.Figure) -> bytes:
     return output.getvalue()
 
 
-def figure_of(subject: object) -> Figure:
-    drawn = sketch(subject)
+def figure_of(drawn: Sketch) -> Figure:
     rows, columns = drawn.model.shape or (7, 8)
     cell = min(0.8, 8 / columns, 6 / rows)
     widths = [max(4.5, cell * columns + 1.4), *([4] if drawn.returns else [])]

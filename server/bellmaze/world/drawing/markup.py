@@ -5,11 +5,9 @@ from html import escape
 from itertools import compress
 from typing import TYPE_CHECKING
 
-from bellmaze.algorithms.core.explanation import number
-from bellmaze.drawable import Tabulated
-from bellmaze.homework.looks import ARROWS
-from bellmaze.homework.sketch import sketch
-from bellmaze.world.world import World
+from bellmaze.notation import number
+from bellmaze.world.drawing.looks import ARROWS
+from bellmaze.world.drawing.sketch import Sketch
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,21 +17,21 @@ CELL = "text-align:center;min-width:2.6em;height:2.6em;padding:2px 4px;border:1p
 
 
 def image(figure: "Figure", description: str) -> str:
-    from bellmaze.homework.figures import png
+    from bellmaze.world.drawing.figures import png
 
     data = base64.b64encode(png(figure)).decode()
     return f'<img src="data:image/png;base64,{data}" alt="{escape(description)}">'
 
 
-def plain(subject: object) -> str:
-    """A table of coloured cells, for where there is no matplotlib."""
-    words = f"<pre>{escape(repr(subject))}</pre>"
-    if not isinstance(subject, World | Tabulated):
-        return words
-    drawn = sketch(subject)
+def preformatted(text: str) -> str:
+    return f"<pre>{escape(text)}</pre>"
+
+
+def table(drawn: Sketch) -> str | None:
+    """A table of coloured cells, for where there is no matplotlib. None if the world is too large."""
     model, colours, letters, arrows = drawn.model, drawn.colours(), drawn.letters(), drawn.arrows()
     if model.n_slots > (MOST_CELLS + 1 if model.shape else MOST_STATES):
-        return words
+        return None
 
     def cell(s: int) -> str:
         lines = [letters[s]]

@@ -1,7 +1,9 @@
 """Explaining an update toward a return G of many steps, which runs up to the last step made."""
 
-from bellmaze.algorithms.core.agent import CUT, TERMINAL, Records
-from bellmaze.algorithms.core.explanation import (
+from bellmaze.algorithms.core.agent import TERMINATED, TRUNCATED, Records
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.display.explanation import (
     NEXT,
     OLD,
     REWARD,
@@ -11,20 +13,17 @@ from bellmaze.algorithms.core.explanation import (
     Sum,
     Term,
     coloured,
-    factor,
-    number,
     terms,
 )
-from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.parameters import Record
-from bellmaze.algorithms.core.temporal import MARKED, arrival, choice_of, explain_move, result, root
+from bellmaze.algorithms.display.one_step import MARKED, arrival, choice_of, explain_move, result, root
+from bellmaze.notation import factor, number
 
 HEAD, TAIL = 4, 2  # the steps that are shown of a long return
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def explain_return(learner: Learner, index: int, gather: str = "") -> Explanation:
-    update, (begin, episode) = learner.state.journal[index], learner.episode()
+    update, (begin, episode) = learner.state.updates[index], learner.episode()
     steps = episode[update["t"] - begin :]
     first, last, G = steps[0], steps[-1], update["target"]
     explanation = explain_move(learner, update, [coloured(REWARD, "G")], [coloured(REWARD, G)])
@@ -32,17 +31,17 @@ def explain_return(learner: Learner, index: int, gather: str = "") -> Explanatio
 
     start = f"{explanation.action} in {explanation.state}" if explanation.action else explanation.state
     span = f"{len(steps):,} step{'s' * (len(steps) > 1)}"
-    ending = {TERMINAL: " to the end", CUT: " to the cut and the estimate there"}
+    ending = {TERMINATED: " to the end", TRUNCATED: " to the cut and the estimate there"}
     explanation.text = (
         f"From {start}, {span}{ending.get(last['end'], ' and the estimate after that')} "
         f"gave the return G = {number(G)}, so its value becomes {result(explanation)}."
     )
     explanation.choice = choice_of(first)
     explanation.marks = [
-        Mark(slot=first["slot"], colour=OLD, label="s"),
-        Mark(slot=last["slot_next"], colour=NEXT, label="end" if last["end"] == TERMINAL else "s′"),
+        Mark(slot=first["true_state"], colour=OLD, label="s"),
+        Mark(slot=last["true_state_next"], colour=NEXT, label="end" if last["end"] == TERMINATED else "s′"),
     ]
-    explanation.mark(Mark(slot=slot, colour=REWARD) for slot in steps["slot"][:MARKED].tolist())
+    explanation.mark(Mark(slot=slot, colour=REWARD) for slot in steps["true_state"][:MARKED].tolist())
     explanation.backup = root(
         learner, update, first["a"], _chain(learner, steps, arrival(learner, update, gather))
     )
@@ -57,7 +56,7 @@ def _shown(length: int) -> list[int | None]:
 
 
 def _term_by_term(learner: Learner, update: Record, steps: Records) -> list[Term]:
-    gamma = learner.then.model.gamma
+    gamma = learner.last_setting.model.gamma
 
     def weight(k: int) -> str:
         if k == 0 or gamma == 1:
@@ -67,7 +66,7 @@ def _term_by_term(learner: Learner, update: Record, steps: Records) -> list[Term
     parts: list[str | Term] = []
     for k in _shown(len(steps)):
         parts += [" + …"] if k is None else [weight(k), coloured(REWARD, steps[k]["r"])]
-    if steps[-1]["end"] != TERMINAL:
+    if steps[-1]["end"] != TERMINATED:
         parts += [weight(len(steps)), coloured(NEXT, update["ahead"])]
     return terms(*parts[1:])
 
@@ -79,7 +78,9 @@ def _chain(learner: Learner, steps: Records, foot: Node) -> Node:
         if k is None:
             node = Node(kind="gap", label=f"{len(steps) - HEAD - TAIL:,} steps", children=[node])
         else:
-            action = Node(kind="action", label=learner.then.model.actions[steps[k]["a"]], children=[node])
-            state, paid = learner.then.space.name(steps[k]["s"]), number(steps[k - 1]["r"])
+            action = Node(
+                kind="action", label=learner.last_setting.model.actions[steps[k]["a"]], children=[node]
+            )
+            state, paid = learner.last_setting.space.name(steps[k]["s"]), number(steps[k - 1]["r"])
             node = Node(kind="state", label=state, colour=REWARD, edge=paid, children=[action])
     return node

@@ -1,6 +1,7 @@
 """Explaining a planner's backup: each action's sum over its outcomes, and how the sums were combined."""
 
-from bellmaze.algorithms.core.explanation import (
+from bellmaze.algorithms.core.planner import Planner
+from bellmaze.algorithms.display.explanation import (
     NEXT,
     OLD,
     REWARD,
@@ -10,12 +11,10 @@ from bellmaze.algorithms.core.explanation import (
     Sum,
     Term,
     coloured,
-    factor,
-    number,
     spoken,
     terms,
 )
-from bellmaze.algorithms.core.planner import Planner
+from bellmaze.notation import factor, number
 
 SHOWN_OUTCOMES = 6
 INNER = terms("Σ p [", coloured(REWARD, "r"), " + γ ", coloured(NEXT, "V(s′)"), "]")
@@ -23,7 +22,12 @@ INNER = terms("Σ p [", coloured(REWARD, "r"), " + γ ", coloured(NEXT, "V(s′)
 
 def explain_backup(planner: Planner, *, greedy: bool) -> Explanation:
     """The last backup: the highest of the actions' sums, or their mean under the policy."""
-    model, now, q, weights = planner.then.model, planner.status, planner.state.q, planner.state.weights
+    model, now, q, weights = (
+        planner.last_setting.model,
+        planner.status,
+        planner.state.q,
+        planner.state.weights,
+    )
     s, before = int(now["last"]), float(now["before"])
     after, state = float(planner.tables.V[s]), model.name(s)
     source = planner.tables.V if now["in_place"] else planner.tables.V_old

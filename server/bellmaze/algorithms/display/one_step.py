@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bellmaze.algorithms.core.agent import CUT, TERMINAL
-from bellmaze.algorithms.core.explanation import (
+from bellmaze.algorithms.core.agent import TERMINATED, TRUNCATED
+from bellmaze.algorithms.core.learner import Learner
+from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.display.explanation import (
     NEXT,
     OLD,
     REWARD,
@@ -15,20 +17,17 @@ from bellmaze.algorithms.core.explanation import (
     Node,
     Term,
     coloured,
-    factor,
-    number,
     spoken,
     terms,
 )
-from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.parameters import Record
+from bellmaze.notation import factor, number
 from bellmaze.world.model import Flags
 
 HOW = ("exploited", "explored", "policy", "given")
 MARKED = 60  # the most cells of one kind that an explanation outlines
 REMARKS = {
-    TERMINAL: ", with nothing ahead as the episode is over",
-    CUT: ", as the step limit cuts the episode",
+    TERMINATED: ", with nothing ahead as the episode is over",
+    TRUNCATED: ", as the step limit cuts the episode",
 }
 
 
@@ -36,10 +35,10 @@ def explain_one_step(
     learner: Learner, index: int, ahead: str, gather: str = "", *, table: str = "", trace: float | None = None
 ) -> Explanation:
     """`ahead` is the symbol of the estimate in the target. `gather` says how it combines the next actions."""
-    update, step = learner.state.journal[index], last_step(learner)
+    update, step = learner.state.updates[index], last_step(learner)
     rule, numbers = one_step_rule(ahead), one_step_numbers(learner, update)
     explanation = explain_move(learner, update, rule, numbers, table=table, trace=trace)
-    state, action = explanation.state, learner.then.model.actions[step["a"]]
+    state, action = explanation.state, learner.last_setting.model.actions[step["a"]]
     doing = f"Taking {action} in {state}" if update["a"] >= 0 else f"Leaving {state} by {action}"
     explanation.text = (
         f"{doing} turned out {verdict(update)}{REMARKS.get(step['end'], '')}, "
@@ -63,13 +62,13 @@ def explain_move(
     of_action = update["a"] >= 0
     entry = coloured(OLD, f"{table or 'Q'}(s,a)" if of_action else "V(s)")
     old, alpha = coloured(OLD, update["before"]), update["alpha"] / (trace or 1)
-    is_mean = getattr(learner.then.parameters, "alpha", alpha) is None
+    is_mean = getattr(learner.last_setting.parameters, "alpha", alpha) is None
     rate = ("1/N", f"1/{round(1 / alpha)}") if is_mean else ("α", factor(round(alpha, 15)))
     if trace:
         rate = f"{rate[0]} z", f"{rate[1]} × {factor(trace)}"
     return Explanation(
-        state=learner.then.space.name(update["s"]),
-        action=learner.then.model.actions[update["a"]] if of_action else None,
+        state=learner.last_setting.space.name(update["s"]),
+        action=learner.last_setting.model.actions[update["a"]] if of_action else None,
         before=update["before"],
         target=update["target"],
         after=learner.after(update),
@@ -84,9 +83,9 @@ def explain_waiting(learner: Learner, reason: str) -> Explanation:
     """A step that held no update. `reason` ends the sentence that tells what happened."""
     if learner.status["last_t"] < 0:
         return Learner.explain_idle(learner)
-    step, model, space = last_step(learner), learner.then.model, learner.then.space
+    step, model, space = last_step(learner), learner.last_setting.model, learner.last_setting.space
     state, action = space.name(step["s"]), model.actions[step["a"]]
-    reached = model.name(step["slot_next"]) if step["end"] == TERMINAL else space.name(step["s_next"])
+    reached = model.name(step["true_state_next"]) if step["end"] == TERMINATED else space.name(step["s_next"])
     return Explanation(
         state=state,
         action=action,
@@ -98,7 +97,7 @@ def explain_waiting(learner: Learner, reason: str) -> Explanation:
 
 
 def last_step(learner: Learner) -> Record:
-    return learner.state.trail[learner.status["last_t"] % len(learner.state.trail)]
+    return learner.state.trajectory[learner.status["last_t"] % len(learner.state.trajectory)]
 
 
 def one_step_rule(ahead: str) -> list[Term]:
@@ -110,7 +109,7 @@ def one_step_numbers(learner: Learner, update: Record) -> list[Term]:
 
 
 def discounted(learner: Learner, update: Record) -> list[Term]:
-    return terms(f" + {factor(learner.then.model.gamma)} × ", coloured(NEXT, update["ahead"]))
+    return terms(f" + {factor(learner.last_setting.model.gamma)} × ", coloured(NEXT, update["ahead"]))
 
 
 def choice_of(step: Record) -> Choice:
@@ -119,14 +118,14 @@ def choice_of(step: Record) -> Choice:
 
 def marks_of(step: Record) -> list[Mark]:
     return [
-        Mark(slot=step["slot"], colour=OLD, label="s"),
-        Mark(slot=step["slot_next"], colour=NEXT, label="s′"),
+        Mark(slot=step["true_state"], colour=OLD, label="s"),
+        Mark(slot=step["true_state_next"], colour=NEXT, label="s′"),
     ]
 
 
 def root(learner: Learner, update: Record, a: int, below: Node) -> Node:
     """The top of a backup diagram: the updated entry, left by action `a`."""
-    state, action = learner.then.space.name(update["s"]), learner.then.model.actions[a]
+    state, action = learner.last_setting.space.name(update["s"]), learner.last_setting.model.actions[a]
     if update["a"] >= 0:
         return Node(kind="action", label=f"{state} {action}", colour=OLD, children=[below])
     return Node(
@@ -136,10 +135,12 @@ def root(learner: Learner, update: Record, a: int, below: Node) -> Node:
 
 def arrival(learner: Learner, update: Record, gather: str) -> Node:
     """The foot of a backup diagram: where the last step led."""
-    step, model = last_step(learner), learner.then.model
-    if step["end"] == TERMINAL:
-        return Node(kind="terminal", label=model.name(step["slot_next"]), colour=NEXT, edge=number(step["r"]))
-    return fork(learner, update, step["r"], model.allowed[step["slot_next"]], gather)
+    step, model = last_step(learner), learner.last_setting.model
+    if step["end"] == TERMINATED:
+        return Node(
+            kind="terminal", label=model.name(step["true_state_next"]), colour=NEXT, edge=number(step["r"])
+        )
+    return fork(learner, update, step["r"], model.allowed[step["true_state_next"]], gather)
 
 
 def fork(learner: Learner, update: Record, r: float, offered: Flags, gather: str) -> Node:
@@ -151,11 +152,13 @@ def fork(learner: Learner, update: Record, r: float, offered: Flags, gather: str
 def branching(learner: Learner, s: int, r: float, onward: Iterable[int], gather: str) -> Node:
     return Node(
         kind="state",
-        label=learner.then.space.name(s),
+        label=learner.last_setting.space.name(s),
         colour=NEXT,
         edge=number(r),
         gather=gather,
-        children=[Node(kind="action", label=learner.then.model.actions[a], colour=NEXT) for a in onward],
+        children=[
+            Node(kind="action", label=learner.last_setting.model.actions[a], colour=NEXT) for a in onward
+        ],
     )
 
 
