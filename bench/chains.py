@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from bellmaze.runs.view import View
-from bellmaze.web.chains.lens import ChainsLens
+from bellmaze.web.chains.page import ChainsPage
 from bellmaze.web.replies import encode
 from bellmaze.web.session import Session
 from bench.common import Row, best_times, random_maze
@@ -24,15 +24,15 @@ VIEWS = {
 
 def time_view(session: Session, fields: dict[str, Any], changing: str, first: int) -> list[float]:
     """Seconds to open the view with nothing kept, and to follow one change in it."""
-    kept, values = ChainsLens(session), count(first)
+    kept, values = ChainsPage(session), count(first)
 
-    def look(lens: ChainsLens, value: int) -> None:
+    def look(page: ChainsPage, value: int) -> None:
         session.view = View.read({"page": "chains", "chains": fields | {changing: value}})
-        reply = lens.look()
+        reply = page.render()
         assert reply
         encode(reply)
 
-    return best_times(lambda: look(ChainsLens(session), first), lambda: look(kept, next(values)), repeats=3)
+    return best_times(lambda: look(ChainsPage(session), first), lambda: look(kept, next(values)), repeats=3)
 
 
 def measure() -> Iterator[Row]:

@@ -1,12 +1,12 @@
 """Long work ends at its next report once its job is called off, and can be done afterwards."""
 
 import pytest
+from tests.chains.test_lens import viewer
 
 import bellmaze
 from bellmaze.chains import markov
 from bellmaze.formats import read
 from bellmaze.progress import Job, Stopped
-from tests.chains.test_lens import viewer
 from tests.formats.test_pomdp import TIGER
 
 LAKE = {"rows": ["S..", ".H.", "..G"], "tiles": {"H": {"terminal": True}}, "slip": 0.2, "step_reward": 0}

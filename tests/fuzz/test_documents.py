@@ -14,7 +14,7 @@ from bellmaze.formats import FORMATS, read
 from bellmaze.runs.timeline import complete
 from bellmaze.web.frames import Framer
 from bellmaze.web.session import Session
-from bellmaze.web.studies.attending import _accept, _progress
+from bellmaze.web.studies.connection import _accept, _progress
 from tests.fuzz import inputs
 from tests.fuzz.test_sessions import show
 

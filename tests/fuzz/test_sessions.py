@@ -73,10 +73,10 @@ def show(framer):
             complete(work or iter(()))
     session.replay = session.motion = None
     if session.view.chart in ("error", "value"):
-        complete(islice(session.judge.sampling(session.view.chart), 8))
+        complete(islice(session.monitor.sampling(session.view.chart), 8))
     for index in range(len(session.timeline.boards)):
-        if session.judge.truth(index).outlook is None:
-            session.judge.truth(index).survey()
+        if session.monitor.evaluator(index).reference is None:
+            session.monitor.evaluator(index).solve_reference()
     frame = framer.frame(0)
     assert replies.encode(frame)
     for board in frame.boards:

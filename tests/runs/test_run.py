@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import bellmaze
 from bellmaze import InputError, Run
 from bellmaze.runs import checkpoints, exports
-from bellmaze.runs.remarks import remarks, yardstick
+from bellmaze.runs.diagnostics import diagnose, error_caption
 from bellmaze.runs.timeline import complete
 
 ROOM = {"rows": ["S...", "....", "...G"], "slip": 0.1}
@@ -123,7 +123,7 @@ def test_each_method_is_judged_against_what_it_estimates():
     assert Run({"rows": ["SG"]}, "q-learning").score()["rms_error"] == pytest.approx(
         ((100 + 3 * 64) / 4) ** 0.5
     )
-    assert "ε = 0.1 keeps it away" in yardstick(Run("cliff", "sarsa").timeline.boards[0])
+    assert "ε = 0.1 keeps it away" in error_caption(Run("cliff", "sarsa").timeline.boards[0])
 
 
 def test_running_until_a_goal_stops_there():
@@ -147,10 +147,10 @@ def test_waiting_for_ever_is_not_optimal_just_because_it_ties():
 
 def test_the_error_curve_is_that_of_the_past_and_follows_an_edit():
     run = Run(ROOM, "q-learning").advance(steps=2000)
-    complete(run.judge.sampling("error"))
+    complete(run.monitor.sampling("error"))
     run.seek(500).edit(alpha=0.05).advance(steps=1000)
-    complete(run.judge.sampling("error"))
-    samples = run.judge.samples("error")
+    complete(run.monitor.sampling("error"))
+    samples = run.monitor.samples("error")
     assert samples[-1].step > 1400
     for step, (error,) in samples[::9]:
         assert error == run.seek(step).score()["rms_error"]
@@ -159,7 +159,7 @@ def test_the_error_curve_is_that_of_the_past_and_follows_an_edit():
 def test_the_gap_of_value_iteration_at_gamma_1_is_explained():
     states = {"a": {"wait": [[1, "a", 0]], "go": [[1, "b", 1]]}, "b": {"go": [[1, "end", -2]]}, "end": {}}
     run = Run({"states": states, "start": "a", "gamma": 1}, "value-iteration").advance(sweeps=50)
-    (note,) = remarks(run.timeline.boards[0], run.judge.truth(0))
+    (note,) = diagnose(run.timeline.boards[0], run.monitor.evaluator(0))
     assert "settled on 1 in a, where the exact value is 0" in note.text
 
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from bellmaze import progress
-from bellmaze.runs import truth
+from bellmaze.runs import evaluator
 from bellmaze.web import api
 from tests.web.conftest import Line
 
@@ -26,7 +26,7 @@ def endless(monkeypatch):
         finally:
             work.ended.set()
 
-    monkeypatch.setattr(truth, "solve_model", toil)
+    monkeypatch.setattr(evaluator, "solve_model", toil)
     monkeypatch.setattr(api, "read", toil)
     return work
 

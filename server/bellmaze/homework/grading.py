@@ -12,12 +12,12 @@ from pydantic import Field
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.exact import Solution, evaluate_model
 from bellmaze.homework.environment import world_of
-from bellmaze.homework.marking import Estimate, gaps, truth_of
+from bellmaze.homework.marking import Estimate, evaluator_of, gaps
 from bellmaze.homework.mistakes import TURNS, Mistake, other_answers, other_orders
 from bellmaze.homework.numbering import Numbering, numberings, ordered_actions
 from bellmaze.homework.tables import KINDS, Kind, readings
 from bellmaze.notation import number
-from bellmaze.runs.truth import Truth, reachable
+from bellmaze.runs.evaluator import Evaluator, reachable
 from bellmaze.world.document import Numeric
 from bellmaze.world.drawing.looks import reach
 from bellmaze.world.model import Floats
@@ -106,8 +106,8 @@ def check(
         raise InputError("following: it goes with values or q. A policy is checked against the best actions")
     loaded, by_cell = world_of(world, gamma)
     known, order = numberings(loaded, loaded.model, by_cell=by_cell), ordered_actions(loaded.model, actions)
-    truth = truth_of(loaded.model, read_following(following, loaded, known, order))
-    grader = Grader(loaded, truth, given[0][0], _Options.read({"tolerance": tolerance}).tolerance)
+    evaluator = evaluator_of(loaded.model, read_following(following, loaded, known, order))
+    grader = Grader(loaded, evaluator, given[0][0], _Options.read({"tolerance": tolerance}).tolerance)
     return grader.grade(given[0][1], known, order)
 
 
@@ -126,9 +126,11 @@ def read_following(policy: object, world: World, known: list[Numbering], order: 
 
 
 class Grader:
-    def __init__(self, world: World, truth: Truth, kind: Kind, tolerance: float | None = None) -> None:
-        self.world, self.truth, self.model, self.kind = world, truth, truth.model, kind
-        scale = reach(truth.target.q if kind == "q" else truth.target.values)
+    def __init__(
+        self, world: World, evaluator: Evaluator, kind: Kind, tolerance: float | None = None
+    ) -> None:
+        self.world, self.evaluator, self.model, self.kind = world, evaluator, evaluator.model, kind
+        scale = reach(evaluator.target.q if kind == "q" else evaluator.target.values)
         self.tolerance = min(0.01, scale / 100) if tolerance is None else tolerance
         self.relative = MILLIONTH if tolerance is None and scale * MILLIONTH > self.tolerance else 0.0
 
@@ -150,19 +152,19 @@ class Grader:
 
     def diagnose(self, reading: Floats) -> Mistake | None:
         """The first mistake that explains all that is wrong."""
-        wrong = self._errors(reading, self.truth.target) > 0
+        wrong = self._errors(reading, self.evaluator.target) > 0
         if not wrong.any():
             return None
         if not wrong[reachable(self.model, self.model.allowed)].any():
             text = "Only states that cannot be reached from the start are off. A learner never sees those."
             return Mistake("unreachable", text)
-        for mistake, answer in other_answers(self.world, self.kind, reading, self.truth.setting.policy):
+        for mistake, answer in other_answers(self.world, self.kind, reading, self.evaluator.setting.policy):
             if not self._errors(reading, answer).any():
                 return mistake
         return None
 
     def report(self, reading: Floats, mistake: Mistake | None) -> Report:
-        model, errors = self.model, self._errors(reading, self.truth.target)
+        model, errors = self.model, self._errors(reading, self.evaluator.target)
         wrong = np.argsort(-errors, kind="stable")[: np.count_nonzero(errors)].tolist()
         estimate = Estimate(model, {self.kind: reading})
         return Report(
@@ -172,12 +174,12 @@ class Grader:
             [self._fault(reading, s, float(errors[s])) for s in wrong[:LISTED]],
             self.tolerance,
             self.relative,
-            None if self.truth.predicts else self.truth.is_optimal(estimate.board),
+            None if self.evaluator.predicts else self.evaluator.is_optimal(estimate.board),
             mistake,
         )
 
     def _count(self, reading: Floats) -> int:
-        return int(np.count_nonzero(self._errors(reading, self.truth.target)))
+        return int(np.count_nonzero(self._errors(reading, self.evaluator.target)))
 
     def _errors(self, reading: Floats, exact: Solution) -> Floats:
         """[S] 0 where the table is right."""
@@ -197,7 +199,7 @@ class Grader:
         return np.where(errors > np.maximum(self.tolerance, self.relative * sizes), errors, 0)
 
     def _fault(self, reading: Floats, s: int, error: float) -> Fault:
-        exact, state, actions = self.truth.target, self.model.name(s), np.array(self.model.actions)
+        exact, state, actions = self.evaluator.target, self.model.name(s), np.array(self.model.actions)
         if self.kind == "policy":
             best, astray = actions[exact.policy[s] > 0], actions[(reading[s] > 0) & (exact.policy[s] == 0)]
             if len(astray):

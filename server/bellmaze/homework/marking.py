@@ -8,16 +8,16 @@ from bellmaze.algorithms.core.algorithm import Algorithm, Setting, greedy
 from bellmaze.algorithms.core.space import states
 from bellmaze.exact import action_values
 from bellmaze.homework.tables import Kind
-from bellmaze.runs.truth import Truth
+from bellmaze.runs.evaluator import Evaluator
 from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Flags, Floats, Model
 
 Tables = dict[Kind, Floats]  # by slot, NaN where the student says nothing
 
 
-def truth_of(model: Model, following: Floats | None) -> Truth:
+def evaluator_of(model: Model, following: Floats | None) -> Evaluator:
     """The optimal values, or those of the policy `following`."""
-    return Truth(Setting(model, states(model), None, None, following), following is not None)
+    return Evaluator(Setting(model, states(model), None, None, following), following is not None)
 
 
 def gaps(estimate: Floats, exact: Floats) -> Floats:
@@ -28,7 +28,7 @@ def gaps(estimate: Floats, exact: Floats) -> Floats:
 
 
 class Estimate:
-    """What follows from the tables that were handed over. `Truth` judges it as it does an algorithm."""
+    """What follows from the tables that were handed over. `Evaluator` judges it as it does an algorithm."""
 
     unit = "episode"
 

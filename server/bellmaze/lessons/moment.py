@@ -15,10 +15,10 @@ from bellmaze.chains.markov import Chain, always
 from bellmaze.errors import InputError
 from bellmaze.fog.walk import Walk
 from bellmaze.progress import report
+from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.experiment import Experiment
-from bellmaze.runs.judge import Judge
+from bellmaze.runs.monitor import Monitor
 from bellmaze.runs.timeline import Timeline
-from bellmaze.runs.truth import Truth
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy, uniform
 
@@ -47,7 +47,7 @@ class Moment:
     def __init__(self, recipe: Experiment) -> None:
         self.clock = Clock()
         self.timeline = Timeline(recipe)
-        self.judge = Judge(self.timeline)
+        self.monitor = Monitor(self.timeline)
         self.view, self.update = recipe.view, recipe.update
         self.index = min(self.view.board, len(self.timeline.boards) - 1)
         self.advance(recipe.step)
@@ -77,8 +77,8 @@ class Moment:
         return self.board_as(Learner, "plans with the model, so it has no episodes")  # type: ignore[type-abstract]
 
     @property
-    def truth(self) -> Truth:
-        return self.judge.truth(self.index)
+    def evaluator(self) -> Evaluator:
+        return self.monitor.evaluator(self.index)
 
     @property
     def model(self) -> Model:
@@ -106,11 +106,11 @@ class Moment:
         elif source == "random":
             policy = uniform(model.allowed)
         elif source != "run":
-            policy = self.truth.optimum.policy
+            policy = self.evaluator.optimum.policy
         elif chains and not self.board.predicts:
-            policy = self.truth.policy_of(self.board)
+            policy = self.evaluator.policy_of(self.board)
         else:
-            policy = self.truth.behaviour_of(self.board)
+            policy = self.evaluator.behaviour_of(self.board)
         fixed = view.chains.action
         return always(model, fixed, policy) if chains and fixed in model.actions else policy
 

@@ -16,7 +16,7 @@ from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.formats import load
 from bellmaze.runs.experiment import MAX_BYTES, Experiment, Json, parse_experiment, parse_link
-from bellmaze.runs.judge import Judge, Until
+from bellmaze.runs.monitor import Monitor, Until
 from bellmaze.runs.timeline import Timeline, Work, complete
 from bellmaze.world.document import Count
 from bellmaze.world.drawing.sketch import Sketch
@@ -56,7 +56,7 @@ class Run(Tabulated):
         self._open(Timeline(Experiment.read({"world": {}} | recipe | company), loaded))
 
     def _open(self, timeline: Timeline) -> None:
-        self.timeline, self.judge = timeline, Judge(timeline)
+        self.timeline, self.monitor = timeline, Monitor(timeline)
 
     def __getstate__(self) -> Timeline:
         return self.timeline
@@ -105,7 +105,7 @@ class Run(Tabulated):
             )
         steps = 1 if steps is None and rounds is None else counts.steps
         until = {"steps": steps, "rounds": rounds, "optimal": until_optimal, "error": until_error}
-        return self.judge.running(Until.read(until))
+        return self.monitor.running(Until.read(until))
 
     def seek(self, step: int) -> "Run":
         """Exactly as it was, or will be, after `step` steps."""
@@ -135,12 +135,12 @@ class Run(Tabulated):
     def score(self, *, board: int = 0) -> dict[str, Any]:
         """How the estimate stands against the exact answer."""
         algorithm = self._board(board)
-        truth = self.judge.truth(board)
+        evaluator = self.monitor.evaluator(board)
         return {
-            "rms_error": plain_number(truth.rms_error(algorithm)),
-            "greedy_value": plain_number(truth.greedy_value(algorithm)),
-            "optimal_value": plain_number(truth.optimum.start_value),
-            "optimal": truth.is_optimal(algorithm),
+            "rms_error": plain_number(evaluator.rms_error(algorithm)),
+            "greedy_value": plain_number(evaluator.greedy_value(algorithm)),
+            "optimal_value": plain_number(evaluator.optimum.start_value),
+            "optimal": evaluator.is_optimal(algorithm),
         }
 
     def to_dict(self, *, board: int = 0) -> dict[str, Any]:
@@ -158,17 +158,17 @@ class Run(Tabulated):
         return f"<Run {self.timeline.recipe.algorithm} on {self.world.name!r} at step {self.steps:,}>"
 
     def _sketch(self) -> Sketch:
-        board, truth = self.timeline.boards[0], self.judge.truth(0)
-        tables = {"values": truth.by_slot(board.values()), "policy": truth.policy_of(board)}
+        board, evaluator = self.timeline.boards[0], self.monitor.evaluator(0)
+        tables = {"values": evaluator.by_slot(board.values()), "policy": evaluator.policy_of(board)}
         if (q := board.q()) is not None:
-            tables["q"] = truth.by_slot(q)
+            tables["q"] = evaluator.by_slot(q)
         return Sketch(
             f"{self.world.name}: {board.title} after {self.steps:,} steps",
-            truth.model,
+            evaluator.model,
             self.world.maze,
             self.timeline.stage.layout if board.unit == "episode" else 0,
             tables,
-            truth.by_slot(board.touched()),
+            evaluator.by_slot(board.touched()),
             board.finished_episodes()["total"].tolist() if isinstance(board, Learner) else [],
         )
 

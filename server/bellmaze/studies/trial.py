@@ -7,21 +7,21 @@ import numpy as np
 
 from bellmaze.algorithms.core.algorithm import NEVER
 from bellmaze.algorithms.core.learner import Learner
+from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.timeline import SLICE, TAPE
-from bellmaze.runs.truth import Truth
 from bellmaze.studies.logs import EpisodeLog, RewardLog
 from bellmaze.studies.plan import Plan
 from bellmaze.studies.variants import Variant
 from bellmaze.world.model import Floats
 
-JUDGEMENTS = {"error": Truth.rms_error, "value": Truth.greedy_value, "optimal": Truth.is_optimal}
+JUDGEMENTS = {"error": Evaluator.rms_error, "value": Evaluator.greedy_value, "optimal": Evaluator.is_optimal}
 
 
 class Trial:
     def __init__(self, plan: Plan, variant: Variant, seed: int) -> None:
         self.plan, self.variant = plan, variant
-        self.truth = variant.truth(0)
-        self.board = variant.kind(self.truth.setting, seed)
+        self.evaluator = variant.evaluator(0)
+        self.board = variant.kind(self.evaluator.setting, seed)
         self.curve: Floats = np.full(len(plan.x), np.nan)
         self.log: EpisodeLog | RewardLog | None = None
         self._changes = [NEVER]  # of layout, the next one last. Planners keep to the first layout
@@ -67,8 +67,8 @@ class Trial:
             if self.log:
                 self.log.read()
             if step + made == self._changes[-1]:
-                self.truth = variant.truth(self.plan.world.layout_at(self._changes.pop()))
-                board.adapt(self.truth.setting)
+                self.evaluator = variant.evaluator(self.plan.world.layout_at(self._changes.pop()))
+                board.adapt(self.evaluator.setting)
                 if isinstance(self.log, RewardLog):
                     self.log.mend()
             yield
@@ -79,6 +79,6 @@ class Trial:
             return self.log.total
         if self.plan.measured == "episodes":
             return board.rounds
-        if self.truth.setting is not board.setting:  # an agent with memory has a setting of its own
-            self.truth = Truth(board.setting, board.predicts, [self.truth])
-        return JUDGEMENTS[self.plan.measured](self.truth, board)
+        if self.evaluator.setting is not board.setting:  # an agent with memory has a setting of its own
+            self.evaluator = Evaluator(board.setting, board.predicts, [self.evaluator])
+        return JUDGEMENTS[self.plan.measured](self.evaluator, board)

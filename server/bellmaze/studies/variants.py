@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from bellmaze.algorithms import find
 from bellmaze.errors import Document, InputError, unknown
+from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.stages import make_setting, read_parameters
-from bellmaze.runs.truth import Truth
 from bellmaze.runs.view.study import Design, Entrant
 from bellmaze.world.document import Probability
 from bellmaze.world.model import Model
@@ -39,16 +39,16 @@ class Variant:
         self.stride = 16  # steps between looks at the clock
 
         @lru_cache(kept)
-        def truth(layout: int) -> Truth:
+        def evaluator(layout: int) -> Evaluator:
             """It also holds the setting. Nothing is solved unless a measure asks."""
             model = layouts(layout)
             if "gamma" in entry.varied:
                 gamma = _Discount.read(entry.varied).gamma
                 model = replace(model, dynamics=model.dynamics._replace(gamma=gamma))
-            return Truth(make_setting(self.kind, model, self.parameters), self.kind.predicts)
+            return Evaluator(make_setting(self.kind, model, self.parameters), self.kind.predicts)
 
-        self.truth = truth
-        truth(0)
+        self.evaluator = evaluator
+        evaluator(0)
 
 
 def variants_of(world: World, design: Design) -> list[Variant]:

@@ -18,10 +18,10 @@ from bellmaze.progress import Job, Stopped
 from bellmaze.runs.timeline import Work
 from bellmaze.runs.view import View
 from bellmaze.web import commands, parking, replies
+from bellmaze.web.background_solver import BackgroundSolver
 from bellmaze.web.capacity import Seat
 from bellmaze.web.frames import Framer
 from bellmaze.web.session import Session
-from bellmaze.web.surveyor import Surveyor
 from bellmaze.web.workers import T, in_turn, promptly, until_one_ends, work_for
 
 TURN = 0.012  # seconds of work between looks at the socket
@@ -54,7 +54,7 @@ class Channel:
         self.stale = False  # the page lacks the latest state
         self.may_send = True
         self.next_frame = 0.0  # while playing, frames wait until then
-        self.surveyor = Surveyor(self._surveyed)
+        self.solver = BackgroundSolver(self._solved)
 
     async def serve(self) -> None:
         """Until the page leaves, which also ends its work."""
@@ -69,7 +69,7 @@ class Channel:
         """Unfinished work refers to its session, which would keep the memory until a full collection."""
         if self.framer:
             self.framer.session.motion = self.framer.session.replay = None
-        self.surveyor.stop()
+        self.solver.stop()
         self.framer = framer
 
     async def _listen(self) -> None:
@@ -139,7 +139,7 @@ class Channel:
                 session.motion = None
             self.stale |= session.motion is None or session.timeline.step != step
             rest = TICK if paced else 0
-        self.surveyor.attend(session.judge)
+        self.solver.follow(session.monitor)
         if await self._sample(session):
             rest = 0
         if (
@@ -205,20 +205,22 @@ class Channel:
     async def _sample(self, session: Session) -> bool:
         """Fills in a chart that needs the past revisited. Returns whether there is more to do."""
         chart = session.view.chart
-        if (chart != "error" and chart != "value") or not session.judge.lacks_samples(chart):
+        if (chart != "error" and chart != "value") or not session.monitor.lacks_samples(chart):
             return False
-        await self.surveyor.moment()
-        if self.surveyor.working:  # its end wakes the channel
+        await self.solver.wait_briefly()
+        if self.solver.working:  # its end wakes the channel
             return False
         self.stale = True
-        return not await self._announced(partial(work_for, session.judge.sampling(chart), TURN), pool=in_turn)
+        return not await self._announced(
+            partial(work_for, session.monitor.sampling(chart), TURN), pool=in_turn
+        )
 
-    def _surveyed(self) -> None:
+    def _solved(self) -> None:
         self.stale = True
         self.wake.set()
 
     async def _send_frame(self, framer: Framer) -> None:
-        await self.surveyor.moment()  # a small maze's notes make this very frame
+        await self.solver.wait_briefly()  # a small maze's notes make this very frame
         self.stale = False
         began = perf_counter()
         with contextlib.suppress(Stopped):

@@ -7,7 +7,7 @@ from pydantic import Field, RootModel
 from bellmaze.errors import Document
 from bellmaze.runs.experiment import Json, Method
 from bellmaze.runs.exports import Table
-from bellmaze.runs.judge import Until
+from bellmaze.runs.monitor import Until
 from bellmaze.runs.view import MAX_BOARDS, View
 from bellmaze.world.document import Count
 

@@ -5,8 +5,8 @@ from typing import Literal
 from bellmaze.runs.experiment import Edit, Experiment
 from bellmaze.runs.stages import Stage
 from bellmaze.web import replies, views
-from bellmaze.web.chains.lens import ChainsLens
-from bellmaze.web.fog.lens import FogLens
+from bellmaze.web.chains.page import ChainsPage
+from bellmaze.web.fog.page import FogPage
 from bellmaze.web.session import Session, world_text
 
 MOMENT = {"step", "update", "reached", "checksum", "view"}
@@ -15,7 +15,7 @@ MOMENT = {"step", "update", "reached", "checksum", "view"}
 class Framer:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._chains, self._fog = ChainsLens(session), FogLens(session)
+        self._chains, self._fog = ChainsPage(session), FogPage(session)
         self._stage: Stage | None = None
         self._recipe: Experiment | None = None
 
@@ -26,13 +26,13 @@ class Framer:
             session.update if index == session.focus else None for index in range(len(timeline.boards))
         ]
         boards = [
-            views.board_view(session.judge, index, view, update) for index, update in enumerate(updates)
+            views.board_view(session.monitor, index, view, update) for index, update in enumerate(updates)
         ]
         exact = None
         if view.source != "run":
             policy, solution = session.exact()
-            exact = views.exact_view(solution, policy, session.judge.truth(session.focus).optimum, view)
-        chains, fog = self._chains.look(), self._fog.look()
+            exact = views.exact_view(solution, policy, session.monitor.evaluator(session.focus).optimum, view)
+        chains, fog = self._chains.render(), self._fog.render()
         # Nothing may fail from here on, or what is sent only once would never reach the page.
         messages, session.messages = session.messages, []
         return replies.Frame(

@@ -11,10 +11,10 @@ from bellmaze.errors import InputError
 from bellmaze.exact import Solution, evaluate_model
 from bellmaze.formats import read
 from bellmaze.runs import exports
+from bellmaze.runs.diagnostics import why_not_optimal
 from bellmaze.runs.experiment import Experiment, Json, Method, Patch, parse_experiment
-from bellmaze.runs.judge import Judge, Until
+from bellmaze.runs.monitor import Monitor, Until
 from bellmaze.runs.patches import patched
-from bellmaze.runs.remarks import handicap
 from bellmaze.runs.run import REPLAY_DIFFERS
 from bellmaze.runs.timeline import Timeline, Work
 from bellmaze.runs.view import View
@@ -33,7 +33,7 @@ class Session:
         self.timeline = Timeline(recipe, admit=seat.take if seat else None)
         self._seat = seat
         parking.collect(self.timeline, recipe.step)
-        self.judge = Judge(self.timeline)
+        self.monitor = Monitor(self.timeline)
         self.view: View = recipe.view
         self.update: int | None = None  # within the step; None is its last
         self.messages: list[str] = []
@@ -59,7 +59,7 @@ class Session:
                 self._seek(command.step, command.update)
             case commands.Play():
                 if command.until:
-                    self.judge.prepare(command.until)
+                    self.monitor.prepare(command.until)
                 self.update, self.paced = None, command.until is None
                 self.motion = self._playing() if command.until is None else self._running(command.until)
             case commands.Pause():
@@ -94,12 +94,12 @@ class Session:
 
     def exact(self) -> tuple[Floats, Solution]:
         """The policy that the view asks for, optimal or painted, and its exact values."""
-        truth, painted = self.judge.truth(self.focus), self.view.painted
+        evaluator, painted = self.monitor.evaluator(self.focus), self.view.painted
         if self.view.source == "exact":
-            return truth.optimum.policy, truth.optimum
-        if self._painted is None or self._painted[:2] != (truth.model, painted):
-            policy = read_policy(truth.model, {**painted, "*": "random"})
-            self._painted = truth.model, painted, policy, evaluate_model(truth.model, policy)
+            return evaluator.optimum.policy, evaluator.optimum
+        if self._painted is None or self._painted[:2] != (evaluator.model, painted):
+            policy = read_policy(evaluator.model, {**painted, "*": "random"})
+            self._painted = evaluator.model, painted, policy, evaluate_model(evaluator.model, policy)
         return self._painted[2:]
 
     def _reopening(self, recipe: Experiment) -> Work:
@@ -141,13 +141,15 @@ class Session:
     def _running(self, until: Until) -> Work:
         judged = until.optimal or until.error is not None
         doubt_at = perf_counter() + PERSEVERANCE if judged else inf
-        for _ in self.judge.running(until):
+        for _ in self.monitor.running(until):
             if perf_counter() > doubt_at:
                 doubt_at = inf
-                cause = max(map(handicap, self.timeline.boards)) or "Its estimates may keep on wandering."
+                cause = (
+                    max(map(why_not_optimal, self.timeline.boards)) or "Its estimates may keep on wandering."
+                )
                 self.messages.append(f"Not there yet, and it may never be. {cause} Pause ends the search.")
             yield
-        if judged and self.judge.met(until):
+        if judged and self.monitor.met(until):
             reason = (
                 "the greedy path from the start is optimal"
                 if until.optimal

@@ -13,10 +13,10 @@ from bellmaze.algorithms.core.planner import Planner
 from bellmaze.algorithms.display import display_of
 from bellmaze.algorithms.display.exhibits import Focus, chances, float32s
 from bellmaze.exact import Note, Solution
-from bellmaze.runs.judge import Judge
-from bellmaze.runs.remarks import remarks, yardstick
+from bellmaze.runs.diagnostics import diagnose, error_caption
+from bellmaze.runs.evaluator import Evaluator, minus
+from bellmaze.runs.monitor import Monitor
 from bellmaze.runs.timeline import legal_actions
-from bellmaze.runs.truth import Truth, minus
 from bellmaze.runs.view import View
 from bellmaze.web import replies
 from bellmaze.world.model import Floats, Model
@@ -28,17 +28,17 @@ MARKED = 5000  # states of one notice
 LISTED_OUTCOMES = 6
 
 
-def board_view(judge: Judge, index: int, view: View, update: int | None) -> replies.Board:
-    board, truth = judge.timeline.boards[index], judge.truth(index)
+def board_view(monitor: Monitor, index: int, view: View, update: int | None) -> replies.Board:
+    board, evaluator = monitor.timeline.boards[index], monitor.evaluator(index)
     last = board.n_updates - 1
     update = last if update is None else min(update, last)
-    selected = selected_slot(truth.model, view)
+    selected = selected_slot(evaluator.model, view)
     focus = Focus(selected, view.index)
     display = display_of(board)
     layers = (
         display.layers()
         | display.focused_layers(focus)
-        | {"error": Layer("Error", "Estimate minus exact value.", True, lambda: truth.errors(board))}
+        | {"error": Layer("Error", "Estimate minus exact value.", True, lambda: evaluator.errors(board))}
     )
     with display.at_update(update):
         explanation = display.explain(update) if board.n_updates else display.explain_idle()
@@ -48,7 +48,7 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
             finished=board.finished,
             update=update,
             updates=board.n_updates,
-            tables=_board_tables(board, truth, view, layers.get(view.heat)),
+            tables=_board_tables(board, evaluator, view, layers.get(view.heat)),
             layers=[
                 replies.LayerName(
                     name=n,
@@ -66,10 +66,12 @@ def board_view(judge: Judge, index: int, view: View, update: int | None) -> repl
             has_exhibits=type(board).exhibits is not Algorithm.exhibits,
             explanation=explanation,
             walker=_walker(board, explanation.moment) if isinstance(board, Learner) else None,
-            curve=_curve(judge, index, view),
-            yardstick=yardstick(board),
-            inspection=None if selected is None else _inspect_board(board, truth, selected),
-            notices=notices_view([*remarks(board, truth), *truth.outlook.notes] if truth.outlook else []),
+            curve=_curve(monitor, index, view),
+            yardstick=error_caption(board),
+            inspection=None if selected is None else _inspect_board(board, evaluator, selected),
+            notices=notices_view(
+                [*diagnose(board, evaluator), *evaluator.reference.notes] if evaluator.reference else []
+            ),
         )
 
 
@@ -115,21 +117,21 @@ def notices_view(notes: list[Note]) -> list[replies.Notice]:
     ]
 
 
-def _board_tables(board: Algorithm, truth: Truth, view: View, layer: Layer | None) -> replies.Tables:
-    visited = truth.by_slot(board.touched())
+def _board_tables(board: Algorithm, evaluator: Evaluator, view: View, layer: Layer | None) -> replies.Tables:
+    visited = evaluator.by_slot(board.touched())
     touched = (visited | board.generalises)[:, None]
     behaviour = view.behaviour and board.has_behaviour
-    policy = truth.behaviour_of(board) if behaviour else truth.policy_of(board) * touched
+    policy = evaluator.behaviour_of(board) if behaviour else evaluator.policy_of(board) * touched
     q = board.q() if view.wedges else None
     heat = None
     if q is not None:
-        q = minus(truth.by_slot(q), truth.target.q) if view.heat == "error" else truth.by_slot(q)
+        q = minus(evaluator.by_slot(q), evaluator.target.q) if view.heat == "error" else evaluator.by_slot(q)
     if layer:
-        heat = layer.compute() if view.heat == "error" else truth.by_slot(layer.compute())
-    mistakes = truth.mistakes(board) & touched if view.mistakes and not behaviour else None
-    values = truth.by_slot(board.values()) if board.has_values else np.full(len(visited), np.nan)
-    tables = tables_view(truth.model, values, heat, q, policy, mistakes)
-    tables.guessed = (truth.model.acting & ~visited).tobytes() if board.generalises else None
+        heat = layer.compute() if view.heat == "error" else evaluator.by_slot(layer.compute())
+    mistakes = evaluator.mistakes(board) & touched if view.mistakes and not behaviour else None
+    values = evaluator.by_slot(board.values()) if board.has_values else np.full(len(visited), np.nan)
+    tables = tables_view(evaluator.model, values, heat, q, policy, mistakes)
+    tables.guessed = (evaluator.model.acting & ~visited).tobytes() if board.generalises else None
     return tables
 
 
@@ -200,13 +202,13 @@ def _strip(learner: Learner, begin: int, steps: NDArray[Any], moment: int | None
     )
 
 
-def _curve(judge: Judge, index: int, view: View) -> replies.Curve:
-    board, truth = judge.timeline.boards[index], judge.truth(index)
+def _curve(monitor: Monitor, index: int, view: View) -> replies.Curve:
+    board, evaluator = monitor.timeline.boards[index], monitor.evaluator(index)
     goal = None
     if view.chart in ("error", "value"):
-        samples = judge.samples(view.chart)
+        samples = monitor.samples(view.chart)
         x, y = np.array([s.step for s in samples]), np.array([s.figures[index] for s in samples])
-        goal = truth.optimum.start_value if view.chart == "value" and truth.outlook else None
+        goal = evaluator.optimum.start_value if view.chart == "value" and evaluator.reference else None
     elif isinstance(board, Planner):
         before, y = board.recent_changes()
         x = before + 1 + np.arange(len(y))
@@ -215,18 +217,18 @@ def _curve(judge: Judge, index: int, view: View) -> replies.Curve:
         points = board.state.curve[board.state.curve["episodes"] > 0]
         x = np.cumsum(points["episodes"])
         y = points["total" if view.chart == "returns" else "length"] / points["episodes"]
-        goal = truth.outlook.episode_return if view.chart == "returns" and truth.outlook else None
+        goal = evaluator.reference.total_reward if view.chart == "returns" and evaluator.reference else None
     return replies.Curve(x=float32s(x), y=float32s(y), goal=goal)
 
 
-def _inspect_board(board: Algorithm, truth: Truth, s: int) -> replies.Inspection:
+def _inspect_board(board: Algorithm, evaluator: Evaluator, s: int) -> replies.Inspection:
     space, q = board.setting.space, board.q()
     o = space.of_slot[s]
-    behaviour = truth.behaviour_of(board)[s] if board.has_behaviour else None
-    exact = truth.target if truth.outlook else None
+    behaviour = evaluator.behaviour_of(board)[s] if board.has_behaviour else None
+    exact = evaluator.target if evaluator.reference else None
     row = None if q is None else q[o]
     inspection = inspect_state(
-        truth.model, s, board.values()[o], row, truth.policy_of(board)[s], behaviour, exact
+        evaluator.model, s, board.values()[o], row, evaluator.policy_of(board)[s], behaviour, exact
     )
     inspection.seen_as = space.name(o) if space.observations else None
     inspection.visits = int(board.state.visits[o]) if isinstance(board, Learner) else None

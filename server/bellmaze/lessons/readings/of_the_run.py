@@ -36,7 +36,7 @@ def parameter(m: Moment, name: str) -> float:
 @word
 def value(m: Moment, state: State) -> float:
     """The run's value of a state"""
-    return float(m.truth.by_slot(m.board.values())[state])
+    return float(m.evaluator.by_slot(m.board.values())[state])
 
 
 @word
@@ -45,38 +45,38 @@ def q(m: Moment, state: State, action: Action) -> float:
     table = m.board.q()
     if table is None:
         raise InputError(f"{m.board.title} has no action values")
-    return float(m.truth.by_slot(table)[state, action])
+    return float(m.evaluator.by_slot(table)[state, action])
 
 
 @word
 def greedy(m: Moment, state: State) -> Actions:
     """The action that the run thinks best"""
-    return favourites(m, state, m.truth.policy_of(m.board))
+    return favourites(m, state, m.evaluator.policy_of(m.board))
 
 
 @word
 def highest(m: Moment) -> Cells:
     """The state that the run values most"""
-    return top(np.where(m.model.acting, m.truth.by_slot(m.board.values()), -np.inf))
+    return top(np.where(m.model.acting, m.evaluator.by_slot(m.board.values()), -np.inf))
 
 
 @word
 def changed(m: Moment) -> int:
     """How many states have left their initial value"""
     initial = getattr(m.board.setting.parameters, "initial_value", 0)
-    return int((m.truth.by_slot(m.board.values()) != initial)[m.model.acting].sum())
+    return int((m.evaluator.by_slot(m.board.values()) != initial)[m.model.acting].sum())
 
 
 @word
 def error(m: Moment) -> float:
     """The RMS error against the exact answer"""
-    return m.truth.rms_error(m.board)
+    return m.evaluator.rms_error(m.board)
 
 
 @word
 def greedy_value(m: Moment) -> float:
     """The exact value, from the start, of following the run's arrows"""
-    return m.truth.greedy_value(m.board)
+    return m.evaluator.greedy_value(m.board)
 
 
 @word
@@ -186,10 +186,10 @@ def mean_return(m: Moment, count: int) -> float:
 @word
 def visits(m: Moment, state: State) -> int:
     """How often the agent has left a state"""
-    return int(m.truth.by_slot(m.learner.state.visits)[state])
+    return int(m.evaluator.by_slot(m.learner.state.visits)[state])
 
 
 @word
 def visited(m: Moment) -> int:
     """How many states the agent has been in"""
-    return int(m.truth.by_slot(m.board.touched())[m.model.acting].sum())
+    return int(m.evaluator.by_slot(m.board.touched())[m.model.acting].sum())

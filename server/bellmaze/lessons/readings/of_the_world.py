@@ -40,31 +40,31 @@ def expected_reward(m: Moment, state: State, action: Action) -> float:
 @word
 def exact(m: Moment, state: State) -> float:
     """The optimal value of a state, v*"""
-    return float(m.truth.optimum.values[state])
+    return float(m.evaluator.optimum.values[state])
 
 
 @word
 def exact_q(m: Moment, state: State, action: Action) -> float:
     """The optimal value of an action, q*"""
-    return float(m.truth.optimum.q[state, action])
+    return float(m.evaluator.optimum.q[state, action])
 
 
 @word
 def exact_start(m: Moment) -> float:
     """The optimal value of the start"""
-    return m.truth.optimum.start_value
+    return m.evaluator.optimum.start_value
 
 
 @word
 def best(m: Moment, state: State) -> Actions:
     """The optimal action in a state"""
-    return favourites(m, state, m.truth.optimum.policy)
+    return favourites(m, state, m.evaluator.optimum.policy)
 
 
 @word
 def best_state(m: Moment) -> Cells:
     """The state of highest optimal value"""
-    return top(np.where(m.model.acting, m.truth.optimum.values, -np.inf))
+    return top(np.where(m.model.acting, m.evaluator.optimum.values, -np.inf))
 
 
 # The policy on show, and its chain

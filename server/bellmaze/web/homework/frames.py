@@ -11,9 +11,9 @@ from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.errors import InputError
 from bellmaze.formats import read
 from bellmaze.homework.grading import Grader
-from bellmaze.homework.marking import Estimate, truth_of
+from bellmaze.homework.marking import Estimate, evaluator_of
 from bellmaze.homework.messages import Hello, Orders, Snapshot
-from bellmaze.runs.truth import Truth
+from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.view import View
 from bellmaze.web import replies, views
 from bellmaze.web.session import world_text
@@ -53,7 +53,7 @@ class Subject:
         self.world = read(hello.world, format="json")
         shape = self.world.model.allowed.shape
         self._following = None if hello.following is None else _table("following", hello.following, shape)
-        self._truth: tuple[int, Truth] | None = None
+        self._evaluator: tuple[int, Evaluator] | None = None
         self._verdict: tuple[Snapshot, str | None] | None = None
 
     def scene(self, layout: int) -> replies.Scene:
@@ -64,24 +64,24 @@ class Subject:
 
     @np.errstate(all="ignore")  # a student's table may hold anything
     def frame(self, snapshot: Snapshot, orders: Orders, view: View, *, connected: bool) -> Frame:
-        truth = self._truth_of(snapshot.layout)
-        model = truth.model
+        evaluator = self._evaluator_of(snapshot.layout)
+        model = evaluator.model
         shapes = {"values": (model.n_slots,), "q": model.allowed.shape, "policy": model.allowed.shape}
         tables = {kind: _table(kind, data, shapes[kind]) for kind, data in snapshot.tables.items()}
-        estimate, exact = Estimate(model, tables), truth.target
-        judged = bool(tables) and not truth.predicts
-        mistakes = truth.mistakes(estimate.board) & estimate.touched()[:, None] & judged
+        estimate, exact = Estimate(model, tables), evaluator.target
+        judged = bool(tables) and not evaluator.predicts
+        mistakes = evaluator.mistakes(estimate.board) & estimate.touched()[:, None] & judged
         progress = Progress(
             script="ended" if snapshot.ended else "running" if connected else "lost",
             speed=orders.speed,
             tables=list(tables),
             gamma=model.gamma,
-            predicts=truth.predicts,
+            predicts=evaluator.predicts,
             states=int(model.acting.sum()),
-            rms_error=truth.rms_error(estimate.board) if tables.keys() - {"policy"} else None,
+            rms_error=evaluator.rms_error(estimate.board) if tables.keys() - {"policy"} else None,
             wrong_arrows=int(mistakes.any(axis=1).sum()) if judged else None,
-            optimal=truth.is_optimal(estimate.board) if judged else None,
-            verdict=self._judge(snapshot, truth, estimate) if snapshot.ended else None,
+            optimal=evaluator.is_optimal(estimate.board) if judged else None,
+            verdict=self._judge(snapshot, evaluator, estimate) if snapshot.ended else None,
             trouble=snapshot.trouble,
         )
         return Frame(
@@ -95,7 +95,7 @@ class Subject:
             over=progress.script != "running",
             scene=None,
             recipe=None,
-            boards=[_board(snapshot, truth, estimate, view, mistakes if view.mistakes else None)],
+            boards=[_board(snapshot, evaluator, estimate, view, mistakes if view.mistakes else None)],
             exact=None if view.source == "run" else views.exact_view(exact, exact.policy, exact, view),
             chains=None,
             fog=None,
@@ -103,15 +103,15 @@ class Subject:
             progress=progress,
         )
 
-    def _truth_of(self, layout: int) -> Truth:
-        known = self._truth
+    def _evaluator_of(self, layout: int) -> Evaluator:
+        known = self._evaluator
         if known is None or known[0] != layout:
             if layout >= len(self.world.change_steps):
                 raise InputError(f"layout: the world has no layout {layout}")
             model = self.world.layout(layout)
-            known = layout, truth_of(model, self._policy_in(model))
-            known[1].survey()
-            self._truth = known
+            known = layout, evaluator_of(model, self._policy_in(model))
+            known[1].solve_reference()
+            self._evaluator = known
         return known[1]
 
     def _policy_in(self, model: Model) -> Floats | None:
@@ -121,12 +121,12 @@ class Subject:
         same = (model.allowed == self.world.model.allowed).all(axis=1, keepdims=True)
         return np.where(same, self._following, uniform(model.allowed))
 
-    def _judge(self, snapshot: Snapshot, truth: Truth, estimate: Estimate) -> str | None:
+    def _judge(self, snapshot: Snapshot, evaluator: Evaluator, estimate: Estimate) -> str | None:
         if self._verdict is None or self._verdict[0] is not snapshot:
-            kinds = [kind for kind in estimate.tables if kind != "policy" or not truth.predicts]
+            kinds = [kind for kind in estimate.tables if kind != "policy" or not evaluator.predicts]
             text = None
             if kinds:
-                grader, table = Grader(self.world, truth, kinds[0]), estimate.tables[kinds[0]]
+                grader, table = Grader(self.world, evaluator, kinds[0]), estimate.tables[kinds[0]]
                 text = repr(grader.report(table, None if snapshot.layout else grader.diagnose(table)))
             self._verdict = snapshot, text
         return self._verdict[1]
@@ -139,21 +139,21 @@ def _table(name: str, data: bytes, shape: tuple[int, ...]) -> Floats:
 
 
 def _board(
-    snapshot: Snapshot, truth: Truth, estimate: Estimate, view: View, mistakes: Flags | None
+    snapshot: Snapshot, evaluator: Evaluator, estimate: Estimate, view: View, mistakes: Flags | None
 ) -> replies.Board:
-    model, exact = truth.model, truth.target
+    model, exact = evaluator.model, evaluator.target
     values, q = estimate.values(), estimate.q()
     policy = estimate.policy() * estimate.touched()[:, None]
     erring = view.heat == "error"
     wedges = q - erring * np.nan_to_num(exact.q) if q is not None and view.wedges else None
-    heat = truth.errors(estimate.board) if erring else None
+    heat = evaluator.errors(estimate.board) if erring else None
     inspection = None
     if (s := views.selected_slot(model, view)) is not None:
         inspection = views.inspect_state(
             model, s, values[s], q if q is None else q[s], policy[s], None, exact
         )
     episodes, returns = np.array(snapshot.curve).reshape(-1, 2).T
-    assert truth.outlook
+    assert evaluator.reference
     return replies.Board(
         steps=snapshot.steps,
         rounds=snapshot.episodes,
@@ -169,10 +169,10 @@ def _board(
         exhibits=[],
         explanation=Explanation(heading="", text=""),
         walker=_walker(snapshot, model),
-        curve=replies.Curve(x=float32s(episodes), y=float32s(returns), goal=truth.outlook.episode_return),
+        curve=replies.Curve(x=float32s(episodes), y=float32s(returns), goal=evaluator.reference.total_reward),
         yardstick="",
         inspection=inspection,
-        notices=views.notices_view(truth.outlook.notes),
+        notices=views.notices_view(evaluator.reference.notes),
     )
 
 

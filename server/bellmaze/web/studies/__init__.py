@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from bellmaze.studies.figures import FIGURES
 from bellmaze.studies.measures import MEASURES
-from bellmaze.web.studies.attending import attend
+from bellmaze.web.studies.connection import serve_study
 from bellmaze.web.studies.messages import Accepted, FigureCard, MeasureCard, Progress, Refused, Shelf
 
 router = APIRouter()
@@ -36,4 +36,4 @@ def get_shelf() -> Shelf:
 @router.websocket("/studies/socket")
 async def study_socket(socket: WebSocket) -> None:
     await socket.accept()
-    await attend(socket)
+    await serve_study(socket)

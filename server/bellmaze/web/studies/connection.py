@@ -26,7 +26,7 @@ PACE = 0.25  # seconds between reports, each of which costs the page a redraw
 _places = asyncio.Semaphore(MAX_STUDIES)
 
 
-async def attend(socket: WebSocket) -> None:
+async def serve_study(socket: WebSocket) -> None:
     with contextlib.suppress(WebSocketDisconnect):
         order = await socket.receive()
         if order["type"] != "websocket.receive":

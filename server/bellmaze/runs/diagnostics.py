@@ -9,14 +9,14 @@ from bellmaze.algorithms.display import display_of
 from bellmaze.algorithms.hidden_state.point_based import PointBased
 from bellmaze.exact import Note
 from bellmaze.notation import factor, number
-from bellmaze.runs.truth import Truth
+from bellmaze.runs.evaluator import Evaluator
 
 
-def remarks(board: Algorithm, truth: Truth) -> list[Note]:
+def diagnose(board: Algorithm, evaluator: Evaluator) -> list[Note]:
     if board.finished == "diverged":
         text = f"The estimates grew without bound, so the run has stopped. {display_of(board).why_diverged()}"
         return [Note("diverged", text, np.zeros(0, np.int32))]
-    return _planner_remarks(board, truth) if isinstance(board, Planner) and not _in_fog(board) else []
+    return _diagnose_planner(board, evaluator) if isinstance(board, Planner) and not _in_fog(board) else []
 
 
 def _in_fog(board: Algorithm) -> bool:
@@ -27,8 +27,8 @@ def _in_fog(board: Algorithm) -> bool:
     )
 
 
-def _planner_remarks(planner: Planner, truth: Truth) -> list[Note]:
-    exact, model = truth.target.values, truth.model
+def _diagnose_planner(planner: Planner, evaluator: Evaluator) -> list[Note]:
+    exact, model = evaluator.target.values, evaluator.model
     if not planner.finished:
         if planner.rounds < 100 or np.isfinite(exact).all():
             return []
@@ -36,7 +36,7 @@ def _planner_remarks(planner: Planner, truth: Truth) -> list[Note]:
             "Some values are unbounded, so these sweeps will never settle. The finite ones are not affected."
         )
         return [Note("endless", text, np.flatnonzero(~np.isfinite(exact)).astype(np.int32))]
-    gaps = np.nan_to_num(np.abs(truth.errors(planner)))
+    gaps = np.nan_to_num(np.abs(evaluator.errors(planner)))
     off = gaps > 0.01 * np.maximum(np.abs(np.nan_to_num(exact)), 0.01)
     if not off.any():
         return []
@@ -50,14 +50,16 @@ def _planner_remarks(planner: Planner, truth: Truth) -> list[Note]:
     return [Note("gap", f"{text} {why}", np.flatnonzero(off).astype(np.int32))]
 
 
-def yardstick(board: Algorithm) -> str:
+def error_caption(board: Algorithm) -> str:
     """What the board's error is measured against, and why it may stay above 0."""
     if board.predicts:
         return "Measured against the exact values of the policy that it predicts."
-    return f"Measured against the optimal {'q*' if board.learns_q else 'v*'}. {handicap(board)}".strip()
+    return (
+        f"Measured against the optimal {'q*' if board.learns_q else 'v*'}. {why_not_optimal(board)}".strip()
+    )
 
 
-def handicap(board: Algorithm) -> str:
+def why_not_optimal(board: Algorithm) -> str:
     """Why the board may never come to the optimum, if there is such a reason."""
     if _in_fog(board):
         return "Fog has a price, so the error may stay above 0."

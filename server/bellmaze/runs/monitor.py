@@ -6,8 +6,8 @@ from pydantic import Field
 
 from bellmaze.algorithms.core.algorithm import NEVER
 from bellmaze.errors import Document, InputError
+from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.timeline import Timeline, Work
-from bellmaze.runs.truth import Truth
 from bellmaze.world.document import Count, Numeric
 
 
@@ -28,25 +28,27 @@ class Sample(NamedTuple):
 Measure = Literal["error", "value"]
 
 
-class Judge:
+class Monitor:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
-        self._truths: dict[int, Truth] = {}
+        self._evaluators: dict[int, Evaluator] = {}
         self._recipe = timeline.recipe
         self._samples: dict[Measure, list[Sample]] = {"error": [], "value": []}
-        self._shadow: Judge | None = None
+        self._shadow: Monitor | None = None
 
-    def truth(self, index: int) -> Truth:
-        board, known = self.timeline.boards[index], self._truths.get(index)
+    def evaluator(self, index: int) -> Evaluator:
+        board, known = self.timeline.boards[index], self._evaluators.get(index)
         if known is None or known.setting is not board.setting or known.predicts != board.predicts:
-            known = self._truths[index] = Truth(board.setting, board.predicts, self._truths.values())
+            known = self._evaluators[index] = Evaluator(
+                board.setting, board.predicts, self._evaluators.values()
+            )
         return known
 
     def prepare(self, until: Until) -> None:
         """Solves what `running` will need, while the run has not been touched."""
         if until.optimal or until.error is not None:
             for index in range(len(self.timeline.boards)):
-                _ = self.truth(index).target
+                _ = self.evaluator(index).target
 
     def running(self, until: Until) -> Work:
         """Advances until `until` is met by every board. The truth is consulted after each 1% more steps."""
@@ -68,13 +70,15 @@ class Judge:
 
     def met(self, until: Until) -> bool:
         boards = list(enumerate(self.timeline.boards))
-        if until.optimal and all(board.predicts or self.truth(i).is_optimal(board) for i, board in boards):
+        if until.optimal and all(
+            board.predicts or self.evaluator(i).is_optimal(board) for i, board in boards
+        ):
             return True
         return until.error is not None and all(figure <= until.error for figure in self.measure("error"))
 
     def measure(self, what: Measure) -> list[float]:
-        judge = Truth.rms_error if what == "error" else Truth.greedy_value
-        return [judge(self.truth(index), board) for index, board in enumerate(self.timeline.boards)]
+        monitor = Evaluator.rms_error if what == "error" else Evaluator.greedy_value
+        return [monitor(self.evaluator(index), board) for index, board in enumerate(self.timeline.boards)]
 
     def samples(self, what: Measure) -> list[Sample]:
         """The figures that `sampling` has found so far, up to the present step."""
@@ -90,7 +94,7 @@ class Judge:
         while self.lacks_samples(what):
             samples = self._samples[what]
             step = _next_mark(samples)
-            self._shadow = self._shadow or Judge(self.timeline.shadow())
+            self._shadow = self._shadow or Monitor(self.timeline.shadow())
             yield from self._shadow.timeline.seeking(step)
             samples.append(Sample(step, self._shadow.measure(what)))
             yield

@@ -21,14 +21,14 @@ MAX_OUTCOMES = 4_000_000  # likewise
 TOLD = 40  # sightings of a story, which is more than any memory
 
 
-class FogLens:
+class FogPage:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._looks: Looks | None = None
         self._walk: Walk | None = None
         self._judged: tuple[object, list[Trial] | str] = None, []
 
-    def look(self) -> Fog | None:
+    def render(self) -> Fog | None:
         session = self.session
         if session.view.page != "fog":
             return None

@@ -29,17 +29,17 @@ SINGULAR = (
 INVERSE = "Each entry of the inverse counts the discounted visits from the row's state to the column's."
 
 
-class ChainsLens:
+class ChainsPage:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._kept: dict[object, tuple[tuple[object, ...], Any]] = {}
 
-    def look(self) -> replies.Chains | None:
+    def render(self) -> replies.Chains | None:
         session = self.session
         if session.view.page != "chains":
             self._kept.clear()
             return None
-        model = session.judge.truth(session.focus).model
+        model = session.monitor.evaluator(session.focus).model
         selected = selected_slot(model, session.view)
         origin = int(model.start.argmax()) if selected is None else selected
         try:
@@ -57,14 +57,14 @@ class ChainsLens:
 
     def _chain(self, model: Model) -> Chain:
         session, view = self.session, self.session.view.chains
-        truth = session.judge.truth(session.focus)
+        evaluator = session.monitor.evaluator(session.focus)
         if view.policy == "optimal":
-            policy = truth.optimum.policy
+            policy = evaluator.optimum.policy
         elif view.policy == "painted":
             policy = self._keep(read_policy, model, {**session.view.painted, "*": "random"})
         elif view.policy == "run":
             board = session.timeline.boards[session.focus]
-            policy = truth.behaviour_of(board) if truth.predicts else truth.policy_of(board)
+            policy = evaluator.behaviour_of(board) if evaluator.predicts else evaluator.policy_of(board)
         else:
             policy = uniform(model.allowed)
         if view.action in model.actions:

@@ -20,9 +20,9 @@ from bellmaze.world.model import Flags, Floats, Model
 from bellmaze.world.tables import uniform
 
 
-class Outlook(NamedTuple):
+class Reference(NamedTuple):
     notes: list[Note]
-    episode_return: float  # to be expected of the optimal policy, or of the one predicted
+    total_reward: float  # to be expected of the optimal policy, or of the one predicted
 
 
 class _Once:
@@ -42,20 +42,22 @@ class _Once:
             self._lock.release()
 
 
-class Truth:
+class Evaluator:
     """What the algorithms in one setting are after: v_π if they predict, otherwise v* and q*.
 
     All arrays are by slot of the model. An agent that sees less is judged by what it believes in each state.
     """
 
-    def __init__(self, setting: Setting, predicts: bool, others: Collection["Truth"] = ()) -> None:
+    def __init__(self, setting: Setting, predicts: bool, others: Collection["Evaluator"] = ()) -> None:
         """Nothing is solved until it is asked for. `others` may have solved this model already."""
         self.setting, self.model, self.predicts = setting, setting.model, predicts
         same = (other._optimum for other in others if other.model is self.model)
         self._optimum: _Once = next(same, None) or _Once(partial(solve_model, self.model))
         policy = setting.policy if predicts else None
         self._target = self._optimum if policy is None else _Once(partial(evaluate_model, self.model, policy))
-        self.outlook: Outlook | None = next((t.outlook for t in others if t._target is self._target), None)
+        self.reference: Reference | None = next(
+            (t.reference for t in others if t._target is self._target), None
+        )
 
     @property
     def optimum(self) -> Solution:
@@ -65,12 +67,12 @@ class Truth:
     def target(self) -> Solution:
         return self._target()
 
-    def survey(self) -> None:
-        """Works out `outlook`. It reads no board, so it may run beside one."""
+    def solve_reference(self) -> None:
+        """Works out `reference`. It reads no board, so it may run beside one."""
         policy = self.setting.policy if self.predicts else self.optimum.policy
         assert policy is not None
         undiscounted = replace(self.model, dynamics=self.model.dynamics._replace(gamma=1.0))
-        self.outlook = Outlook(self.target.notes, evaluate_model(undiscounted, policy).start_value)
+        self.reference = Reference(self.target.notes, evaluate_model(undiscounted, policy).start_value)
 
     def errors(self, board: Algorithm) -> Floats:
         """[S] Estimate minus truth."""

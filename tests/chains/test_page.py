@@ -5,20 +5,20 @@ import pytest
 
 import bellmaze
 from bellmaze.runs.view import View
-from bellmaze.web.chains.lens import ChainsLens
+from bellmaze.web.chains.page import ChainsPage
 from bellmaze.web.session import Session
 
 
 def viewer(world):
     experiment = {"world": bellmaze.load(world).to_dict(), "algorithm": "value-iteration"}
-    lens = ChainsLens(Session(json.dumps(experiment)))
-    assert lens.look() is None
+    shown = ChainsPage(Session(json.dumps(experiment)))
+    assert shown.render() is None
 
-    def look(selected=None, **chains):
-        lens.session.view = View(page="chains", selected=selected, chains=chains)
-        return lens.look()
+    def render(selected=None, **chains):
+        shown.session.view = View(page="chains", selected=selected, chains=chains)
+        return shown.render()
 
-    return look
+    return render
 
 
 def test_the_matrix_shows_how_a_policy_mixes_actions():
