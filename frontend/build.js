@@ -4,7 +4,7 @@ import { build } from "esbuild";
 const outdir = "../server/bellmaze/web/static";
 
 await build({
-  entryPoints: [{ in: "src/main.jsx", out: "app" }, "src/index.html", "src/icon.svg"],
+  entryPoints: [{ in: "src/app/main.jsx", out: "app" }, "src/index.html", "src/icon.svg"],
   outdir,
   loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
   bundle: true,

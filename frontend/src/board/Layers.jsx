@@ -1,8 +1,8 @@
 import { ChevronDown } from "lucide-preact";
-import { openDialog } from "../state/dialogs.js";
-import { board, described, look, readable, view } from "../state/run.js";
+import { board, described, look, readable, view } from "../experiment/store.js";
+import { compact } from "../lib/format.js";
 import { Check, Menu, NumberField } from "../ui/controls.jsx";
-import { compact } from "../ui/format.js";
+import { openDialog } from "../ui/dialogs.js";
 
 /**
  * What the board shows, and its legend.

@@ -1,8 +1,8 @@
 import { useId, useState } from "preact/hooks";
-import { dialog, openDialog } from "../state/dialogs.js";
-import { stateName } from "../state/world.js";
+import { stateName } from "../experiment/world.js";
+import { count, number, percent, signed } from "../lib/format.js";
 import { Button, Dialog } from "../ui/controls.jsx";
-import { count, number, percent, signed } from "../ui/format.js";
+import { dialog, openDialog } from "../ui/dialogs.js";
 
 const PAGE = 100;
 
@@ -26,7 +26,7 @@ export function TableButton({ label, ...table }) {
   );
 }
 
-/** A state's actions and their outcomes, in words. @param {import("../state/world.js").States[string]} actions */
+/** A state's actions and their outcomes, in words. @param {import("../experiment/world.js").States[string]} actions */
 function movesOf(actions) {
   return Object.entries(actions).map(([action, outcomes]) => (
     <div key={action}>

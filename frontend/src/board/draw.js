@@ -1,8 +1,9 @@
 // A whole board in one call, for thumbnails and exports.
 
-import { drawGraph, Web } from "../graph/draw.js";
-import { compact } from "../ui/format.js";
+import { compact } from "../lib/format.js";
 import { Grid } from "./geometry.js";
+import { drawGraph } from "./graph/draw.js";
+import { Web } from "./graph/web.js";
 import { drawMaze } from "./maze.js";
 import { drawOverlay } from "./overlay.js";
 

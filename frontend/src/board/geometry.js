@@ -40,7 +40,7 @@ const LARGEST_CELL = 220;
 
 export class Grid {
   /**
-   * @param {import("../state/world.js").Maze} maze
+   * @param {import("../experiment/world.js").Maze} maze
    * @param {number} width Of the canvas.
    * @param {number} height
    * @param {Wire.Camera} [camera]

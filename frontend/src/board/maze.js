@@ -1,5 +1,6 @@
 // A maze with its heat map, numbers, wedges and arrows. Small cells drop the numbers first, then the arrows.
-import { cellNumber, compact } from "../ui/format.js";
+
+import { cellNumber, compact } from "../lib/format.js";
 import { channels } from "./colours.js";
 import { DIRECTIONS } from "./geometry.js";
 import { decorate, lookOf } from "./tiles.js";
@@ -230,7 +231,7 @@ function drawArrows(pen, { tables, theme }, slot, x, y, size, place) {
   }
 }
 
-/** @param {Pen} pen @param {Grid} grid @param {import("./colours.js").Theme} theme */
+/** @param {Pen} pen @param {Grid} grid @param {import("../lib/theme.js").Theme} theme */
 function drawWind(pen, grid, theme) {
   const { maze, cell, gutter } = grid;
   const top = Math.min(grid.top + cell * maze.height, grid.height - gutter);

@@ -1,5 +1,6 @@
 // What moves on top of a maze: trouble spots, the last update's cells, the agent and its trail.
-import { signed } from "../ui/format.js";
+
+import { signed } from "../lib/format.js";
 import { mix, termColour } from "./colours.js";
 import { boxSize, isCrowded, isPixels } from "./maze.js";
 import { lookOf } from "./tiles.js";
@@ -73,7 +74,7 @@ export function drawOverlay(pen, picture, grid, arrived = 1) {
   drawAgent(pen, here.x, here.y, radius, theme);
 }
 
-/** Starts and goals stay visible however small the cells are. @param {Pen} pen @param {Grid} grid @param {import("./colours.js").Theme} theme */
+/** Starts and goals stay visible however small the cells are. @param {Pen} pen @param {Grid} grid @param {import("../lib/theme.js").Theme} theme */
 function drawBeacons(pen, grid, theme) {
   for (const [character, tile] of isPixels(grid) ? Object.entries(grid.maze.palette) : []) {
     const look = lookOf(character, tile, theme);
@@ -88,7 +89,7 @@ function drawBeacons(pen, grid, theme) {
   }
 }
 
-/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {import("./colours.js").Theme} theme */
+/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {import("../lib/theme.js").Theme} theme */
 export function drawAgent(pen, x, y, radius, theme) {
   pen.disc(x, y, radius, { fill: theme.ink, stroke: theme.card, width: Math.max(1.5, radius / 6) });
   if (radius < 6) return;
@@ -103,7 +104,7 @@ export function outline(pen, grid, slot, paint) {
   pen.box(x - side / 2, y - side / 2, side, side, side * 0.09, paint);
 }
 
-/** @param {Pen} pen @param {Wire.Board} board @param {Grid} grid @param {import("./colours.js").Theme} theme */
+/** @param {Pen} pen @param {Wire.Board} board @param {Grid} grid @param {import("../lib/theme.js").Theme} theme */
 function drawMarks(pen, { explanation, walker }, grid, theme) {
   const size = boxSize(grid);
   const marks = explanation.marks.filter(({ slot }) => slot < grid.maze.cells.length);
@@ -156,7 +157,7 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
   pen.text(text, x, y, { size: type, fill: theme.terms.reward, weight: 700 });
 }
 
-/** The learned model: a link across each edge that the agent knows can be crossed. @param {Pen} pen @param {Uint8Array} bytes @param {Grid} grid @param {import("./colours.js").Theme} theme */
+/** The learned model: a link across each edge that the agent knows can be crossed. @param {Pen} pen @param {Uint8Array} bytes @param {Grid} grid @param {import("../lib/theme.js").Theme} theme */
 function drawEdges(pen, bytes, grid, theme) {
   const pairs = new Int32Array(bytes.slice().buffer);
   const lines = [];

@@ -1,5 +1,6 @@
 // All that one board shows, gathered from a frame. Drawing functions take this and hold no state.
-import { floats } from "../connection/line.js";
+
+import { floats } from "../lib/binary.js";
 import { scaleFor } from "./colours.js";
 
 /**
@@ -12,8 +13,8 @@ import { scaleFor } from "./colours.js";
  * @property {Uint8Array | null} guessed
  *
  * @typedef {object} Picture
- * @property {import("../state/world.js").World} world
- * @property {import("./colours.js").Theme} theme
+ * @property {import("../experiment/world.js").World} world
+ * @property {import("../lib/theme.js").Theme} theme
  * @property {Tables} [tables]
  * @property {import("./colours.js").Scale} [scale]
  * @property {string} [legend]
@@ -25,10 +26,10 @@ import { scaleFor } from "./colours.js";
 
 /**
  * One picture for each board, all on one colour scale.
- * @param {import("../state/world.js").World} world
+ * @param {import("../experiment/world.js").World} world
  * @param {Wire.Frame | null} frame
  * @param {Wire.View} view
- * @param {import("./colours.js").Theme} theme
+ * @param {import("../lib/theme.js").Theme} theme
  * @returns {Picture[]}
  */
 export function picturesOf(world, frame, view, theme) {

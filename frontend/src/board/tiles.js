@@ -1,5 +1,5 @@
 // How each kind of tile looks. A tile is told by its shape or its label, never by colour alone.
-import { signed } from "../ui/format.js";
+import { signed } from "../lib/format.js";
 
 /**
  * @typedef {object} Look
@@ -10,15 +10,15 @@ import { signed } from "../ui/format.js";
  * @property {boolean} [start]
  */
 
-/** @param {import("../state/world.js").Tile} tile */
+/** @param {import("../experiment/world.js").Tile} tile */
 export function meanReward({ reward }) {
   return Array.isArray(reward) ? reward.reduce((sum, [p, r]) => sum + p * r, 0) : reward;
 }
 
 /**
  * @param {string} character
- * @param {import("../state/world.js").Tile} tile
- * @param {import("./colours.js").Theme} theme
+ * @param {import("../experiment/world.js").Tile} tile
+ * @param {import("../lib/theme.js").Theme} theme
  * @returns {Look}
  */
 export function lookOf(character, tile, theme) {
@@ -66,7 +66,7 @@ function star(x, y, radius) {
 /**
  * What is drawn on top of a cell's colour. `size` is the side of the cell's box.
  * @param {import("./pens.js").Pen} pen @param {Look} look @param {number} x @param {number} y @param {number} size
- * @param {import("./colours.js").Theme} theme
+ * @param {import("../lib/theme.js").Theme} theme
  * @param {boolean} [bare] The cell holds no number and no arrow.
  */
 export function decorate(pen, look, x, y, size, theme, bare = false) {

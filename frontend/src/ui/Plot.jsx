@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import { theme } from "../board/colours.js";
-import { compact, number } from "./format.js";
+import { compact, number } from "../lib/format.js";
+import { theme } from "../lib/theme.js";
 import { useSize } from "./hooks.js";
 
 /**
@@ -26,7 +26,7 @@ import { useSize } from "./hooks.js";
  */
 
 const DASHES = [[], [7, 4], [2, 4], [10, 3, 2, 3]];
-/** The size of the type. @param {PlotProps} props @param {import("../board/colours.js").Theme} colours */
+/** The size of the type. @param {PlotProps} props @param {import("../lib/theme.js").Theme} colours */
 const typeOf = ({ large }, { bold }) => (bold > 1 ? 16 : large ? 13 : 11.5);
 const fontOf = (/** @type {number} */ size) => `${size}px Inter, sans-serif`;
 
@@ -130,7 +130,7 @@ function dataOf({ series, logX, logY }) {
   return tables.length ? uPlot.join(/** @type {uPlot.AlignedData[]} */ (tables)) : [[]];
 }
 
-/** @param {() => PlotProps} current @param {import("../board/colours.js").Theme} colours @returns {Omit<uPlot.Options, "width" | "height">} */
+/** @param {() => PlotProps} current @param {import("../lib/theme.js").Theme} colours @returns {Omit<uPlot.Options, "width" | "height">} */
 function optionsFor(current, colours) {
   const { series, logX, logY, knee, xLabel } = current();
   const type = typeOf(current(), colours);
@@ -238,7 +238,7 @@ const signedDecades = (first) => (_, __, low, high) => {
 };
 const WHOLE_STEPS = Array.from({ length: 45 }, (_, i) => [1, 2, 5][i % 3] * 10 ** Math.floor(i / 3));
 
-/** The goal and the marks, as dashed lines. @param {uPlot} plot @param {PlotProps} props @param {import("../board/colours.js").Theme} colours */
+/** The goal and the marks, as dashed lines. @param {uPlot} plot @param {PlotProps} props @param {import("../lib/theme.js").Theme} colours */
 function drawGuides(plot, props, colours) {
   const [{ goal, marks = [] }, { soft }] = [props, colours];
   const { ctx: context, bbox } = plot;

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
-import { busy, look, offline, send, superseded, turnedAway, view } from "../state/run.js";
-import { chore, storageFull } from "../state/toasts.js";
-import { pause } from "../state/transport.js";
+import { pause } from "../experiment/playback.js";
+import { busy, look, offline, send, superseded, turnedAway, view } from "../experiment/store.js";
+import { chore, storageFull } from "../lib/toasts.js";
 
 function whyOffline() {
   if (turnedAway.value) return `${turnedAway.value}. The page keeps trying`;

@@ -1,8 +1,8 @@
 import { X } from "lucide-preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import { closeDialog } from "../state/dialogs.js";
-import { dismiss, tell, toast } from "../state/toasts.js";
-import { number } from "./format.js";
+import { number } from "../lib/format.js";
+import { dismiss, tell, toast } from "../lib/toasts.js";
+import { closeDialog } from "./dialogs.js";
 import { Status } from "./Status.jsx";
 
 /** @typedef {import("preact").ComponentChildren} Children */

@@ -1,0 +1,130 @@
+// The world on the board. An edit shows at once, as a draft, while the server compiles it.
+import { computed, signal } from "@preact/signals";
+import { catalog } from "./catalog.js";
+import { scene, sendLatest } from "./store.js";
+
+/**
+ * @typedef {object} Tile
+ * @property {boolean} [wall]
+ * @property {boolean} [start]
+ * @property {number | [number, number][]} [reward]
+ * @property {boolean} [terminal]
+ * @property {number} [exit_reward]
+ * @property {string} [send_to]
+ * @property {{to: string, reward?: number}} [jump]
+ * @property {Record<string, string>} [swap]
+ *
+ * @typedef {Record<string, any>} Fields The fields of a world document.
+ * @typedef {Record<string, Record<string, [number, string, number][]>>} States
+ *
+ * @typedef {object} Maze
+ * @property {"maze"} kind
+ * @property {Fields} fields With every default filled in.
+ * @property {number} layout 0 for `rows`, or one more than the index in `changes`.
+ * @property {number} height
+ * @property {number} width
+ * @property {string[]} cells The character of each slot.
+ * @property {Record<string, Tile>} palette
+ *
+ * @typedef {object} Graph
+ * @property {"graph"} kind
+ * @property {Fields} fields
+ * @property {string[]} names The state of each slot.
+ * @property {States} states
+ *
+ * @typedef {Maze | Graph} World
+ */
+
+/**
+ * @param {Fields} document
+ * @param {number} [layout]
+ * @param {string[] | null} [names] The order of a graph's states, which an object may not keep.
+ * @returns {World}
+ */
+export function readWorld(document, layout = 0, names = null) {
+  const given = Object.fromEntries(Object.entries(document).filter(([, value]) => value !== null));
+  const fields = { ...catalog.maze_defaults, ...given };
+  if (fields.states)
+    return { kind: "graph", fields, names: names ?? Object.keys(fields.states), states: fields.states };
+  const change = fields.changes[layout - 1];
+  /** @type {string[]} */
+  const rows = change?.rows ?? fields.rows;
+  const cells = Array.from(rows.join(""));
+  const palette = { ...catalog.tiles, ...fields.tiles };
+  return {
+    kind: "maze",
+    fields,
+    layout: change ? layout : 0,
+    height: rows.length,
+    width: cells.length / rows.length,
+    cells,
+    palette,
+  };
+}
+
+/** @param {World} world @param {number} slot */
+export function stateName(world, slot) {
+  return world.kind === "graph"
+    ? world.names[slot]
+    : `${Math.floor(slot / world.width)},${slot % world.width}`;
+}
+
+/** Fields that were set and that no frame shows yet. @type {import("@preact/signals").Signal<Fields | null>} */
+export const draft = signal(null);
+/** A layout that is being drawn although it is not in force. @type {import("@preact/signals").Signal<number | null>} */
+export const openLayout = signal(null);
+
+const confirmedText = computed(() => scene.value?.world ?? catalog.presets[0].world);
+const confirmed = computed(() => JSON.parse(confirmedText.value));
+const layout = computed(() => openLayout.value ?? scene.value?.layout ?? 0);
+const namesText = computed(() => JSON.stringify(scene.value?.states ?? null));
+export const world = computed(() =>
+  readWorld({ ...confirmed.value, ...draft.value }, layout.value, JSON.parse(namesText.value)),
+);
+
+/** The world document as it stands, with the draft. */
+export function worldText() {
+  const drafted = draft.value && world.value.kind === "maze";
+  return drafted
+    ? JSON.stringify({ ...confirmed.value, ...draft.value }, (_, value) => value ?? undefined)
+    : confirmedText.value;
+}
+
+/** Sets fields of the world from this step on; null removes one. @param {Fields} fields */
+export function setFields(fields) {
+  draft.value = { ...draft.value, ...fields };
+  sendLatest("edit", { type: "edit", fields: draft.value }, () => {
+    draft.value = null;
+  });
+}
+
+/** @param {string[]} cells @param {number} width */
+export function toRows(cells, width) {
+  return Array.from({ length: cells.length / width }, (_, row) =>
+    cells.slice(row * width, (row + 1) * width).join(""),
+  );
+}
+
+/**
+ * The fields that put `cells` in the layout on the board.
+ * @param {Maze} maze
+ * @param {string[]} cells
+ * @returns {Fields}
+ */
+export function withCells(maze, cells) {
+  /** @type {string[]} */
+  const before = (maze.fields.changes[maze.layout - 1] ?? maze.fields).rows;
+  const rows = before.slice();
+  for (let slot = 0; slot < cells.length; slot++) {
+    if (cells[slot] === maze.cells[slot]) continue;
+    const row = Math.floor(slot / maze.width);
+    if (rows[row] === before[row]) rows[row] = cells.slice(row * maze.width, (row + 1) * maze.width).join("");
+  }
+  if (maze.layout === 0) return { rows };
+  /** @type {Fields[]} */
+  const changes = maze.fields.changes;
+  return { changes: changes.with(maze.layout - 1, { ...changes[maze.layout - 1], rows }) };
+}
+
+/** The name of the experiment on the board. */
+export const title = computed(() => world.value.fields.name ?? "Untitled");

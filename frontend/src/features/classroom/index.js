@@ -1,0 +1,7 @@
+// Rooms: presenting to one, and following one.
+export { FollowPage } from "./FollowPage.jsx";
+export { resumeRoom } from "./hosting.js";
+export { Poll } from "./Poll.jsx";
+export { RoomButton } from "./RoomButton.jsx";
+export { RoomStrip } from "./RoomStrip.jsx";
+export { status } from "./room.js";

@@ -1,0 +1,9 @@
+// Drawing on a maze: the tools, the strokes, and the world's dialog.
+
+export { KEY_MOVES } from "./keyboard.js";
+export { describe, MazeBoard } from "./MazeBoard.jsx";
+export { listen } from "./pointer.js";
+export { Swatch } from "./Swatch.jsx";
+export { abandon, anchored, select } from "./strokes.js";
+export { COMMON, pick, SPECIAL, shape, tool } from "./tools.js";
+export { WorldDialog } from "./WorldDialog.jsx";

@@ -1,0 +1,103 @@
+import { Dices, FlaskConical } from "lucide-preact";
+import { scaleFor } from "../../board/colours.js";
+import { algorithm } from "../../experiment/catalog.js";
+import { openExperiment } from "../../experiment/opening.js";
+import { frame, methods, scene } from "../../experiment/store.js";
+import { floats } from "../../lib/binary.js";
+import { count, number, percent } from "../../lib/format.js";
+import { theme } from "../../lib/theme.js";
+import { FogBoard, FogBoards, heatMap, worldSheet } from "./FogBoard.jsx";
+
+/** @param {Wire.Fog} fog @param {number} seed */
+function compare({ comparison }, seed) {
+  const view = { page: "fog", fog: { tab: "compare" } };
+  return openExperiment(JSON.stringify({ ...JSON.parse(comparison ?? "{}"), seed, view }));
+}
+
+/** @param {Wire.Method} method */
+function describe({ algorithm: name, parameters }) {
+  const { title, family } = algorithm(name);
+  const memory = Number(parameters.memory);
+  const kind = family === "Policy gradient" ? "Stochastic" : "Greedy";
+  const recall = memory ? `${memory} ${memory === 1 ? "step" : "steps"} of memory` : "no memory";
+  return { heading: `${kind}, ${recall}`, title };
+}
+
+/** Learners are trained, frozen and evaluated. @param {{fog: Wire.Fog}} props */
+export function CompareTab({ fog }) {
+  const { trials } = fog;
+  if (!trials) return <Invitation fog={fog} />;
+  const values = trials.map((trial) => floats(trial.values));
+  const scale = scaleFor(values, "signed", theme.value);
+  return (
+    <div class="fog-trials">
+      <FogBoards count={trials.length}>
+        {trials.map(({ start_value, stuck, moves }, i) => {
+          const { heading, title } = describe(methods.value[i]);
+          const picture = heatMap(values[i], "signed");
+          const tables = {
+            ...picture.tables,
+            actions: frame.value?.boards[i].tables.actions ?? [],
+            policy: moves,
+          };
+          return (
+            <FogBoard
+              key={i}
+              title={
+                <>
+                  <b>{heading}</b>
+                  <small>{title}</small>
+                </>
+              }
+              label={`${heading} (${title}): its moves, and the value of starting in each state`}
+              sheet={{ picture: { ...picture, tables, scale, numbers: true, arrows: true } }}
+            >
+              <p class="fog-verdict">
+                <span>
+                  expected return <b>{number(start_value)}</b>
+                </span>
+                <span class={stuck ? "stuck" : ""}>
+                  {stuck ? `stuck for ever in ${percent(stuck)} of episodes` : "every episode ends"}
+                </span>
+              </p>
+            </FogBoard>
+          );
+        })}
+      </FogBoards>
+      <section class="card fog-moral" aria-label="How to read it">
+        <FogBoard title={<b>What looks alike</b>} label="The cells that look alike" sheet={worldSheet(fog)} />
+        <div>
+          <p>
+            Each learner trained for {count(frame.value?.step ?? 0)} steps. Then its policy was frozen and
+            evaluated exactly. A number is the value of starting there, and arrows show its moves.
+          </p>
+          <p>
+            Cells with the same letter are one state to an agent without memory. A greedy policy must treat
+            them alike, a stochastic one can toss a coin, and memory can tell them apart.
+          </p>
+          <button type="button" onClick={() => compare(fog, (scene.value?.seed ?? 0) + 1)}>
+            <Dices size={16} /> Aliased gridworld, another seed
+          </button>
+        </div>
+      </section>
+    </div>
+  );
+}
+
+/** @param {{fog: Wire.Fog}} props */
+function Invitation({ fog }) {
+  return (
+    <section class="card fog-intro" aria-label="The aliased gridworld">
+      <h2>Two cells look alike, yet call for opposite moves</h2>
+      <p>
+        Three learners train in the aliased gridworld: a greedy one, a stochastic one, and a greedy one that
+        remembers its last step. Then their policies are frozen and evaluated. Which will find the goal?
+      </p>
+      {fog.obstacle && <p class="aside">{fog.obstacle}</p>}
+      <button type="button" class="primary" onClick={() => compare(fog, 0)}>
+        <FlaskConical size={17} /> Train, freeze and evaluate
+      </button>
+      <small class="aside">Your present experiment stays under Open.</small>
+    </section>
+  );
+}

@@ -1,0 +1,95 @@
+import { useEffect } from "preact/hooks";
+import { pause, runUntil } from "../../experiment/playback.js";
+import { board, described, frame, scene, send } from "../../experiment/store.js";
+import { count, number } from "../../lib/format.js";
+import { Button, Tabs } from "../../ui/controls.jsx";
+import { actionText } from "./History.jsx";
+import { acting, move, stepsOf } from "./state.js";
+
+/** @type {[string, string][]} */
+const PLANNERS = [
+  ["point-based", "Point-based"],
+  ["qmdp", "QMDP"],
+];
+const SWEEPS = 2000; // before it stops to be asked again
+const PACE = 700; // ms between the planner's own moves
+
+/** @param {boolean} on */
+function setActing(on) {
+  acting.value = on;
+}
+
+const plan = () => runUntil({ rounds: SWEEPS });
+/** @param {string} algorithm */
+const employ = (algorithm) => send({ type: "restart", methods: [{ algorithm, parameters: {} }] });
+
+/** The run, if it is one of a planner over beliefs: what it makes of the belief. @param {{walk: Wire.Wandering}} props */
+export function Planner({ walk }) {
+  const planned = Boolean(walk.plan);
+  useEffect(() => {
+    if (planned && !board.value?.finished && !frame.value?.playing) plan();
+  }, [scene.value, planned]);
+  return (
+    <section class="card fog-planner" aria-label="Planner">
+      <header>
+        <h2 class="grow">{walk.plan ? "The planner's choice" : "Ask a planner"}</h2>
+        <Tabs label="Planner" tabs={PLANNERS} current={described.value.name} choose={employ} />
+      </header>
+      {walk.plan ? (
+        <Choice {...walk.plan} steps={stepsOf(walk.story)} />
+      ) : (
+        <p class="aside">
+          Pick one, and it plans over beliefs and says what it would do. It takes the place of{" "}
+          {described.value.title} in this experiment.
+        </p>
+      )}
+    </section>
+  );
+}
+
+/** @param {Wire.Plan & {steps: number}} props */
+function Choice({ counsel, start_value, steps }) {
+  useEffect(() => () => setActing(false), []);
+  const planning = frame.value?.playing;
+  const { finished, rounds = 0 } = board.value ?? {};
+  useEffect(() => {
+    if (!counsel) setActing(false);
+    if (!acting.value || !counsel || planning) return;
+    const timer = setTimeout(() => move(counsel.action), PACE);
+    return () => clearTimeout(timer);
+  }, [acting.value, planning, steps, counsel?.action]);
+
+  return (
+    <>
+      <ul class="fog-choices" aria-label="The value of each action to this belief">
+        {counsel?.q.map(([action, value]) => (
+          <li key={action} aria-current={action === counsel.action}>
+            <span aria-hidden="true">{actionText(action)}</span>
+            <span class="unseen">{action}</span>
+            <b>{number(value)}</b>
+          </li>
+        )) ?? <li class="aside">Nothing is left to choose.</li>}
+      </ul>
+      <div class="row">
+        <Button class="grow" disabled={!counsel} onClick={() => counsel && move(counsel.action)}>
+          Take its move
+        </Button>
+        <Button class="primary grow" disabled={!counsel} onClick={() => setActing(!acting.value)}>
+          {acting.value ? "Take over" : "Let it act"}
+        </Button>
+      </div>
+      <footer>
+        <small class="grow">
+          Starting belief worth <b>{number(start_value)}</b> ·{" "}
+          {planning ? "planning, " : finished ? "converged in " : ""}
+          {count(rounds)} sweeps
+        </small>
+        {!finished && (
+          <button type="button" class="quiet" onClick={planning ? pause : plan}>
+            {planning ? "Enough" : "Plan on"}
+          </button>
+        )}
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,255 @@
+import { ChevronDown, ChevronUp, Plus, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { titles } from "../../board/shown.js";
+import { algorithm, catalog } from "../../experiment/catalog.js";
+import { remember } from "../../experiment/history.js";
+import { opened } from "../../experiment/opening.js";
+import {
+  board,
+  described,
+  focus,
+  look,
+  methods,
+  scene,
+  send,
+  sendLatest,
+  tunings,
+} from "../../experiment/store.js";
+import { setFields, world } from "../../experiment/world.js";
+import { number } from "../../lib/format.js";
+import { theme } from "../../lib/theme.js";
+import { Check, IconButton } from "../../ui/controls.jsx";
+import { Knob } from "./Knob.jsx";
+
+/** @type {import("./Knob.jsx").Control} */
+const GAMMA = {
+  symbol: "γ",
+  label: "discount",
+  help: "How much a reward one step later is worth.",
+  slider: [0, 1, 0.01],
+};
+const SEED = {
+  symbol: "",
+  label: "seed",
+  help: "The same seed gives the same luck.",
+  slider: null,
+  restarts: true,
+};
+const MOST_BOARDS = 4;
+
+/** A list of all algorithms, by family. @param {{value: string, label?: string, class?: string, choose: (name: string) => void}} props */
+export function AlgorithmChoice({ value, label = "Algorithm", choose, class: kind }) {
+  const families = [...new Set(catalog.algorithms.map(({ family }) => family))];
+  return (
+    <select
+      class={kind}
+      aria-label={label}
+      value={value}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      {families.map((name) => (
+        <optgroup key={name} label={name}>
+          {catalog.algorithms
+            .filter(({ family }) => family === name)
+            .map((each) => (
+              <option key={each.name} value={each.name}>
+                {each.title}
+              </option>
+            ))}
+        </optgroup>
+      ))}
+    </select>
+  );
+}
+
+const TABULAR = ["Prediction", "Control", "Learned model"];
+
+/** What the user has set stays, where it means the same to the new algorithm. @param {string} name */
+function choose(name) {
+  const [old, next, values] = [described.value, algorithm(name), methods.value[focus.value].parameters];
+  const alike = [old, next].every(({ family }) => TABULAR.includes(family));
+  const lasting = [
+    ...(alike ? ["alpha", "epsilon", "initial_value"] : []),
+    ...(old.predicts && next.predicts ? ["policy"] : []),
+  ];
+  // A book's preset has its own parameters, for every method alike.
+  const fixed =
+    catalog.presets.find((preset) => JSON.parse(preset.world).name === world.value.fields.name)?.parameters ??
+    {};
+  const set = old.parameters.filter(
+    ({ name, default: usual }) => values[name] != null && (values[name] !== usual || name in fixed),
+  );
+  const kept = set.filter(
+    ({ name }) => lasting.includes(name) && next.parameters.some((control) => control.name === name),
+  );
+  const parameters = Object.fromEntries(kept.map(({ name }) => [name, values[name]]));
+  send({ type: "restart", methods: methods.value.with(focus.value, { algorithm: name, parameters }) });
+}
+
+/** @param {(number | Ask.Method)[]} cast @param {boolean} [same] */
+function recast(cast, same = false) {
+  return send({ type: "recast", cast, same_episodes: same });
+}
+
+/** The boards that Board has put away, and their experiment, for Compare to bring back. @type {[number, Wire.Method[]]} */
+let setAside = [-1, []];
+
+/** Adds a board with the method that a course would set beside the first. */
+export function addRival() {
+  const [experiment, others] = setAside;
+  if (methods.value.length === 1 && experiment === opened.value) return recast([0, ...others]);
+  const first = algorithm(methods.value[0].algorithm);
+  const taken = methods.value.map((method) => method.algorithm);
+  const akin = catalog.algorithms.filter(
+    (each) => each.family === first.family && each.predicts === first.predicts,
+  );
+  const rival =
+    [...akin.filter(({ name }) => ["sarsa", "q-learning"].includes(name)), ...akin].find(
+      ({ name }) => !taken.includes(name),
+    ) ?? first;
+  // Parameters that both have are matched, for a fair race.
+  const shared = rival.parameters.filter(
+    ({ name }) =>
+      ["alpha", "epsilon", "policy", "initial_value"].includes(name) &&
+      methods.value[0].parameters[name] != null,
+  );
+  const parameters = Object.fromEntries(
+    first.family === "Control" || first.predicts
+      ? shared.map(({ name }) => [name, methods.value[0].parameters[name]])
+      : [],
+  );
+  return recast([...taken.keys(), { algorithm: rival.name, parameters }]);
+}
+
+/** Keeps only the board in focus. */
+export function dropRivals() {
+  setAside = [opened.value, methods.value.toSpliced(focus.value, 1)];
+  recast([focus.value]);
+  look({ board: 0 });
+}
+
+function removeBoard() {
+  const others = [...methods.value.keys()].toSpliced(focus.value, 1);
+  setAside = [-1, []];
+  recast(others, scene.value?.same_episodes && focus.value > 0 && others.length > 1);
+}
+
+export function Method() {
+  const [unfoldedFor, setUnfoldedFor] = useState("");
+  const { name, title, tag, summary, parameters: controls, unit } = described.value;
+  const unfolded = unfoldedFor === name;
+  const values = {
+    ...Object.fromEntries(controls.map((control) => [control.name, control.default])),
+    ...methods.value[focus.value]?.parameters,
+  };
+  for (const [, tuning] of tunings())
+    if (tuning.board === focus.value) Object.assign(values, tuning.parameters);
+  const relevant = controls.filter(({ when }) => !when || String(values[when[0]]) === when[1]);
+  const epsilon = board.value?.walker?.epsilon;
+  /** @param {Wire.Control} control */
+  const knob = (control) => (
+    <Knob
+      key={`${focus.value} ${name} ${control.name}`}
+      control={control}
+      value={values[control.name]}
+      change={(value, settled) =>
+        sendLatest(
+          `tune ${focus.value} ${control.name}`,
+          { type: "tune", board: focus.value, parameters: { [control.name]: value } },
+          settled,
+        )
+      }
+    />
+  );
+  return (
+    <section class="card method" aria-label="Method">
+      {methods.value.length > 1 && <Rivals />}
+      <header>
+        <span class="heading-choice" title={summary}>
+          <b aria-hidden="true">
+            {title} <ChevronDown size={16} />
+          </b>
+          <AlgorithmChoice value={name} choose={choose} />
+        </span>
+        <small class="grow">
+          {epsilon != null && epsilon !== values.epsilon ? `ε is now ${number(epsilon)}` : tag}
+        </small>
+        <button
+          type="button"
+          class="quiet"
+          aria-expanded={unfolded}
+          onClick={() => setUnfoldedFor(unfolded ? "" : name)}
+        >
+          Settings {unfolded ? <ChevronUp size={14} /> : <ChevronDown size={14} />}
+        </button>
+        {methods.value.length > 1 && (
+          <IconButton icon={Trash2} label={`Remove ${titles.value[focus.value]}`} onClick={removeBoard} />
+        )}
+      </header>
+      <div class="knobs">
+        {relevant.filter(({ main }) => main).map(knob)}
+        <GammaKnob />
+        {unfolded && relevant.filter(({ main }) => !main).map(knob)}
+        {unfolded && unit === "episode" && (
+          <Knob
+            control={SEED}
+            value={scene.value?.seed}
+            change={(seed, settled) => send({ type: "restart", seed }).then(settled)}
+          />
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Rivals() {
+  const all = [...methods.value.keys()];
+  const kinds = methods.value.map((method) => algorithm(method.algorithm));
+  const learners = kinds.every(({ unit }) => unit === "episode");
+  /** A board whose episodes all the others can learn from. It goes first. */
+  const leader = kinds.findIndex((own, i) =>
+    kinds.every((other, j) => i === j || other.follows || (other.predicts && own.predicts)),
+  );
+  const same = scene.value?.same_episodes ?? false;
+  return (
+    <div class="rivals">
+      <div class="row wrap">
+        {all.map((index) => (
+          <button
+            key={index}
+            type="button"
+            class="chip"
+            aria-pressed={index === focus.value}
+            onClick={() => look({ board: index })}
+          >
+            <i style={{ background: theme.value.series[index] }} />
+            {titles.value[index]}
+          </button>
+        ))}
+        {all.length < MOST_BOARDS && <IconButton icon={Plus} label="Add a board" onClick={addRival} />}
+      </div>
+      {learners && (
+        <Check
+          label={leader < 0 ? "On-policy methods cannot share episodes" : "Feed them the very same episodes"}
+          checked={same}
+          disabled={leader < 0 && !same}
+          onChange={(on) => recast(on ? [leader, ...all.filter((index) => index !== leader)] : all, on)}
+        />
+      )}
+    </div>
+  );
+}
+
+export function GammaKnob() {
+  return (
+    <Knob
+      control={GAMMA}
+      value={world.value.fields.gamma}
+      grab={() => remember()}
+      change={(gamma, settled) => {
+        setFields({ gamma });
+        settled();
+      }}
+    />
+  );
+}

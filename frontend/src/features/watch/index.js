@@ -1,0 +1,2 @@
+// The page of a student's own script.
+export { WatchPage } from "./WatchPage.jsx";

@@ -1,0 +1,4 @@
+/** @param {Uint8Array} bytes */
+export function floats(bytes) {
+  return new Float32Array(bytes.slice().buffer);
+}

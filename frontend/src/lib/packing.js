@@ -1,0 +1,34 @@
+// A document packed for a link or for storage: deflated (zlib), in URL-safe base64.
+import { strFromU8, strToU8, Unzlib, zlibSync } from "fflate";
+import { catalog } from "../experiment/catalog.js";
+
+const CHUNK = 4096;
+
+/** @param {string} text */
+export function pack(text) {
+  return btoa(strFromU8(zlibSync(strToU8(text)), true))
+    .replaceAll("+", "-")
+    .replaceAll("/", "_")
+    .replaceAll("=", "");
+}
+
+/** Throws where the text is damaged, or would unpack to more than the server takes. @param {string} packed */
+export function unpack(packed) {
+  const decoder = new TextDecoder();
+  let text = "";
+  try {
+    const bytes = strToU8(atob(decodeURIComponent(packed).replaceAll("-", "+").replaceAll("_", "/")), true);
+    const inflater = new Unzlib((chunk, final) => {
+      text += decoder.decode(chunk, { stream: !final });
+    });
+    for (let at = 0; at < bytes.length && text.length <= catalog.max_bytes; at += CHUNK) {
+      inflater.push(bytes.subarray(at, at + CHUNK), at + CHUNK >= bytes.length);
+    }
+    if (text.length <= catalog.max_bytes) JSON.parse(text);
+  } catch {
+    throw new Error("This link is damaged or cut short. Ask for it again, or for the saved file.");
+  }
+  if (text.length > catalog.max_bytes)
+    throw new Error(`This link holds more than the limit of ${catalog.max_bytes / 1e6} MB.`);
+  return text;
+}

@@ -1,0 +1,46 @@
+import { signal } from "@preact/signals";
+import { capitalised } from "./format.js";
+
+/** @type {import("@preact/signals").Signal<{text: string, bad: boolean} | null>} */
+export const toast = signal(null);
+let timer = 0;
+export const storageFull = signal(false);
+/** A request that is taking a while. @type {import("@preact/signals").Signal<{text: string, stop: () => void} | null>} */
+export const chore = signal(null);
+
+/**
+ * Says what the page is waiting for if that takes long, and lets the user call it off, which gives null.
+ * @template T @param {string} text @param {(signal: AbortSignal) => Promise<T>} request
+ */
+export async function patiently(text, request) {
+  const control = new AbortController();
+  const mine = { text, stop: () => control.abort() };
+  const waiting = setTimeout(() => {
+    chore.value = mine;
+  }, 250);
+  try {
+    return await request(control.signal);
+  } catch (error) {
+    if (control.signal.aborted) return null;
+    throw error;
+  } finally {
+    clearTimeout(waiting);
+    if (chore.value === mine) chore.value = null;
+  }
+}
+
+/** A passing message. Bad news stays long enough to be read and acted on. @param {string} text */
+export function tell(text, bad = false) {
+  toast.value = { text: capitalised(text), bad };
+  clearTimeout(timer);
+  timer = setTimeout(dismiss, bad ? 15000 : 5000);
+}
+
+/** @param {Error} error */
+export function complain(error) {
+  tell(error.message, true);
+}
+
+export function dismiss() {
+  toast.value = null;
+}

@@ -1,8 +1,0 @@
-import { signal } from "@preact/signals";
-
-/** The slot under the spotlight. @type {import("@preact/signals").Signal<number | null>} */
-export const spotlight = signal(null);
-/** @typedef {{report: Studies.Report, goal?: [string, number] | null}} Findings */
-/** The curves on the Study page, for a room to pass on. @type {import("@preact/signals").Signal<Findings | null>} */
-export const findings = signal(null);
-export const blank = signal(false);
