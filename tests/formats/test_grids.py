@@ -28,6 +28,7 @@ SAMPLES = {
     "dotted": Sample("ascii", ROOM, ROOM),
     "cs50": Sample("ascii", ["#######", "#A  # #", "# #   #", "# # #B#", "#######"], ROOM),
     "crosses": Sample("ascii", ["XXXXXXX", "XS  X X", "X X   X", "X X XEX", "XXXXXXX"], ROOM),
+    "letters": Sample("ascii", ["WWWWWWW", "WSOOWOW", "WOWOOOW", "WOWOWGW", "WWWWWWW"], ROOM),
     "lay": Sample("berkeley", ["%%%%%%%", "%P G%o%", "% %   %", "% % %.%", "%%%%%%%"], ROOM),
     "map": Sample(
         "movingai",
@@ -207,6 +208,12 @@ def test_the_suffix_settles_a_layout_without_pacman():
 def test_a_moving_ai_map_must_match_its_header():
     with pytest.raises(InputError, match=r"line 2: .*says 3, but the grid is 2×5"):
         read("\n".join(SAMPLES["map"].lines[:-1]))
+
+
+@pytest.mark.parametrize("height", ["3000000000", "9" * 5000, "3e9", "3,000,000,000", "-3", "three", ""])
+def test_no_size_in_a_moving_ai_header_is_passed_over(height):
+    with pytest.raises(InputError, match=r"^line 2: "):
+        read("\n".join(SAMPLES["map"].lines).replace("height 3", f"height {height}"))
 
 
 def test_edge_mazes_with_doors_tall_cells_and_a_trail():

@@ -89,7 +89,7 @@ def test_bad_options(options, message):
         (" \n,,,\n", "empty"),
         ("\nDear class,\nsee you on Monday.", "line 2: found no maze"),
         ("Dear class\n...\nsee you on Monday", "line 2"),
-        (b"S.G\n\x89PNG\r\n", "line 2: this is not UTF-8"),
+        (b"S.G\n\x81\x8d\r\n", "unknown encoding. Save the maze"),
         (b"PK\x03\x04\x14\x00\x00\x00", "binary"),
         ("0" * (MAX_BYTES + 1), "16 MB"),
         ("." * 501, "the limit is 500"),

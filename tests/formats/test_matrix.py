@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bellmaze import InputError, generate
-from bellmaze.formats import Ambiguous, load, read
+from bellmaze.formats import Ambiguous, load, read, readings
 
 GRID = np.array([[0, 1, 0, 0, 0], [0, 1, 0, 1, 0], [0, 0, 0, 1, 0]])
 ROWS = [".#...", ".#.#.", "...#."]
@@ -17,6 +17,10 @@ TEXT = "0 1 0 0 0\n0 1 0 1 0\n0 0 0 1 0\n"
 
 def rows(content, **options):
     return read(content, **options).to_dict()["rows"]
+
+
+def digits(maze, wall_and_floor):
+    return "\n".join(maze).translate(str.maketrans("#.", wall_and_floor))
 
 
 def saved(**options):
@@ -96,17 +100,35 @@ def test_a_legend_shows_the_wall(text, wall):
     assert rows(f"{text}\n{TEXT}") == rows(TEXT, wall=wall)
 
 
-@pytest.mark.parametrize("wall", "01")
 @pytest.mark.parametrize("seed", range(5))
-def test_a_border_shows_the_wall_and_an_open_edge_does_not(wall, seed):
+def test_only_a_border_of_ones_shows_the_wall(seed):
     inner = [
         row.replace("S", ".").replace("G", ".") for row in generate("perfect", 9, 11, seed).document.rows
     ]
     walled = ["#" * 13, *(f"#{row}#" for row in inner), "#" * 13]
-    digits = str.maketrans("#.", wall + str(1 - int(wall)))
-    assert rows("\n".join(walled).translate(digits)) == walled
+    assert rows(digits(walled, "10")) == walled
+    for text in (digits(walled, "01"), digits(inner, "10"), digits(inner, "01")):
+        with pytest.raises(Ambiguous):
+            read(text)
+
+
+def test_marks_that_only_the_ones_join_show_that_zero_is_the_wall():
+    maze = ["#######", "#.....#", "#..S..#", "#.#...#", "#..#.G#", "#######"]
+    assert rows(digits(maze, "01")) == maze
+    assert rows("start: 0 0\ngoal: 1 2\n1 1 0\n0 1 1") == ["S.#", "#.G"]
+
+
+def test_a_header_whose_cells_no_path_of_ones_joins_is_no_evidence():
     with pytest.raises(Ambiguous):
-        read("\n".join(inner).translate(digits))
+        read("start: 0 1\ngoal: 2 3\n" + TEXT)
+
+
+def test_readings_tell_the_digit_and_offer_the_other():
+    taken, swapped = readings("1 = wall\n" + TEXT)
+    assert (taken.wall, taken.world.document.rows) == (1, ROWS)
+    assert (swapped.wall, swapped.world.document.rows) == (0, rows(TEXT, wall=0))
+    assert [reading.wall for reading in readings("start: 0 0\n" + TEXT)] == [1]
+    assert [reading.wall for reading in readings("S.G")] == [None]
 
 
 @pytest.mark.parametrize(
@@ -119,6 +141,7 @@ def test_a_border_shows_the_wall_and_an_open_edge_does_not(wall, seed):
         "00000\n01010\n00000\n01010\n00000",  # obstacles on an open field
         "1111111\n1S010G1\n1001001\n1111111",  # a walled maze with no way through
         "111\n101\n111",  # a closet, or a path round a pillar
+        "0000000\n0111110\n" + "0101010\n" * 4 + "0000000",  # a free path round a comb of walls
         "1S1\nG01\n111",
         "111111\n100001\n101111\n101111\n101101\n111111",  # a border round little floor
         "S1000\n11100\n001G0\n00001",  # a field in which the start is walled in
@@ -152,6 +175,11 @@ def test_a_matrix_of_one_digit_is_open():
         ("0,1,0\n0,1,0\n0,1,wall", "line 3: cell 3 holds 'wall'"),
         ("0,1,0\n0,2,2\n0,1,3", "line 2: cell 2 holds 2, whose meaning is unclear"),
         ("4 5\n" + TEXT, "line 1: .*4×5, but the grid is 3×5"),
+        ("3000000000 5\n" + TEXT, "line 1: '3000000000' is too large"),
+        ("rows=3, cols=5000000000\n" + TEXT, "line 1: '5000000000' is too large"),
+        ("start: 0 " + "9" * 5000 + "\n" + TEXT, "line 1: '999.* is too large"),
+        ("rows: 3e9\n" + TEXT, "line 1: cannot read 'rows: 3e9'"),
+        ("start = (0.5, 1)\n" + TEXT, "line 1: cannot read"),
         ("start: 0 0\ngoal: 3 5\n" + TEXT, "line 2: the goal 3,5 is outside"),
         ("start: 0 0\ngoal: 0 1\n" + TEXT, "line 2: this cell holds 1, which is a wall"),
         ("start: 1 0\nS 0 0\n0 1 G", "line 1: the start 1,0 disagrees"),

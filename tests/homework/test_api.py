@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from starlette.testclient import TestClient
 
@@ -33,6 +35,19 @@ def test_train_gives_the_librarys_numbers(client):
 
 def test_convert(client):
     assert client.post("/convert", content="SFH\nFFG").json()["rows"] == ["S.H", "..G"]
+
+
+def test_the_page_is_told_which_digit_is_the_wall_and_gets_the_other_reading(client):
+    reply = client.post("/read", content="1 = wall\nS,0,1\n1,0,G").json()
+    shown = [(reading["label"], json.loads(reading["world"])["rows"]) for reading in reply["readings"]]
+    assert (reply["wall"], reply["question"]) == (1, None)
+    assert shown == [("1 is a wall", ["S.#", "#.G"]), ("0 is a wall", ["S#.", ".#G"])]
+    assert client.post("/read", content="S.G").json()["wall"] is None
+
+
+def test_an_experiment_in_a_code_fence_is_still_an_experiment(client):
+    text = '```json\n{"world": {"rows": ["S.G"]}, "algorithm": "sarsa"}\n```'
+    assert "sarsa" in client.post("/read", content=text).json()["experiment"]
 
 
 def test_the_schema_lists_the_public_routes_and_their_examples_work(client):

@@ -1,37 +1,56 @@
 """Reading a world from a preset, a file, pasted text or Python data. docs/files.md lists the formats."""
 
-import json
 import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 import numpy as np
 
 from bellmaze.errors import InputError, unknown
-from bellmaze.formats import berkeley, document, drawing, edges, frozenlake, literal, matrix, movingai, pomdp
-from bellmaze.formats.lines import Line, fault
+from bellmaze.formats import (
+    berkeley,
+    document,
+    drawing,
+    edges,
+    frozenlake,
+    literal,
+    matrix,
+    movingai,
+    pomdp,
+    spreadsheet,
+)
+from bellmaze.formats.lines import Line
+from bellmaze.formats.matrix import Matrix
 from bellmaze.formats.recognise import recognise
+from bellmaze.formats.text import decode
 from bellmaze.world.limits import MAX_NAME
 from bellmaze.world.presets import presets
 from bellmaze.world.world import World
 
 MAX_BYTES = 16_000_000
 
-_READERS = {
+_READERS: dict[str, Callable[[list[Line]], object]] = {
+    "matrix": matrix.read,
     "frozenlake": frozenlake.read,
     "ascii": drawing.read,
     "berkeley": berkeley.read,
     "movingai": movingai.read,
     "edges": edges.read,
 }
-FORMATS = ("json", "matrix", *_READERS, "pomdp")
+FORMATS = ("json", *_READERS, "pomdp")
 
 # What chats and programs put round pasted text: code fences and triple quotes.
 _FENCES = ("```", '"""', "'''")
 _WRAPPING = re.compile(r"""^ *+```\w*+ *+$|^(?:\w++ *+= *+r?)?(?:"{3}|'{3})\\?|(?:"{3}|'{3})$""", re.M)
+
+
+class Reading(NamedTuple):
+    world: World
+    wall: int | None  # the digit that was taken for the wall, if the file is a 0/1 matrix
 
 
 class Ambiguous(InputError):
@@ -65,9 +84,9 @@ def load(source: object, *, wall: int | None = None, format: str | None = None) 
         from bellmaze.formats.environment import read_environment
 
         return World(read_environment(source))
-    with _shallow():
+    with _limited_nesting():
         if isinstance(source, list | tuple | np.ndarray):
-            return _read_grid(literal.rows_of(source), "", wall, format)
+            return _world(_parse_grid(literal.rows_of(source), "", format), "", wall)
         if isinstance(source, Mapping):
             return World(document.world_of(source))
     kind = type(source).__name__
@@ -79,28 +98,62 @@ def read(
 ) -> World:
     """The world in the contents of a file, or in pasted text. `name` is the file's name, if it has one."""
     _check_options(wall, format)
-    text = _text(content)
-    if any(fence in text for fence in _FENCES):
-        text = _WRAPPING.sub("", text)
+    return _world(_parse(text_of(content), name, format), name, wall)
+
+
+def readings(content: bytes | str, name: str = "") -> list[Reading]:
+    """The world that `read` gives, followed by the one with 0 and 1 swapped if that is a maze too."""
+    parsed = _parse(text_of(content), name, None)
+    world = _world(parsed, name, None)
+    if not isinstance(parsed, Matrix) or parsed.wall is None:
+        return [Reading(world, None)]
+    found = [Reading(world, parsed.wall)]
+    with suppress(InputError):
+        found.append(Reading(_world(parsed, name, 1 - parsed.wall), 1 - parsed.wall))
+    return found
+
+
+def text_of(content: bytes | str) -> str:
+    """The text of a maze file, without the code fence or triple quotes round it."""
+    if len(content) > MAX_BYTES:
+        raise InputError(f"the file is larger than {MAX_BYTES // 10**6} MB, which is the limit")
+    text = decode(content, "Save the maze as plain text or CSV, in UTF-8")
+    return _WRAPPING.sub("", text) if any(fence in text for fence in _FENCES) else text
+
+
+def _parse(text: str, name: str, format: str | None) -> object:
+    """A world document, or a `Matrix` whose wall is still to be chosen."""
     if format == "json" or (format is None and document.recognises(text)):
-        with _shallow():
+        with _limited_nesting():
             world = document.read(text)
             lines = document.grid_of(world, text)
-            return _named(world, name) if lines is None else _read_grid(lines, name, wall, format)
+            return world if lines is None else _parse_grid(lines, name, format)
     if format == "pomdp" or (format is None and pomdp.recognises(text)):
-        return _named(pomdp.read(text), name)
-    return _read_grid(literal.split(text), name, wall, format)
+        return pomdp.read(text)
+    return _parse_grid(spreadsheet.separate(literal.split(text)), name, format)
 
 
-def _read_grid(lines: list[Line], name: str, wall: int | None, format: str | None) -> World:
+def _parse_grid(lines: list[Line], name: str, format: str | None) -> object:
+    if format != "berkeley":  # in which a dot is food
+        lines = spreadsheet.fill_floor(lines)
     if format in (None, "json"):
         format = recognise(lines, PureWindowsPath(name).suffix.lower())
-    if format in _READERS:
-        return _named(_READERS[format](lines), name)
-    worlds = {digit: _named(maze, name) for digit, maze in matrix.readings(lines, wall).items()}
-    if len(worlds) > 1:
-        raise Ambiguous([(f"{digit} is a wall", world) for digit, world in worlds.items()])
-    return worlds.popitem()[1]
+    return _READERS.get(format, matrix.read)(lines)
+
+
+def _world(parsed: object, name: str, wall: int | None) -> World:
+    if not isinstance(parsed, Matrix):
+        return _named(parsed, name)
+    if wall is None:
+        wall = parsed.wall
+    if wall is None:
+        raise Ambiguous([(wall_label(digit), _named(parsed.maze(digit), name)) for digit in (1, 0)])
+    parsed.check_wall(wall)
+    return _named(parsed.maze(wall), name)
+
+
+def wall_label(digit: int) -> str:
+    return f"{digit} is a wall"
 
 
 def _named(world: object, name: str) -> World:
@@ -135,21 +188,8 @@ def _contents(path: str) -> bytes:
         raise InputError(f"{path!r:.200} is not a valid path") from None
 
 
-def _text(content: bytes | str) -> str:
-    if len(content) > MAX_BYTES:
-        raise InputError(f"the file is larger than {MAX_BYTES // 10**6} MB, which is the limit")
-    try:
-        text = content if isinstance(content, str) else content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise fault(line, "this is not UTF-8 text. Save the maze as plain text or CSV, in UTF-8") from None
-    if "\0" in text:
-        raise InputError("this is a binary file. Save the maze as plain text or CSV")
-    return text.strip("\ufeff\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
 @contextmanager
-def _shallow() -> Iterator[None]:
+def _limited_nesting() -> Iterator[None]:
     try:
         yield
     except RecursionError:

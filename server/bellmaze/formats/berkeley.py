@@ -6,7 +6,7 @@ from bellmaze.formats.drawing import dedent, pad
 from bellmaze.formats.grid import Alphabet, translate
 from bellmaze.formats.lines import Line
 
-ALPHABET = Alphabet("a Berkeley layout", "%. ", "PGO1234", drawn=True)
+ALPHABET = Alphabet("a Berkeley layout", "%. ", "PGO1234", spaces_are_cells=True)
 TILES = {"%": "#", "P": "S", ".": "G"} | dict.fromkeys(" GO1234", ".")
 
 

@@ -13,7 +13,7 @@ from bellmaze.formats.lines import READING, Line, fault, too_large
 from bellmaze.progress import report
 from bellmaze.world.limits import MAX_SIDE
 
-ALPHABET = Alphabet("an edge-wall maze", "+O-| ", STARTS + GOALS + ".*", drawn=True)
+ALPHABET = Alphabet("an edge-wall maze", "+O-| ", STARTS + GOALS + ".*", spaces_are_cells=True)
 _POST = re.compile("[+O]")
 _CONTENTS = {mark: mark for mark in STARTS + GOALS} | {"": "."}
 

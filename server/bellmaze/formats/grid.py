@@ -9,7 +9,8 @@ from bellmaze.formats.lines import READING, UNKNOWN, Line, fault, too_large
 from bellmaze.progress import report
 from bellmaze.world.limits import MAX_SIDE
 
-STARTS, GOALS = "SA", "GEFB"
+STARTS = "SA"
+GOALS = "GEFB"
 
 
 def _count(cells: str, symbols: str) -> int:
@@ -23,21 +24,21 @@ class Alphabet:
     title: str
     bulk: str
     marks: str
-    drawn: bool = False  # spaces are cells, not separators
+    spaces_are_cells: bool = False  # and not separators
 
     def cells(self, line: Line) -> str:
         report(READING)
-        return line.drawing if self.drawn else line.cells
+        return line.drawing if self.spaces_are_cells else line.cells
 
     def score(self, lines: list[Line]) -> int:
         """How much of the text is written in this alphabet."""
         total = 0
         for line in lines:
-            ink = self.cells(line)[:MAX_SIDE].replace(" ", "")
-            bulk = _count(ink, self.bulk)
+            written = self.cells(line)[:MAX_SIDE].replace(" ", "")
+            bulk = _count(written, self.bulk)
             if self._is_row(line):
-                total += bulk + len(ink)
-            elif 2 * bulk > len(ink):
+                total += bulk + len(written)
+            elif 2 * bulk > len(written):
                 total += bulk
         return total
 
@@ -51,17 +52,17 @@ class Alphabet:
         span = [
             index
             for index, line in enumerate(lines)
-            if (beside and beside[0] < index < beside[1]) or self._resembles(line, width, index in beside)
+            if (beside and beside[0] < index < beside[1]) or self._resembles_row(line, width, index in beside)
         ]
         for line in lines[span[0] : span[-1] + 1] if span else []:
             if not self._is_row(line):
-                raise self._damage(line)
+                raise self._damaged_row(line)
         if len(rows) * width < 2:
             raise InputError(f"no line is a row of {self.title}")
         return rows
 
     def width(self, rows: list[Line]) -> int:
-        """That of most rows."""
+        """The width that most rows have."""
         return Counter(len(self.cells(line)) for line in rows).most_common(1)[0][0] if rows else 0
 
     def rectangle(self, rows: list[Line]) -> list[str]:
@@ -72,22 +73,27 @@ class Alphabet:
                 raise fault(line.number, f"this row has {length} cells, but the others have {width}")
         return checked(rows, [self.cells(line) for line in rows])
 
-    def _holds(self, cells: str) -> bool:
+    def _spells(self, cells: str) -> bool:
         return not cells.strip(self.bulk + self.marks)
 
     def _is_row(self, line: Line) -> bool:
         cells = self.cells(line)
-        # A word such as "Base" or "Test" may be spelt mostly in marks.
-        mostly_marks = _count(cells, self.marks) >= _count(cells, self.bulk.strip())
-        return self._holds(cells) and not (mostly_marks and line.worded)
+        marks = _count(cells, self.marks)
+        bulk = _count(cells, self.bulk.strip())
+        # A word such as "Test" or "BASE" may be spelt mostly in marks. "SOOG" is a row all the same.
+        mostly_marks = marks >= bulk if line.text.istitle() else marks > 2 * bulk
+        return self._spells(cells) and not (mostly_marks and line.worded)
 
-    def _resembles(self, line: Line, width: int, beside: bool) -> bool:
+    def _resembles_row(self, line: Line, width: int, beside: bool) -> bool:
         """Whether `line` is more likely a damaged row than a title. `beside` is next to the grid."""
         cells = self.cells(line)
         body = cells.strip()
-        bulk, known = _count(body, self.bulk.strip()), _count(body, self.bulk + self.marks)
-        if line.listed or not beside:
-            return line.listed or (2 * len(body) > width and 2 * bulk > len(body))
+        bulk = _count(body, self.bulk.strip())
+        known = _count(body, self.bulk + self.marks)
+        if line.listed or (line.is_sheet_row and len(line.symbols) > 1):
+            return True
+        if not beside:
+            return 2 * len(body) > width and 2 * bulk > len(body)
         fits = abs(len(cells) - width) <= 1
         if not line.worded:
             return len(cells) == width or 2 * known >= len(body) or (fits and known > 0)
@@ -98,23 +104,26 @@ class Alphabet:
         # A whole row with a remark before or after it.
         ends = (line.text.upper(), cells)
         parts = [part for text in ends for part in (text[:width], text[-width:])]
-        return width > 2 and any(self._holds(part) and _count(part, self.bulk.strip()) > 1 for part in parts)
+        return width > 2 and any(self._spells(part) and _count(part, self.bulk.strip()) > 1 for part in parts)
 
-    def _damage(self, line: Line) -> InputError:
+    def _damaged_row(self, line: Line) -> InputError:
         cells = self.cells(line)
         column = len(cells) - len(cells.lstrip(self.bulk + self.marks))
         if column == len(cells):
             return fault(line.number, f"{line.text.strip()!r:.40} stands between the rows of {self.title}")
         written = cells[column]
-        if written == UNKNOWN and column < len(line.tokens):
-            written = line.tokens[column].strip()
+        parts = (line.fields or []) if self.spaces_are_cells else line.tokens
+        if written == UNKNOWN and column < len(parts):
+            written = parts[column].strip()
         found = f"holds {written!r:.30}" if written.strip() else "is empty"
+        margin = 0 if self.spaces_are_cells else len(line.symbols) - len(line.symbols.lstrip())
         symbols = " ".join((self.bulk + self.marks).replace(" ", ""))
+        column += margin
         return fault(line.number, f"cell {column + 1} {found}, but {self.title} is made of {symbols}")
 
 
 def checked(lines: list[Line], rows: list[str]) -> list[str]:
-    """`rows`, unless they are too many or too long, or are two mazes with a gap between them."""
+    """Returns `rows`. Refuses too many or too long ones, and two mazes with a gap between them."""
     if max(len(rows), len(rows[0])) > MAX_SIDE:
         raise too_large(lines[0].number, f"{len(rows):,}×{len(rows[0]):,} cells")
     starts = [index for index, row in enumerate(rows) if "S" in row]

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from bellmaze.formats.lines import Line, fault
+from bellmaze.world.limits import MAX_SIDE
 
 _NAMES = {
     "size": ("size", "shape", "dimensions"),
@@ -13,14 +14,18 @@ _NAMES = {
     "goal": ("goal", "end", "finish", "exit", "target", "destination"),
 }
 KEYS = {name: key for key, names in _NAMES.items() for name in names}
-_NUMBERS = r"(-?\d{1,9})(?:[ \t,;x×]++(-?\d{1,9}))?"
+_NUMBERS = r"(-?\d++)(?:[ \t,;x×]++(-?\d++))?"
 _ENTRY = re.compile(
     rf"[\W_]*+({'|'.join(KEYS)})"
     rf"(?:[ _]?(?:at|cell|point|position|pos))?[^\w-]*+{_NUMBERS}[^\w-]*+",
     re.I | re.A,
 )
+# A size or a place that `_ENTRY` cannot read, such as `height 1e10` or `rows: 3,000,000`.
+_UNREADABLE = re.compile(rf"[\W_]*+({'|'.join(KEYS)})\W*+\d[\d\We]*+", re.I | re.A)
+_MAX_DIGITS = 9
 _BOTH = re.compile(r"^\s*+(\w++), *+(\w++) *+= *+(\([^()]*+\)),")  # start, goal = (0, 0), (4, 4)
-_BARE = re.compile(rf"""[ \t(\["]*+{_NUMBERS}[\s,;)\]"]*+""", re.I)
+# A long run of 0 and 1 is a row of a packed matrix, and no number.
+_BARE = re.compile(rf"""[ \t(\["]*+(?![0-3]{{10,}}+\W*+$){_NUMBERS}[\s,;)\]"]*+""", re.I)
 
 
 class Entry(NamedTuple):
@@ -28,12 +33,17 @@ class Entry(NamedTuple):
     numbers: tuple[int, ...]
 
 
-def _numbers(match: re.Match[str]) -> tuple[int, ...]:
-    return tuple(int(number) for number in match.groups()[-2:] if number)
+def _entry(line: Line, match: re.Match[str]) -> Entry:
+    numbers = [number for number in match.groups()[-2:] if number]
+    for number in numbers:
+        if len(number) > _MAX_DIGITS:
+            cause = f"{number!r:.30} is too large for a size or a place; the limit is {MAX_SIDE} cells a side"
+            raise fault(line.number, cause)
+    return Entry(line.number, tuple(map(int, numbers)))
 
 
 class Header:
-    """Each `take` method notes what it understands and returns the other lines."""
+    """Each `take` method records the header lines of one kind, and returns the remaining lines."""
 
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
@@ -45,18 +55,23 @@ class Header:
         for line in lines:
             text = line.text.lstrip("#/ ").partition("#")[0] if line.worded and not line.listed else ""
             text = _BOTH.sub(r"\1 \3 \2", text)
-            matches, position = [], 0
+            matches = []
+            position = 0
             while match := _ENTRY.match(text, position):
                 matches.append(match)
                 position = match.end()
             if not matches or position < len(text):
+                if _UNREADABLE.fullmatch(text):
+                    advice = f"Write whole numbers of at most {MAX_SIDE}"
+                    raise fault(line.number, f"cannot read {text.strip()!r:.40}. {advice}")
                 others.append(line)
                 continue
             for match in matches:
                 key = KEYS[match[1].lower()]
-                entry = self.entries.setdefault(key, Entry(line.number, _numbers(match)))
-                if entry.numbers != _numbers(match):
-                    raise fault(line.number, f"line {entry.line} has already given another {key}")
+                entry = _entry(line, match)
+                first = self.entries.setdefault(key, entry)
+                if first.numbers != entry.numbers:
+                    raise fault(line.number, f"line {first.line} has already given another {key}")
         return others
 
     def take_bare(self, lines: list[Line], width: int) -> list[Line]:
@@ -113,4 +128,4 @@ class Header:
 
 def _bare_entries(lines: list[Line]) -> list[Entry]:
     matches = [(line, _BARE.fullmatch(line.text)) for line in lines if not line.listed]
-    return [Entry(line.number, _numbers(match)) for line, match in matches if match]
+    return [_entry(line, match) for line, match in matches if match]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bellmaze.errors import InputError
+from bellmaze.formats.text import split_row
 from bellmaze.progress import report
 from bellmaze.world.lazy import lazy
 from bellmaze.world.limits import MAX_SIDE
@@ -13,15 +14,15 @@ from bellmaze.world.limits import MAX_SIDE
 MAX_LINES = 2_000
 MAX_LINE_LENGTH = 20_000
 READING = "Reading the file"
-UNKNOWN = "\ufffd"
+UNKNOWN = "\ufffd"  # stands for a cell that holds more than one symbol
 
 _LETTERS = re.compile(r"[a-z\xc0-\uffff][a-z\xc0-\uffff]+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
-_NO_WORDS = {"nan", "null", "none", "inf"}
+_NO_WORDS = {"nan", "null", "none", "inf", "true", "false"}
 _QUOTED = re.compile(r"""b?"([^"]*)"|b?'([^']*)'|([^\s,;]+)""")
 _DIGITS: dict[float, str] = {digit: str(digit) for digit in range(10)}
 _GAPS = str.maketrans(",;|[]", "     ")
-_RULE = re.compile(r"\s*(-{3,}|={3,})\s*")
+_UNDERLINE = re.compile(r"\s*(-{3,}|={3,})\s*")
 
 
 def fault(number: int, cause: str) -> InputError:
@@ -37,6 +38,7 @@ class Line:
     number: int
     text: str
     listed: bool = False  # an item of a list, and so certainly a row
+    separator: str = ""  # between the cells, if the file is a spreadsheet
 
     @lazy
     def worded(self) -> bool:
@@ -46,35 +48,49 @@ class Line:
 
     @lazy
     def fields(self) -> list[str] | None:
-        """The parts between quotes or separators, or None where the line has neither."""
+        """The cells of a spreadsheet's row or the items of a list, empty ones too. None for plain text."""
+        report(READING)
+        in_sheet = self.separator and not self.text.lstrip().startswith("[")
+        if in_sheet and (self.separator in self.text or len(self.text.strip()) == 1):
+            return _few_enough(self.number, split_row(self.text, self.separator))
         body = self.text.rstrip(",; \t]").lstrip(" [")
         if "'" in body or '"' in body:
             return ["".join(groups) for groups in _QUOTED.findall(body)]
-        separator = next((mark for mark in ";\t," if mark in body.lstrip()), None)
-        return body.split(separator) if separator else None
+        return body.split(",") if self.listed and "," in body else None
+
+    @lazy
+    def filled_fields(self) -> list[str]:
+        return [field for field in self.fields or [] if field.strip()]
+
+    @lazy
+    def symbols(self) -> str:
+        """One character for each of `fields`: a space where it is empty, and UNKNOWN where it is a word."""
+        return _symbols(self.fields or [])
+
+    @lazy
+    def is_sheet_row(self) -> bool:
+        """Whether it is split into cells that each hold one symbol at most."""
+        return bool(self.symbols) and UNKNOWN not in self.symbols
 
     @lazy
     def tokens(self) -> list[str]:
-        """Each cell as it is written, where spaces mean nothing."""
-        report(READING)
-        parts = self.fields or self.text.translate(_GAPS).split()
-        if len(parts) > 2 * MAX_SIDE:
-            raise too_large(self.number, f"{len(parts):,} columns")
+        """Each cell as it is written, from the first that is filled to the last."""
+        parts = _few_enough(self.number, self.fields or self.text.translate(_GAPS).split())
         filled = [index for index, part in enumerate(parts) if part.strip()]
         return parts[filled[0] : filled[-1] + 1] if filled else []
 
     @lazy
     def cells(self) -> str:
-        """One capital or digit a cell, where spaces mean nothing."""
+        """One character a cell, for the formats in which spaces only separate cells."""
         return self.tokens[0].strip().upper() if len(self.tokens) == 1 else _symbols(self.tokens)
 
     @lazy
     def drawing(self) -> str:
-        """One capital or sign a cell, where a space is a cell too."""
-        if self.fields and len(self.fields) > 1:
-            return _symbols(self.fields).rstrip()
-        drawn = (self.fields[0] if self.fields else self.text).rstrip(",; \t").expandtabs()
-        return _short(self.number, drawn).upper()
+        """One character a cell, for the formats in which a space is a cell too."""
+        if len(self.symbols) > 1:
+            return self.symbols.rstrip()
+        drawn = (self.fields[0] if self.fields else self.text).rstrip(",; \t").lstrip(",;")
+        return _within_limit(self.number, drawn.expandtabs()).upper()
 
 
 def _is_word(letters: str) -> bool:
@@ -89,7 +105,7 @@ def _symbols(tokens: list[str]) -> str:
 
 @lru_cache(maxsize=256)
 def _symbol(token: str) -> str:
-    token = token.strip().upper()
+    token = token.strip().strip("'").strip().upper()
     try:
         return _DIGITS.get(float(token.replace(",", ".")), UNKNOWN)
     except ValueError:
@@ -97,28 +113,35 @@ def _symbol(token: str) -> str:
 
 
 def numbered(text: str, first: int = 1) -> list[Line]:
-    """The lines that are not empty, without the rules that underline a title."""
+    """The lines that are not empty, without the dashes that underline a title."""
     lines: list[Line] = []
-    number, position = first, 0
+    number = first
+    position = 0
     for match in re.finditer(r"[^\n]+", text):
         number += text.count("\n", position, match.start())
         position = match.start()
-        if not (_RULE.fullmatch(match[0]) and lines and lines[-1].worded):
+        if not (_UNDERLINE.fullmatch(match[0]) and lines and lines[-1].worded):
             add(lines, Line(number, match[0]))
     return lines
 
 
 def add(lines: list[Line], line: Line) -> None:
-    """Appends `line`, within the limits."""
+    """Appends `line`, unless it is too long or there are too many."""
     report(READING)
     if len(lines) == MAX_LINES:
         raise too_large(line.number, f"more than {MAX_LINES:,} lines")
     # Web pages and Asian keyboards bring no-break spaces and full-width signs.
-    text = unicodedata.normalize("NFKC", _short(line.number, line.text))
-    lines.append(replace(line, text=_short(line.number, text)))
+    text = unicodedata.normalize("NFKC", _within_limit(line.number, line.text))
+    lines.append(replace(line, text=_within_limit(line.number, text)))
 
 
-def _short(number: int, text: str) -> str:
+def _few_enough(number: int, parts: list[str]) -> list[str]:
+    if len(parts) > 2 * MAX_SIDE:
+        raise too_large(number, f"{len(parts):,} columns")
+    return parts
+
+
+def _within_limit(number: int, text: str) -> str:
     if len(text) > MAX_LINE_LENGTH:
         raise too_large(number, f"a row of more than {MAX_LINE_LENGTH:,} characters")
     return text

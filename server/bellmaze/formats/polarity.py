@@ -28,34 +28,53 @@ def stated_wall(lines: list[Line]) -> int | None:
 
 
 def evident_wall(rows: list[str]) -> int | None:
-    """From a solid border, and from which reading joins start to goal."""
-    grid = np.array(rows).view("U1").reshape(len(rows), -1)
+    """From which reading joins the start to the goal, and from a solid border of 1.
+
+    A border of 0 is no evidence, since most files write 0 for floor and a free path may run round a maze.
+    """
+    grid = _array(rows)
     absent = [wall for wall in (1, 0) if str(wall) not in grid]
     if absent:
         return absent[0]
-    from scipy.ndimage import label  # slow to import, and few files need it
-
-    regions = {wall: label(grid != str(wall))[0] for wall in (1, 0)}
-    joining = [wall for wall, of in regions.items() if np.isin(of[grid == "S"], of[grid == "G"]).any()]
-    border = next((wall for wall in (1, 0) if _bordered(grid, wall)), None)
+    joining = [wall for wall in (1, 0) if joins(rows, wall)]
+    border = next((wall for wall in (1, 0) if _has_border(grid, wall)), None)
     if len(joining) == 1:
         wall = joining[0]
-        return wall if border == wall or (border is None and _plausible(regions[wall], grid)) else None
-    # With a start and a goal that either reading joins, a door may as well be where a wall meets the edge.
-    if border is None or (joining and str(1 - border) in _rim(grid)):
+        return wall if border == wall or (border is None and _start_reaches_far(grid, wall)) else None
+    # If both readings join start and goal, a 0 in the border may be a door or the end of a wall.
+    if border != 1 or (joining and "0" in _rim(grid)):
         return None
     # A border round little floor is as likely a path round some obstacles.
     inside = grid[1:-1, 1:-1]
-    large = min(grid.shape) >= (5 if border else 7) or (border and "S" in inside and "G" in inside)
-    roomy = large and (inside != str(border)).mean() > 0.5
-    return border if roomy and _hangs_together(regions[border]) else None
+    large = min(grid.shape) >= 5 or ("S" in inside and "G" in inside)
+    mostly_floor = (inside != "1").mean() > 0.5
+    return 1 if large and mostly_floor and _is_connected(_regions(grid, 1)) else None
 
 
-def _plausible(regions: NDArray[np.signedinteger], grid: NDArray[np.str_]) -> bool:
-    """Where a goal is cut off, the walls may happen to join it to the start. They seldom reach far."""
+def joins(rows: list[str], wall: int) -> bool:
+    """Whether a path leads from the start to a goal when `wall` is the wall."""
+    grid = _array(rows)
+    regions = _regions(grid, wall)
+    return bool(np.isin(regions[grid == "S"], regions[grid == "G"]).any())
+
+
+def _array(rows: list[str]) -> NDArray[np.str_]:
+    return np.array(rows).view("U1").reshape(len(rows), -1)
+
+
+def _regions(grid: NDArray[np.str_], wall: int) -> NDArray[np.signedinteger]:
+    """The connected regions of floor, numbered from 1. Walls get 0."""
+    from scipy.ndimage import label  # slow to import, and few files need it
+
+    return label(grid != str(wall))[0]
+
+
+def _start_reaches_far(grid: NDArray[np.str_], wall: int) -> bool:
+    """Where a goal is cut off, the walls may happen to join it to the start, but they seldom reach far."""
+    regions = _regions(grid, wall)
     reached = np.isin(regions, regions[grid == "S"])
-    field = len(set(_rim(grid).tolist())) == 1 and _rim(reached).all()
-    return bool(reached.mean() >= 0.5 and not field)
+    runs_along_border = len(set(_rim(grid).tolist())) == 1 and _rim(reached).all()
+    return bool(reached.mean() >= 0.5 and not runs_along_border)
 
 
 def _rim(grid: NDArray[Any]) -> NDArray[Any]:
@@ -63,8 +82,8 @@ def _rim(grid: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
 
 
-def _hangs_together(regions: NDArray[np.signedinteger]) -> bool:
-    """Whether the floor is mostly one region, into which two doors or more lead, if any.
+def _is_connected(regions: NDArray[np.signedinteger]) -> bool:
+    """Whether most of the floor is one region. If the border has doors, at least two must lead into it.
 
     An open field, and a maze with no outer wall, seem to have a border too when read the wrong way
     round. But their walls fall into pieces, each of which meets the border once at most.
@@ -77,7 +96,7 @@ def _hangs_together(regions: NDArray[np.signedinteger]) -> bool:
     return bool(sizes.max() >= 0.8 * sizes.sum())
 
 
-def _bordered(grid: NDArray[np.str_], wall: int) -> bool:
+def _has_border(grid: NDArray[np.str_], wall: int) -> bool:
     """Whether `wall` runs round the grid, but for a few doors, and leaves room inside."""
     if min(grid.shape) < (3 if wall else 5):
         return False

@@ -8,7 +8,7 @@ from bellmaze.formats.lines import Line, fault
 _ALPHABETS = [
     *(("ascii", alphabet) for alphabet in drawing.ALPHABETS),
     ("frozenlake", frozenlake.ALPHABET),
-    ("matrix", matrix.ALPHABET),
+    *(("matrix", alphabet) for alphabet in matrix.ALPHABETS),
     ("berkeley", berkeley.ALPHABET),
     ("edges", edges.ALPHABET),
 ]
@@ -22,7 +22,8 @@ def recognise(lines: list[Line], suffix: str) -> str:
         return "movingai"
     scores = [(alphabet.score(lines), name) for name, alphabet in _ALPHABETS]
     score, name = max(scores, key=lambda fit: (fit[0], (fit[1], suffix) == ("berkeley", ".lay")))
-    if not score:
+    # A sheet in unknown symbols goes on to the first format, which names the symbol.
+    if not score and not any(line.is_sheet_row and len(line.tokens) > 1 for line in lines):
         first = next(line for line in lines if line.tokens)
         raise fault(
             first.number,

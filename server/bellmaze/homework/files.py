@@ -1,6 +1,5 @@
 """Tables in files: JSON, CSV and .npy. Nothing is ever unpickled."""
 
-import csv
 import json
 import re
 from collections.abc import Container, Iterator
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from bellmaze.errors import InputError
+from bellmaze.formats.text import decode, guess_separator, split_row
 from bellmaze.homework.tables import KINDS, SIGNS, Kind
 from bellmaze.runs.spreadsheet import FORMULA_STARTS
 from bellmaze.world.model import Model
@@ -25,6 +25,7 @@ _PIECE = re.compile(r"[^\s,;|]+|[,;|\t\n]")
 # Thousands set apart by a mark that is not the decimal one: it is no point or comma, or another mark follows.
 _GROUPED = re.compile(r"[-−]?[1-9]\d{0,2}(['\s]|[.,](?=\d{3}[.,]))\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _FLOAT = re.compile(r"\d+\.\d*(?:[eE][-+]?\d+)?")
+_DECIMAL = re.compile(r"[-−]?\d+(?:,\d+)?(?:[eE][-+]?\d+)?")
 _BRACKETED = re.compile(r"[(\[]\s*\d+\s*,\s*\d+\s*[)\]]")
 _REMARK = re.compile(r"# ?(?=[A-Za-z]{2})")
 
@@ -37,12 +38,7 @@ def read_tables(path: Path, kind: Kind, model: Model) -> Iterator[object]:
     if content.startswith(np.lib.format.MAGIC_PREFIX):
         yield _array(path)
         return
-    try:
-        text = content.decode(json.detect_encoding(content)).strip("\ufeff\x1a")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError("this is neither UTF-8 text nor a .npy file. Save the table as JSON, CSV or .npy")
+    text = decode(content, "Save the table as .npy, or as JSON or CSV in UTF-8")
     most = PIECES_EACH * model.allowed.size + PIECES_BESIDES
     if any(islice(_PIECE.finditer(text), most, None)):
         raise InputError(f"the file holds far more than a table of {int(model.is_state.sum()):,} states")
@@ -78,19 +74,22 @@ def _document(text: str, kind: Kind, model: Model) -> Iterator[object]:
 def _rows(text: str, most: int) -> Rows:
     lines = [line for line in text.splitlines() if line.strip(" ") and not line.startswith("sep=")]
     lines = [line[remark.end() :] if (remark := _REMARK.match(line)) else line for line in lines]
-    bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
-    delimiter = next((d for d in "\t;|," if 2 * sum(d in line for line in bare) >= len(bare)), " ")
-    lines = [line.strip() for line in lines] if delimiter == " " else lines
-    try:
-        rows = [
-            [c.strip() for c in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        ]
-    except csv.Error as error:
-        raise InputError(f"this is not valid CSV: {error}") from None
+    separator = guess_separator(lines, ",;\t| ")
+    if separator in ("", " ") or _is_column_of_decimals(lines):
+        rows = [split_row(line.strip(), " ") for line in lines]
+    else:
+        rows = [[cell.strip() for cell in split_row(line, separator)] for line in lines]
     width = max(map(len, rows), default=0)
     if width * len(rows) > most:
         raise InputError("the rows of this file are of very different lengths")
     return [[_unguarded(cell) for cell in row] + [""] * (width - len(row)) for row in rows]
+
+
+def _is_column_of_decimals(lines: list[str]) -> bool:
+    """Whether the lines are like `6,2`, `8` and `10`. If the commas were separators, all would have one."""
+    numbers = [line.strip() for line in lines if not re.search(r"[^\W\d]{2}", line)]
+    with_comma = sum("," in number for number in numbers)
+    return 0 < with_comma < len(numbers) and all(map(_DECIMAL.fullmatch, numbers))
 
 
 def _unguarded(cell: str) -> str:

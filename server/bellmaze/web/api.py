@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from bellmaze.errors import InputError
 from bellmaze.exact import solve
-from bellmaze.formats import Ambiguous, load, read
+from bellmaze.formats import Ambiguous, load, readings, text_of, wall_label
 from bellmaze.runs.experiment import parse_experiment
 from bellmaze.web import homework, lessons, replies, rooms, studies
 from bellmaze.web.capacity import MAX_RUNS, Capacity
@@ -46,11 +46,12 @@ class Reading(BaseModel):
 
 
 class Import(BaseModel):
-    """An experiment, one reading of a world, or a question and the readings to choose from."""
+    """An experiment, or the readings of a world. The first is the one to show, unless there is a question."""
 
     experiment: str | None = None
     question: str | None = None
     readings: list[Reading] = []
+    wall: int | None = None  # the digit taken for the wall of a 0/1 matrix; a second reading has the other
 
 
 @api.exception_handler(InputError)
@@ -104,19 +105,24 @@ async def run_socket(socket: WebSocket) -> None:
 
 
 def _import(content: bytes, name: str) -> Import:
+    text = text_of(content)
     try:
-        world = read(content, name)
+        found = readings(text, name)
     except Ambiguous as doubt:
-        readings = [Reading(label=label, world=world_text(world)) for label, world in doubt.readings]
-        return Import(question=doubt.question, readings=readings)
-    if _holds_experiment(content):
-        return Import(experiment=parse_experiment(content).model_dump_json())
-    return Import(readings=[Reading(label=world.name, world=world_text(world))])
+        choices = [Reading(label=label, world=world_text(world)) for label, world in doubt.readings]
+        return Import(question=doubt.question, readings=choices)
+    if _holds_experiment(text):
+        return Import(experiment=parse_experiment(text).model_dump_json())
+    shown = [
+        Reading(label=world.name if wall is None else wall_label(wall), world=world_text(world))
+        for world, wall in found
+    ]
+    return Import(readings=shown, wall=found[0].wall)
 
 
-def _holds_experiment(content: bytes) -> bool:
+def _holds_experiment(text: str) -> bool:
     try:
-        return "world" in json.loads(content)
+        return "world" in json.loads(text)
     except (ValueError, TypeError):
         return False
 
