@@ -15,6 +15,8 @@ RUN --mount=from=build,source=/wheels,target=/wheels \
 RUN useradd --uid 10001 --no-create-home bellmaze && install -d -o bellmaze /cache
 USER 10001
 ENV NUMBA_CACHE_DIR=/cache
+# A container serves many people, and has no user whose work it should keep.
+ENV BELLMAZE_LIBRARY=off
 
 # Compiles the first visit and every algorithm now, so that no student waits for it.
 RUN bellmaze compile

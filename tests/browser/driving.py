@@ -29,14 +29,20 @@ BARE = (
 
 
 class Server:
-    """`bellmaze serve` on a free port, which it keeps through a restart."""
+    """`bellmaze serve` on a free port, which it keeps through a restart.
 
-    def __init__(self, **environment):
-        self.port, self.environment = 0, os.environ | environment
+    It has no library folder unless BELLMAZE_LIBRARY is among the arguments.
+    """
+
+    def __init__(self, host="127.0.0.1", **environment):
+        self.host = host
+        self.port = 0
+        self.environment = os.environ | {"BELLMAZE_LIBRARY": "off"} | environment
         self.start()
 
     def start(self, wait=True):
         command = [sys.executable, "-m", "bellmaze", "serve", "--no-browser", "--port", str(self.port)]
+        command += ["--host", self.host]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self.environment)
         self.url, port = re.search(r"http://\S+:(\d+)/", self.process.stdout.readline()).group(0, 1)
         self.port = int(port)

@@ -57,9 +57,12 @@ def _load_engine(settings: Settings) -> tuple[ASGIApp, dict[str, Any]]:
     """The API, and what its requests share."""
     from bellmaze.web.api import api
     from bellmaze.web.capacity import Capacity
+    from bellmaze.web.library import Folder
     from bellmaze.web.rooms.hub import Hub
 
-    return api, {"rooms": Hub(settings), "capacity": Capacity(settings.memory)}
+    # A public address means a proxy, through which anybody may seem to be on this computer.
+    library = Folder(settings.library) if settings.library and not settings.public_url else None
+    return api, {"rooms": Hub(settings), "capacity": Capacity(settings.memory), "library": library}
 
 
 def create_app(

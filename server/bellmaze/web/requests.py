@@ -10,12 +10,12 @@ from bellmaze.formats import MAX_BYTES
 from bellmaze.web.workers import until_one_ends
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, limit: int = MAX_BYTES) -> bytes:
     content = bytearray()
     async for chunk in request.stream():
         content += chunk
-        if len(content) > MAX_BYTES:
-            raise InputError(f"this is larger than the limit of {MAX_BYTES // 10**6} MB")
+        if len(content) > limit:
+            raise InputError(f"this is larger than the limit of {limit // 10**6} MB")
     return bytes(content)
 
 

@@ -1,9 +1,11 @@
 """What the environment says about this server."""
 
 import os
+from pathlib import Path
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
+from platformdirs import user_data_dir
 from pydantic import Field, ValidationError, field_validator
 
 from bellmaze.errors import Document, InputError, describe
@@ -16,10 +18,12 @@ class Settings(Document):
     public_url: str | None = None  # the address that students open
     room_idle: Annotated[float, Field(ge=5, le=10**7)] = 3600  # seconds that a room outlives its presenter
     memory: Annotated[int, Field(ge=100)] = 4000  # MB that the open runs may take together
+    library: Path | None = None  # the folder for the work of this computer's user
 
     @classmethod
     def from_environment(cls) -> Self:
         given = {name: os.environ.get(PREFIX + name.upper()) for name in cls.model_fields}
+        given["library"] = given["library"] or user_data_dir("bellmaze", appauthor=False)
         try:
             return cls.model_validate({name: value for name, value in given.items() if value})
         except ValidationError as error:
@@ -35,6 +39,13 @@ class Settings(Document):
             raise InputError("needs the Redis client: pip install 'bellmaze[redis]'") from None
         parse_url(url)
         return url
+
+    @field_validator("library", mode="before")
+    @classmethod
+    def _is_a_folder_or_off(cls, folder: str | Path | None) -> str | None:
+        if folder is None or str(folder).lower() == "off":
+            return None
+        return os.path.abspath(os.path.expanduser(folder))
 
     @field_validator("public_url")
     @classmethod

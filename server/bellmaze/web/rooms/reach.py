@@ -10,6 +10,7 @@ import psutil
 import segno
 
 from bellmaze.errors import InputError
+from bellmaze.web.loopback import is_loopback
 from bellmaze.web.rooms.messages import Door, Reach
 
 # Interfaces that lead to containers, virtual machines and tunnels, where no phone is likely to be.
@@ -63,11 +64,7 @@ def _parse(page: str) -> SplitResult:
 
 
 def _is_local(host: str) -> bool:
-    try:
-        address = ip_address(host.removeprefix("::ffff:"))
-    except ValueError:
-        return host.rstrip(".").rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified
+    return is_loopback(host) or host in ("0.0.0.0", "::")
 
 
 def _is_taken(host: str, port: int) -> bool:
