@@ -49,11 +49,12 @@ def check(
 
 
 def _check_file(world: "World", kind: "Kind", path: Path, options: dict[str, Any]) -> "Report":
-    """The best grade among the readings of the file that suit the world."""
+    """Grades each table that the file may mean, and returns the best report."""
     from bellmaze.homework import grading
     from bellmaze.homework.files import read_tables
 
-    reports, faults = [], []
+    reports = []
+    faults = []
     try:
         tables = list(read_tables(path, kind, world.model))
     except InputError as fault:

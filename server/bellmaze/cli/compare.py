@@ -13,7 +13,7 @@ from bellmaze.errors import InputError
 if TYPE_CHECKING:
     from bellmaze.studies import Study
 
-_COMMA = re.compile(r",(?![^\[{]*[\]}])")  # one that is not within brackets
+_COMMA = re.compile(r",(?![^\[{]*[\]}])")  # a comma that is not within brackets
 INTERRUPTED = 130
 
 
@@ -26,8 +26,10 @@ def compare(
     figure: Annotated[
         str | None, typer.Option(metavar="NAME", help="A figure of Sutton and Barto, such as cliff.")
     ] = None,
-    seeds: Annotated[int | None, typer.Option(help="How many. 50 for learners, 1 for planners.")] = None,
-    seed: Annotated[int | None, typer.Option(help="The first of them.")] = None,
+    seeds: Annotated[
+        int | None, typer.Option(help="The number of seeds: 50 for learners, 1 for planners.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="The first seed.")] = None,
     episodes: Annotated[int | None, typer.Option(help="The length of a run; 500 for learners.")] = None,
     steps: Annotated[int | None, typer.Option(help="The length of a run, for any method.")] = None,
     sweeps: Annotated[int | None, typer.Option(help="The length of a run; 50 for planners.")] = None,
@@ -35,14 +37,14 @@ def compare(
         str | None,
         typer.Option(help="return, length, first-action, reward, episodes, error, value or optimal."),
     ] = None,
-    action: Annotated[str | None, typer.Option(help="The one that first-action counts.")] = None,
+    action: Annotated[str | None, typer.Option(help="The action that first-action counts.")] = None,
     vary: Annotated[
         str | None, typer.Option(metavar="KEY=A,B,...", help="Run each method at each of these values.")
     ] = None,
     settings: Settings = None,
-    points: Annotated[int | None, typer.Option(help="The most on a curve.")] = None,
-    smooth: Annotated[int | None, typer.Option(help="Make each point the mean of this many.")] = None,
-    cores: Annotated[int | None, typer.Option(help="How many to use; all by default.")] = None,
+    points: Annotated[int | None, typer.Option(help="The most points on a curve.")] = None,
+    smooth: Annotated[int | None, typer.Option(help="Make each point the mean of this many points.")] = None,
+    cores: Annotated[int | None, typer.Option(help="How many cores to use; all by default.")] = None,
     as_json: AsJson = False,
     csv: Annotated[Path | None, typer.Option(dir_okay=False, help="Write the curves here.")] = None,
     plot: Annotated[Path | None, typer.Option(dir_okay=False, help="Save a PNG, SVG or PDF here.")] = None,
@@ -88,7 +90,7 @@ def compare(
             study.to_csv(csv)
         if plot:
             study.plot(plot)
-    finally:  # neither a closed pipe nor a full disk loses the other result
+    finally:  # files are written first, in case the pipe is closed; the table is printed even if they fail
         _show(study, as_json, None if options else figure)
     if not study.report().complete:
         raise typer.Exit(INTERRUPTED)

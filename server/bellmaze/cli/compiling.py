@@ -1,4 +1,4 @@
-"""Filling the cache ahead of time. numba compiles one function at a time, so this takes processes."""
+"""Filling numba's cache ahead of time, in several processes, since each compiles one function at a time."""
 
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -11,7 +11,7 @@ from bellmaze.web.api import warm_up
 
 def compile_everything() -> None:
     warm_up()
-    # A process compiles the helpers of a family once. The later families are the slowest, and go first.
+    # The algorithms of a family share helpers, so they share a process. The slowest families start first.
     groups: dict[str, list[str]] = {}
     for name, algorithm in reversed(registry().items()):
         groups.setdefault(family_of(algorithm), []).append(name)

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     from bellmaze.world.world import World
 
 Result = dict[str, Any]
-CELL = 7  # columns, with values; a maze too wide for that shows one arrow a cell
+CELL = 7  # characters a cell when values are shown; a wider maze shows only one arrow a cell
 out = Console(markup=False, highlight=False, emoji=False)
-aside = Console(stderr=True)
+err = Console(stderr=True)
 
 
-class _Shown(Job):
+class _SpinnerJob(Job):
     def __rich__(self) -> Text:
         return Text(self.doing if self.share is None else f"{self.doing}: {self.share:.0%}")
 
@@ -32,19 +32,20 @@ class _Shown(Job):
 @contextmanager
 def waiting(text: str) -> Iterator[None]:
     """A spinner on standard error, with whatever the work inside reports."""
-    with _Shown() as job, aside.status(job):
+    with _SpinnerJob() as job, err.status(job):
         job.doing = f"{text} (compiling takes a few seconds, the first time only)"
         yield
 
 
 def with_progress(title: str, shares: Iterable[float]) -> None:
-    """Works through `shares` of the whole, with a bar on standard error once it has taken a while."""
-    began, progress = perf_counter(), Progress(console=aside, transient=True)
+    """Consumes `shares`, each the fraction done so far. After 0.3 s, shows a bar on standard error."""
+    began = perf_counter()
+    progress = Progress(console=err, transient=True)
     task = progress.add_task(title, total=1)
     try:
         for share in shares:
             progress.update(task, completed=share)
-            if aside.is_terminal and perf_counter() > began + 0.3:
+            if err.is_terminal and perf_counter() > began + 0.3:
                 progress.start()
     finally:
         progress.live.stop()
@@ -70,7 +71,9 @@ def show_solution(world: "World", result: Result) -> None:
 
 
 def show_run(run: "Run") -> None:
-    board, result, score = run.timeline.boards[0], run.to_dict(), run.score()
+    board = run.timeline.boards[0]
+    result = run.to_dict()
+    score = run.score()
     counts = f"{run.steps:,} steps, {board.rounds:,} {board.unit}s" + (
         f", {board.finished}" if board.finished else ""
     )
@@ -101,29 +104,34 @@ def _show_tables(world: "World", result: Result) -> None:
 
 
 def _maze_lines(maze: Maze, result: Result) -> Iterator[Text]:
-    roomy = maze.shape[1] * CELL <= out.width
-    width = CELL if roomy else 2 if maze.shape[1] * 2 <= out.width else 1
+    shows_values = maze.shape[1] * CELL <= out.width
+    width = CELL if shows_values else 2 if maze.shape[1] * 2 <= out.width else 1
     finite = [abs(value) for value in result["values"].values() if not isinstance(value, str)]
-    scale, palette = max(finite, default=0) or 1, maze.palette
+    scale = max(finite, default=0) or 1
+    palette = maze.palette
     for row, characters in enumerate(maze.rows):
-        upper, lower = Text(), Text()
+        upper = Text()
+        lower = Text()
         for column, character in enumerate(characters):
-            tile, state = palette[character], f"{row},{column}"
+            tile = palette[character]
+            state = f"{row},{column}"
             arrows = "".join(
                 arrow for move, arrow in ARROWS.items() if move in result["policy"].get(state, ())
             )
             style = _style(tile, result["values"].get(state, 0), scale)
             if tile.wall:
-                top = bottom = "█" * width
-            elif roomy:
+                top = "█" * width
+                bottom = top
+            elif shows_values:
                 top = _number(result["values"][state]) if arrows else character
                 bottom = (arrows if character == "." else f"{character} {arrows}") if arrows else ""
             else:
                 arrow = "·" if len(arrows) == len(maze.moves) > 1 else arrows[:1]  # no move is preferred
-                top, bottom = (arrow if character == "." else "") or character, ""
+                top = (arrow if character == "." else "") or character
+                bottom = ""
             upper.append(top[:width].center(width), style)
             lower.append(bottom[:width].center(width), style)
-        yield from (upper, lower) if roomy else (upper,)
+        yield from (upper, lower) if shows_values else (upper,)
 
 
 def _style(tile: Tile, value: float | str, scale: float) -> str:

@@ -136,9 +136,9 @@ def _parse(text: str, name: str, format: str | None) -> object:
 def _parse_grid(lines: list[Line], name: str, format: str | None) -> object:
     if format != "berkeley":  # in which a dot is food
         lines = spreadsheet.fill_floor(lines)
-    if format in (None, "json"):
+    if format is None or format == "json":
         format = recognise(lines, PureWindowsPath(name).suffix.lower())
-    return _READERS.get(format, matrix.read)(lines)
+    return _READERS[format](lines)
 
 
 def _world(parsed: object, name: str, wall: int | None) -> World:

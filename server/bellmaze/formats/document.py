@@ -21,7 +21,7 @@ class _RepeatedKeyError(Exception):
 
 
 def recognises(text: str) -> bool:
-    """An object at the top, or below a title, which is then reported as a fault of the JSON."""
+    """Whether the text holds a JSON object. One below a title counts too, so that the error names the title."""
     top = text.lstrip()[:10_000]
     return (top.startswith("{") and not top[1:].lstrip().startswith("{")) or bool(_OPENING.search(top))
 
@@ -71,7 +71,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _first_repeat(text: str) -> InputError:
-    """Finds the place, which the parser does not tell."""
+    """The error for the first repeated key. It scans the text, since `json` does not give the line."""
     objects: list[set[str]] = []
     for token in _TOKEN.finditer(text):
         if token[0] == "{":

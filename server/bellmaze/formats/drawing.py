@@ -74,7 +74,7 @@ def _without_margin(rows: list[str], walls: str) -> list[str]:
 
 
 def _with_quoted_spaces(found: list[Line], rows: list[str], walls: str) -> list[str]:
-    """In a list of strings, the spaces before the closing quotes are floor, unless a wall shuts them out."""
+    """In a list of strings, the spaces before the closing quotes are floor, unless outside a solid wall."""
     width = max(map(len, rows))
     strings = [line.fields[0] for line in found if line.listed and line.fields]
     if not strings or all(len(row) == width and row[-1] in walls for row in rows):

@@ -46,7 +46,7 @@ def _has_posts(line: Line) -> bool:
 
 
 def _post_columns(lines: list[Line]) -> range:
-    """Where the posts stand on most lines."""
+    """The columns in which most lines have their posts."""
     gaps = Counter(len(gap) + 1 for line in lines for gap in _POST.split(line.drawing)[1:-1] if gap)
     if not gaps:
         raise fault(lines[0].number, "the posts leave no room for cells between them")
@@ -95,7 +95,7 @@ def _cell_line(line: Line, columns: range) -> str:
 
 
 def _content(line: Line, text: str, column: int) -> str:
-    """Floor or a mark. Dots and stars are the trail of a solution."""
+    """The tile for the text between two posts. Dots and stars draw a solution, and are read as floor."""
     content = _CONTENTS.get(text.strip(" .*"))
     if content is None:
         raise fault(line.number, f"{text!r:.30} at column {column + 1} does not fit between the posts")

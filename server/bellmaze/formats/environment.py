@@ -1,7 +1,6 @@
 """Gymnasium environments that have a `P` table.
 
-A maze is only a guess until its compiled model is found to have the very same outcomes. Otherwise the table
-becomes a graph.
+The table becomes a maze if some maze compiles to exactly the same outcomes. Otherwise it becomes a graph.
 """
 
 import math
@@ -34,13 +33,15 @@ def read_environment(env: Any) -> Json:
     common = {"name": name[:MAX_NAME], "step_limit": spec.max_episode_steps if spec else None}
     letters = np.asarray(getattr(inner, "desc", ()), str)
     shape = getattr(inner, "shape", letters.shape)
-    guesses = _mazes(table, start, shape, letters.ravel().tolist()) if isinstance(shape, tuple) else []
+    guesses = (
+        _candidate_mazes(table, start, shape, letters.ravel().tolist()) if isinstance(shape, tuple) else []
+    )
     maze = next((maze for maze in guesses if _matches(maze, table, start)), None)
     return common | (maze or _graph(table, start))
 
 
 def _entries(listing: Any) -> Iterable[tuple[str, Any]]:
-    """In the order of their numbers, where they have numbers."""
+    """The named entries of a list or a dict, sorted by key if the keys are integers."""
     pairs = listing.items() if isinstance(listing, Mapping) else list(enumerate(listing))
     numbered = all(isinstance(key, int | np.integer) for key, _ in pairs)
     return [(state_name(key), entry) for key, entry in (sorted(pairs) if numbered else pairs)]
@@ -55,7 +56,8 @@ def _table(P: Any) -> Table:
     place = "P"
     try:
         for state, actions in _entries(P):
-            table[state], place = {}, f"P[{state}]"
+            table[state] = {}
+            place = f"P[{state}]"
             for action, listed in _entries(actions):
                 place = f"P[{state}][{action}]"
                 if outcomes := [(float(p), state_name(to), float(r), bool(e)) for p, to, r, e in listed if p]:
@@ -67,31 +69,33 @@ def _table(P: Any) -> Table:
     return table
 
 
-def _is_over(table: Table, state: str) -> bool:
-    """Whether the state only stands for an episode that has ended."""
+def _is_terminal(table: Table, state: str) -> bool:
+    """Whether every action stays in `state`, pays 0 and terminates."""
     return all(o[1:] == (state, 0, True) for outcomes in table[state].values() for o in outcomes)
 
 
 def _start(inner: Any, table: Table) -> dict[str, float]:
-    """Empty where the environment does not tell."""
+    """The start distribution. It is empty if the environment has none."""
     weights = getattr(inner, "initial_state_distrib", getattr(inner, "isd", None))
     pairs = [] if weights is None else zip(table, np.ravel(weights).tolist(), strict=False)
-    chances = {state: p for state, p in pairs if p > 0 and not _is_over(table, state)}
+    chances = {state: p for state, p in pairs if p > 0 and not _is_terminal(table, state)}
     total = math.fsum(chances.values())
     return {state: p / total for state, p in chances.items()}
 
 
 def _graph(table: Table, start: dict[str, float]) -> Json:
-    """An outcome that ends the episode in a state from which one could go on leads to `end` instead."""
-    going_on = {state for state in table if not _is_over(table, state)}
+    """The table as a graph. An outcome that terminates in a non-terminal state leads to a new state, `end`."""
+    non_terminal = {state for state in table if not _is_terminal(table, state)}
     end = "end"
-    while end in going_on:
+    while end in non_terminal:
         end += "'"
     states = {
         state: {
-            action: [[p, end if ended and to in going_on else to, r] for p, to, r, ended in outcomes]
+            action: [
+                [p, end if terminated and to in non_terminal else to, r] for p, to, r, terminated in outcomes
+            ]
             for action, outcomes in actions.items()
-            if state in going_on
+            if state in non_terminal
         }
         for state, actions in table.items()
     }
@@ -100,14 +104,16 @@ def _graph(table: Table, start: dict[str, float]) -> Json:
     return {"states": states, "start": start or None}
 
 
-def _mazes(table: Table, start: dict[str, float], shape: tuple[int, ...], letters: list[str]) -> list[Json]:
-    """What the table would be as a lake or a cliff walk. Cells that are never entered are the cliff."""
+def _candidate_mazes(
+    table: Table, start: dict[str, float], shape: tuple[int, ...], letters: list[str]
+) -> list[Json]:
+    """Mazes that the table may be, as a lake or a cliff walk. Cells that are never entered are the cliff."""
     if len(shape) != 2 or list(table) != list(map(str, range(math.prod(shape)))):
         return []
-    moves = [outcomes for s in table if not _is_over(table, s) for outcomes in table[s].values()]
+    moves = [outcomes for s in table if not _is_terminal(table, s) for outcomes in table[s].values()]
     outcomes = [outcome for listed in moves for outcome in listed]
-    steps = [r for _, _, r, ended in outcomes if not ended] or [0.0]
-    paid = {to: r for _, to, r, ended in outcomes if ended}
+    steps = [r for _, _, r, terminated in outcomes if not terminated] or [0.0]
+    paid = {to: r for _, to, r, terminated in outcomes if terminated}
     entered = {to for _, to, _, _ in outcomes} if min(steps) < max(steps) else table
     cells = dict.fromkeys(table, "C") | dict.fromkeys(entered, ".") | dict.fromkeys(start, "S")
     cells |= dict.fromkeys(paid, "G")
@@ -118,12 +124,13 @@ def _mazes(table: Table, start: dict[str, float], shape: tuple[int, ...], letter
         "H": {"reward": pay.get("H", 0), "terminal": True},
         "C": {"reward": min(steps), "send_to": "S"},
     }
-    text, width = "".join(cells[state] for state in table), int(shape[1])
+    text = "".join(cells[state] for state in table)
+    width = int(shape[1])
     maze = {
         "rows": [text[i : i + width] for i in range(0, len(text), width)],
         "tiles": {character: tile for character, tile in tiles.items() if character in text},
         "step_reward": max(steps),
-        # Both environments list the turn to one side first.
+        # In both environments, the first outcome of a slippery move is a slip to one side.
         "slip": 2 * moves[0][0][0] if moves and len(moves[0]) > 1 else 0,
     }
     return [maze | {"moves": order} for order in MOVE_ORDERS.values()]
@@ -135,7 +142,7 @@ def _matches(maze: Json, table: Table, start: dict[str, float]) -> bool:
     except InputError:
         return False
     # With no known start, episodes may begin anywhere, so every state must be on the board.
-    if not start and any(not model.acting[int(state)] and not _is_over(table, state) for state in table):
+    if not start and any(not model.acting[int(state)] and not _is_terminal(table, state) for state in table):
         return False
     if start and not np.allclose(model.start[:-1], [start.get(state, 0) for state in table], 0, 1e-12):
         return False
@@ -145,8 +152,8 @@ def _matches(maze: Json, table: Table, start: dict[str, float]) -> bool:
             return False
         for a, outcomes in enumerate(actions.values()):
             balance: dict[tuple[str, float, bool], float] = defaultdict(float)
-            for p, to, r, ended in outcomes:
-                balance[to, r, ended] += p
+            for p, to, r, terminated in outcomes:
+                balance[to, r, terminated] += p
             for p, slot, r in model.outcomes(s, a):
                 balance[str(slot), r, not model.acting[slot]] -= p
             if not all(abs(p) <= 1e-12 for p in balance.values()):

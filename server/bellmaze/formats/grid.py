@@ -43,7 +43,7 @@ class Alphabet:
         return total
 
     def find(self, lines: list[Line]) -> list[Line]:
-        """The longest run of rows. Whatever looks like a row outside it is a fault."""
+        """The longest run of rows. Any other line that looks like a row is refused as a damaged one."""
         lines = [line for line in lines if line.tokens or self.cells(line).strip()]
         runs = [list(run) for is_row, run in groupby(lines, self._is_row) if is_row]
         rows = max(runs, key=lambda run: sum(len(self.cells(line)) for line in run), default=[])
@@ -85,7 +85,7 @@ class Alphabet:
         return self._spells(cells) and not (mostly_marks and line.worded)
 
     def _resembles_row(self, line: Line, width: int, beside: bool) -> bool:
-        """Whether `line` is more likely a damaged row than a title. `beside` is next to the grid."""
+        """Whether `line` is more likely a damaged row than a title. `beside` says it touches the grid."""
         cells = self.cells(line)
         body = cells.strip()
         bulk = _count(body, self.bulk.strip())
@@ -136,7 +136,7 @@ def checked(lines: list[Line], rows: list[str]) -> list[str]:
 
 
 def mark_tiles(lines: list[Line], rows: list[str]) -> dict[str, str]:
-    """The tile for each letter that marks a start or a goal. A maze keeps to one letter for each."""
+    """The tile for each letter that marks a start or a goal. Two letters for either are refused."""
     tiles = {}
     for tile, role, letters in (("S", "start", STARTS), ("G", "goal", GOALS)):
         uses = [

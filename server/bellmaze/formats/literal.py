@@ -42,13 +42,14 @@ def _opening(text: str, position: int) -> re.Match[str] | None:
 
 
 def split(text: str) -> list[Line]:
-    """The lines of `text`, in which each row of a literal counts as one."""
+    """The lines of `text`. Each row of a list literal becomes one line, however it is laid out."""
     opening = _opening(text, 0)
     if opening is None:
         return numbered(text)
     lines = numbered(text[: text.rfind("\n", 0, opening.start()) + 1])
     position = opening.end()
-    number = first = text.count("\n", 0, position) + 1
+    first = text.count("\n", 0, position) + 1
+    number = first
     while True:
         row = _ROW.match(text, position)
         assert row

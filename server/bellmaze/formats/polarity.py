@@ -1,4 +1,4 @@
-"""Whether 1 or 0 is the wall of a matrix. Each function gives None where the evidence falls short."""
+"""Whether 1 or 0 is the wall of a matrix. None means that the file does not show it."""
 
 import re
 from typing import Any
@@ -17,7 +17,7 @@ _LEGENDS = [
 
 
 def stated_wall(lines: list[Line]) -> int | None:
-    """From a legend such as `1 = wall` or `free: 0`."""
+    """The wall according to a legend such as `1 = wall` or `free: 0`."""
     prose = "\n".join(line.text for line in lines if line.worded)
     stated = {
         int(match["digit"]) if match["wall"] else 1 - int(match["digit"])
@@ -28,7 +28,7 @@ def stated_wall(lines: list[Line]) -> int | None:
 
 
 def evident_wall(rows: list[str]) -> int | None:
-    """From which reading joins the start to the goal, and from a solid border of 1.
+    """The wall according to the grid: which reading joins start and goal, and whether 1 forms a border.
 
     A border of 0 is no evidence, since most files write 0 for floor and a free path may run round a maze.
     """

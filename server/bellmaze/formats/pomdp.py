@@ -9,13 +9,13 @@ import numpy as np
 
 from bellmaze.errors import unknown
 from bellmaze.formats.pomdp_syntax import COMMENT, Words, is_count, is_number
-from bellmaze.formats.pomdp_tables import AXES, MAX_TABLE, ROUGHLY, Entry, Tables
+from bellmaze.formats.pomdp_tables import AXES, MAX_TABLE, SUM_TOLERANCE, Entry, Tables
 from bellmaze.world import limits
 from bellmaze.world.model import Floats
 
-_MOST = {"states": limits.MAX_GRAPH_STATES, "actions": limits.MAX_GRAPH_ACTIONS, "observations": 10_000}
-_KEYWORDS = {keyword.lower(): keyword for keyword in ("discount", "values", *_MOST, "start", *AXES)}
-_TELLING = [
+_MAX_COUNT = {"states": limits.MAX_GRAPH_STATES, "actions": limits.MAX_GRAPH_ACTIONS, "observations": 10_000}
+_KEYWORDS = {keyword.lower(): keyword for keyword in ("discount", "values", *_MAX_COUNT, "start", *AXES)}
+_SIGNATURES = [
     re.compile(rf"{word}(?<!\S{word})[ \t]*+:")
     for word in ("discount", "values", "states", "actions", "observations", "t")
 ]
@@ -26,7 +26,7 @@ def recognises(text: str) -> bool:
     if ":" not in text:
         return False
     text = COMMENT.sub("", text).lower()
-    return sum(keyword.search(text) is not None for keyword in _TELLING) >= 3
+    return sum(keyword.search(text) is not None for keyword in _SIGNATURES) >= 3
 
 
 def read(text: str) -> dict[str, Any]:
@@ -47,7 +47,8 @@ class _Reader:
     def document(self) -> dict[str, Any]:
         if self.gamma is None:
             raise self.words.fault("the file ends without a line such as discount: 0.95")
-        states, _ = self._declared("states"), self._declared("actions")
+        states = self._declared("states")
+        self._declared("actions")
         start = np.full(len(states), 1 / len(states)) if self.start is None else self.start
         names = {axis: list(named) for axis, named in self.names.items()}
         return Tables(names, self.entries, start, self.words.line).rules(self.sign) | {
@@ -57,7 +58,8 @@ class _Reader:
 
     def _statement(self) -> None:
         words = self.words
-        word, line = words.take(), words.line
+        word = words.take()
+        line = words.line
         keyword = _KEYWORDS.get(word.lower())
         if keyword is None:
             raise words.fault(unknown("keyword", word, _KEYWORDS.values()))
@@ -66,7 +68,7 @@ class _Reader:
             self._entry(keyword, line, fields)
         elif not words.accept(":"):
             raise words.fault(f"a colon should follow {word}")
-        elif keyword in _MOST:
+        elif keyword in _MAX_COUNT:
             self._declare(keyword)
         elif keyword == "start":
             self._start(listing)
@@ -84,14 +86,14 @@ class _Reader:
         names = words.names()
         counted = len(names) == 1 and is_number(names[0])
         size = (int(names[0]) if is_count(names[0]) else 0) if counted else len(names)
-        if not 0 < size <= _MOST[kind]:
-            raise words.fault(f"{kind} needs a count or a list of names, from 1 to {_MOST[kind]:,}")
+        if not 0 < size <= _MAX_COUNT[kind]:
+            raise words.fault(f"{kind} needs a count or a list of names, from 1 to {_MAX_COUNT[kind]:,}")
         for name, times in Counter(names).items():
             if times > 1 or name in ("*", ":") or len(name) > limits.MAX_NAME:
                 raise words.fault(f"{name!r:.40} {'is listed twice' if times > 1 else 'cannot be a name'}")
         self.names[kind] = {name: i for i, name in enumerate(map(str, range(size)) if counted else names)}
-        actions, states, seen = (len(self.names.get(axis, "1")) for axis in AXES["O"])
-        if (entries := actions * states * max(states, seen)) > MAX_TABLE:
+        actions, states, observations = (len(self.names.get(axis, "1")) for axis in AXES["O"])
+        if (entries := actions * states * max(states, observations)) > MAX_TABLE:
             raise words.fault(f"a table of T or O would have {entries:,} entries; the limit is {MAX_TABLE:,}")
 
     def _declared(self, kind: str) -> dict[str, int]:
@@ -103,7 +105,7 @@ class _Reader:
         return AXES["T" if table == "R" and "observations" not in self.names else table]
 
     def _select(self, kind: str, word: str) -> int | slice:
-        """From a name, a number or `*`."""
+        """The index that a name or a number stands for, or every index for `*`."""
         names = self._declared(kind)
         if word == "*":
             return _ALL
@@ -114,7 +116,8 @@ class _Reader:
         raise self.words.fault(unknown(kind[:-1], word, names), word)
 
     def _start(self, listing: str | None) -> None:
-        words, size = self.words, len(self._declared("states"))
+        words = self.words
+        size = len(self._declared("states"))
         if self.start is not None:
             raise words.fault("start is given twice")
         first = words.peek()
@@ -123,7 +126,7 @@ class _Reader:
             weights = np.ones(size)
         elif not listing and is_number(first) and not one_state:
             weights = np.array(words.numbers(size, "start", 0, 1))
-            if abs(weights.sum() - 1) > ROUGHLY:
+            if abs(weights.sum() - 1) > SUM_TOLERANCE:
                 raise words.fault(f"the chances of start add up to {weights.sum():.6g}, not 1")
         else:
             weights = np.full(size, float(listing == "exclude"))
@@ -134,7 +137,8 @@ class _Reader:
         self.start = weights / weights.sum()
 
     def _entry(self, table: str, line: int, fields: list[str]) -> None:
-        words, axes = self.words, self._axes(table)
+        words = self.words
+        axes = self._axes(table)
         place = tuple(map(self._select, axes, fields))
         span = (-limits.MAX_REWARD, limits.MAX_REWARD) if table == "R" else (0, 1)
         content: Floats | float | str | None

@@ -32,15 +32,17 @@ class Words:
     """Line breaks mean nothing in this format: a statement ends where the next begins."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.at = COMMENT.sub("", text).rstrip(), 0
-        self._line, self._counted = 1, 0
+        self.text = COMMENT.sub("", text).rstrip()
+        self.at = 0
+        self._line = 1
+        self._counted = 0
 
     def more(self) -> bool:
         report(READING, self.at / (len(self.text) + 1))
         return self.at < len(self.text)
 
     def peek(self, ahead: int = 0) -> str:
-        """Empty at the end of the file."""
+        """The next word, or one further `ahead`, without taking it. At the end of the file it is empty."""
         word = self._match(_WORD, self.at)
         for _ in range(ahead):
             word = self._match(_WORD, word.end())
@@ -58,25 +60,25 @@ class Words:
 
     @property
     def line(self) -> int:
-        """Of the word taken last."""
+        """The line number of the word that was taken last."""
         self._line += self.text.count("\n", self._counted, self.at)
         self._counted = self.at
         return self._line
 
     def fault(self, cause: str | InputError, word: str = "") -> InputError:
-        """At the word taken last, or at an earlier one of this statement."""
+        """An error at the line of the word taken last, or at that of `word`, earlier in this statement."""
         since = self.text.rfind(word, 0, self.at)
         return fault(self.line - self.text.count("\n", since, self.at), str(cause))
 
     def fields(self, most: int) -> list[str]:
-        """Takes up to so many words that each follow a colon."""
+        """Takes up to `most` words that each follow a colon."""
         fields = self._take(_FIELDS[most]).replace(":", " ").split()
         if len(fields) < most and self.accept(":"):
             fields.append(self.take())
         return fields
 
     def names(self) -> list[str]:
-        """Takes what is left of this statement, or else more names than any list may hold."""
+        """Takes the rest of this statement. A list that is too long is cut one name past the limit."""
         return self._take(_NAMES).replace(":", " : ").split()
 
     def numbers(self, count: int, what: str, low: float, high: float) -> "array[float]":
@@ -113,5 +115,5 @@ class Words:
 
     def _match(self, pattern: re.Pattern[str], at: int) -> re.Match[str]:
         match = pattern.match(self.text, at)
-        assert match  # as each may match nothing
+        assert match  # every pattern here also matches the empty string
         return match

@@ -1,4 +1,4 @@
-"""What the `T`, `O` and `R` statements of a `.pomdp` file add up to. Later statements win."""
+"""The tables that the `T`, `O` and `R` statements of a `.pomdp` file fill. A later statement overrides."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from bellmaze.formats.pomdp_syntax import BATCH
 from bellmaze.progress import report
 from bellmaze.world.model import Flags, Floats
 
-ROUGHLY = 0.015  # how far from 1 a row may add up: files write a third as 0.33
+SUM_TOLERANCE = 0.015  # how far from 1 a row may add up: files write a third as 0.33
 MAX_TABLE = 25_000_000  # entries of T, O or R
 MAX_WRITTEN = 8 * MAX_TABLE  # entries that all statements together may set
 MAX_CHANCES = 1_000_000  # above 0, in T or in O
@@ -40,24 +40,28 @@ class Tables:
     written: int = 0
 
     def rules(self, sign: int) -> dict[str, Any]:
-        """The `states` and `observations` of a graph. Each list of entries is let go once it is used."""
-        states, actions, seen = self.names["states"], self.names["actions"], self.names.get("observations")
-        a, s, s_next, p = _listed(self._chances("T", np.ones((len(actions), len(states)), np.bool_)))
+        """The `states` and `observations` of a graph. Frees each list of entries once it is used."""
+        states = self.names["states"]
+        actions = self.names["actions"]
+        observation_names = self.names.get("observations")
+        a, s, s_next, p = _nonzero(self._chances("T", np.ones((len(actions), len(states)), np.bool_)))
         reached = np.zeros((len(actions), len(states)), np.bool_)
         reached[a, s_next] = True
-        Z = self._chances("O", reached) if seen else np.ones((*reached.shape, 1))
+        Z = self._chances("O", reached) if observation_names else np.ones((*reached.shape, 1))
         rewards = sign * self._rewards(a, s, s_next, Z) + 0.0
 
         graph: dict[str, Any] = {state: {action: [] for action in actions} for state in states}
         for action, state, after, chance, r in _rows(a, s, s_next, p, rewards):
             graph[states[state]][actions[action]].append((chance, states[after], r))
         observations: dict[str, Any] = {}
-        if seen:
-            for action, after, o, chance in _rows(*_listed(Z)):
-                observations.setdefault(actions[action], {}).setdefault(states[after], {})[seen[o]] = chance
+        if observation_names:
+            for action, after, o, chance in _rows(*_nonzero(Z)):
+                observations.setdefault(actions[action], {}).setdefault(states[after], {})[
+                    observation_names[o]
+                ] = chance
         return {"states": graph, "observations": observations or None}
 
-    def _book(self, line: int, size: int) -> None:
+    def _count_written(self, line: int, size: int) -> None:
         report(READING)
         self.written += size
         if self.written > MAX_WRITTEN:
@@ -66,9 +70,10 @@ class Tables:
     def _chances(self, table: str, needed: Flags) -> Floats:
         """T or O with its `needed` rows adding up to 1, and the others empty."""
         chances = np.zeros([len(self.names[axis]) for axis in AXES[table]])
-        lines, width = np.zeros(needed.shape, np.int64), chances.shape[2]
+        lines = np.zeros(needed.shape, np.int64)
+        width = chances.shape[2]
         for line, place, content in self.entries.pop(table):
-            self._book(line, chances[place].size)
+            self._count_written(line, chances[place].size)
             if not isinstance(content, str):
                 chances[place] = content
             elif content == "identity":
@@ -77,7 +82,7 @@ class Tables:
                 chances[place] = 1 / width if content == "uniform" else self.start
             lines[place[:2]] = line
         totals = chances.sum(axis=2)
-        for a, s in np.argwhere(needed & (np.abs(totals - 1) > ROUGHLY))[:1]:
+        for a, s in np.argwhere(needed & (np.abs(totals - 1) > SUM_TOLERANCE))[:1]:
             row = f"{table}: {self.names['actions'][a]} : {self.names['states'][s]}"
             if not lines[a, s]:
                 raise fault(self.last_line, f"the file ends without giving {row}")
@@ -90,30 +95,35 @@ class Tables:
     def _rewards(self, a: Any, s: Any, s_next: Any, Z: Floats) -> Floats:
         """The reward of each outcome. One that depends on the observation becomes its expectation."""
         entries = self.entries.pop("R")
-        outcome = np.full((*Z.shape[:2], Z.shape[1]), len(a), np.int32)  # the impossible go to a spare row
+        # The row of `rewards` for each (a, s, s′). Transitions of probability 0 share a spare last row.
+        outcome = np.full((*Z.shape[:2], Z.shape[1]), len(a), np.int32)
         outcome[a, s, s_next] = np.arange(len(a))
-        telling = next(filter(_tells_observations_apart, entries), None)
-        width = Z.shape[2] if telling else 1
-        if telling and len(a) * width > MAX_TABLE:
-            raise fault(telling.line, f"rewards by observation pass the limit of {MAX_TABLE:,} entries")
+        by_observation = next(filter(_depends_on_observation, entries), None)
+        width = Z.shape[2] if by_observation else 1
+        if by_observation and len(a) * width > MAX_TABLE:
+            raise fault(
+                by_observation.line, f"rewards by observation pass the limit of {MAX_TABLE:,} entries"
+            )
         rewards = np.zeros((len(a) + 1, width))
         for line, place, content in entries:
             rows = outcome[place[:3]]
-            self._book(line, rows.size * width)
+            self._count_written(line, rows.size * width)
             rewards[rows, place[3] if len(place) > 3 else 0] = content
-        first, rewards = rewards[:-1, 0].copy(), rewards[:-1]
-        if not telling:
+        rewards = rewards[:-1]
+        first = rewards[:, 0].copy()
+        if not by_observation:
             return first
+        # Averaging the differences keeps a reward exact where every observation gives the same.
         rewards -= first[:, None]
         rewards *= Z[a, s_next]
         return np.asarray(first + rewards.sum(axis=1))
 
 
-def _tells_observations_apart(entry: Entry) -> bool:
+def _depends_on_observation(entry: Entry) -> bool:
     return len(entry.place) > 3 and (isinstance(entry.content, np.ndarray) or isinstance(entry.place[3], int))
 
 
-def _listed(table: Floats) -> tuple[Any, ...]:
+def _nonzero(table: Floats) -> tuple[Any, ...]:
     """The indices and the values of the entries above 0."""
     places = np.unravel_index(np.flatnonzero(table > 0), table.shape)
     return *places, table[places]

@@ -31,7 +31,8 @@ class WorldEnv(gymnasium.Env[int, int]):
     def __init__(self, world: object = "lecture-maze", render_mode: str | None = None) -> None:
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise unknown("render_mode", render_mode, self.metadata["render_modes"])
-        self.world, self.render_mode = load(world), render_mode
+        self.world = load(world)
+        self.render_mode = render_mode
         model = self.world.model
         self.slots = state_slots(self.world)
         self.state_names = [model.name(slot) for slot in self.slots.tolist()]
@@ -41,15 +42,16 @@ class WorldEnv(gymnasium.Env[int, int]):
         self.observation_space = Discrete(len(self.observation_names))  # type: ignore[assignment]
         self.action_space = Discrete(len(self.action_names))  # type: ignore[assignment]
         self.s = -1
-        self._numbers = np.searchsorted(self.slots, np.arange(model.n_slots))
+        self._state_of_slot = np.searchsorted(self.slots, np.arange(model.n_slots))
         self._actions = {i: model.actions.index(name) for i, name in enumerate(self.action_names)}
         self._observations = {name: o for o, name in enumerate(seen)}
         self._masked = not model.shape and not model.allowed[model.acting].all()
-        self._plain = not seen and not self._masked
-        self._limit = model.dynamics.step_limit
-        self._clock = self._cut = 0  # steps over all episodes, and the one at which this episode is cut
+        self._returns_bare_state = not seen and not self._masked
+        self._step_limit = model.dynamics.step_limit
+        self._total_steps = 0  # over all episodes
+        self._truncate_at = 0  # the total at which this episode is truncated
         self.layout = -1
-        self._follow_changes()
+        self._update_layout()
 
     @lazy
     def P(self) -> dict[int, dict[int, list[Outcome]]]:
@@ -61,31 +63,32 @@ class WorldEnv(gymnasium.Env[int, int]):
         return self.model.start[self.slots]
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[int, Info]:
-        """A seed also turns the world's `changes` back to the first layout."""
+        """With a seed, a world that has `changes` also returns to its first layout."""
         super().reset(seed=seed)
         if seed is not None:
-            self._clock = 0
-            self._follow_changes()
+            self._total_steps = 0
+            self._update_layout()
         self.s = self._starts[bisect(self._start_bounds, self.np_random.random())]
-        self._cut = self._clock + self._limit
+        self._truncate_at = self._total_steps + self._step_limit
         return self._observe(-1)
 
     def step(self, action: int) -> tuple[int, float, bool, bool, Info]:
         try:
-            bounds, outcomes = self._known[self.s, action]
+            bounds, outcomes = self._outcome_cache[self.s, action]
         except (KeyError, TypeError):
             bounds, outcomes = self._look_up(action)
         _, s, reward, terminated = outcomes[bisect(bounds, self.np_random.random()) if bounds else 0]
-        left, self.s = self.s, s
-        self._clock = clock = self._clock + 1
-        if clock == self._next_change:
-            self._follow_changes()
+        previous = self.s
+        self.s = s
+        self._total_steps += 1
+        if self._total_steps == self._next_change:
+            self._update_layout()
             if not self.model.acting[self.slots[s]]:
-                self._cut = clock
-        truncated = clock >= self._cut and not terminated
-        if self._plain:
+                self._truncate_at = self._total_steps
+        truncated = self._total_steps >= self._truncate_at and not terminated
+        if self._returns_bare_state:
             return s, reward, terminated, truncated, {"state": s}
-        observation, info = self._observe(self._performed[self.slots[left], self._actions[int(action)]])
+        observation, info = self._observe(self._performed[self.slots[previous], self._actions[int(action)]])
         return observation, reward, terminated, truncated, info
 
     def render(self) -> Any:
@@ -94,16 +97,17 @@ class WorldEnv(gymnasium.Env[int, int]):
         draw = rendering.text if self.render_mode == "ansi" else rendering.pixels
         return draw(self.world, self.layout, int(self.slots[self.s]) if self.s >= 0 else None)
 
-    def _follow_changes(self) -> None:
-        self._next_change = min((at for at in self.world.change_steps if at > self._clock), default=-1)
-        layout = self.world.layout_at(self._clock)
+    def _update_layout(self) -> None:
+        self._next_change = min((at for at in self.world.change_steps if at > self._total_steps), default=-1)
+        layout = self.world.layout_at(self._total_steps)
         if layout == self.layout:
             return
-        self.layout, self.model = layout, self.world.layout(layout)
+        self.layout = layout
+        self.model = self.world.layout(layout)
         self._performed = performed(self.model)
-        self._starts: list[int] = self._numbers[self.model.dynamics.starts].tolist()
+        self._starts: list[int] = self._state_of_slot[self.model.dynamics.starts].tolist()
         self._start_bounds = self.model.dynamics.start_cumulative[:-1].tolist()
-        self._known: dict[tuple[int, int], tuple[list[float], list[Outcome]]] = {}
+        self._outcome_cache: dict[tuple[int, int], tuple[list[float], list[Outcome]]] = {}
         vars(self).pop("P", None)
 
     def _look_up(self, action: Any) -> tuple[list[float], list[Outcome]]:
@@ -113,19 +117,20 @@ class WorldEnv(gymnasium.Env[int, int]):
         if np.ndim(action) or action not in range(len(self._actions)):
             raise InputError(f"action: should be from 0 to {len(self._actions) - 1}, not {action!r:.60}")
         key = self.s, int(action)
-        if key not in self._known:
+        if key not in self._outcome_cache:
             outcomes = self._outcomes(*key)
-            self._known[key] = list(accumulate(outcome[0] for outcome in outcomes[:-1])), outcomes
-        return self._known[key]
+            self._outcome_cache[key] = list(accumulate(outcome[0] for outcome in outcomes[:-1])), outcomes
+        return self._outcome_cache[key]
 
     def _outcomes(self, s: int, action: int) -> list[Outcome]:
-        model, slot = self.model, self.slots[s]
+        model = self.model
+        slot = self.slots[s]
         listed = model.outcomes(slot, self._performed[slot, self._actions[action]])
-        outcomes = [(p, int(self._numbers[to]), r, not model.acting[to]) for p, to, r in listed]
+        outcomes = [(p, int(self._state_of_slot[to]), r, not model.acting[to]) for p, to, r in listed]
         return outcomes or [(1.0, s, 0.0, True)]
 
     def _observe(self, a: int) -> tuple[int, Info]:
-        """After the model's action `a`, or with −1, at the start."""
+        """The observation and info after the model's action `a`, which is −1 at the start of an episode."""
         info: Info = {"state": self.s}
         slot = self.slots[self.s]
         if self._masked:
@@ -149,7 +154,7 @@ def make_env(world: object = "lecture-maze", render_mode: str | None = None) -> 
 
 
 def world_of(source: object, gamma: float | None) -> tuple[World, bool]:
-    """The world of anything that `load` takes, and whether it is an environment that numbers every cell."""
+    """The loaded world, and whether `source` is an outside environment, which numbers walls too."""
     world = load(source)
     foreign = hasattr(source, "unwrapped") and not isinstance(source.unwrapped, WorldEnv)
     return world if gamma is None else world.replace(gamma=gamma), foreign

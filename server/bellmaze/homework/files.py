@@ -16,22 +16,28 @@ from bellmaze.runs.spreadsheet import FORMULA_STARTS
 from bellmaze.world.model import Model
 
 MAX_BYTES = 100_000_000
-# Words and separators in a file: for each action of each state, and besides, as for a run's returns.
-PIECES_EACH, PIECES_BESIDES = 50, 1_000_000
+# A file may hold this many words and separators for each state and action,
+TOKENS_PER_ENTRY = 50
+# and this many more, since an exported run also lists its returns.
+EXTRA_TOKENS = 1_000_000
 Rows = list[list[Any]]
-_PLACES = {"state": "state", "row": "row", "col": "column", "column": "column"}
-_NUMBERS = {"values": ("value", "values", "v"), "q": ("q", "value"), "policy": ("probability", "prob", "p")}
-_PIECE = re.compile(r"[^\s,;|]+|[,;|\t\n]")
-# Thousands set apart by a mark that is not the decimal one: it is no point or comma, or another mark follows.
+_STATE_HEADINGS = {"state": "state", "row": "row", "col": "column", "column": "column"}
+_NUMBER_HEADINGS = {
+    "values": ("value", "values", "v"),
+    "q": ("q", "value"),
+    "policy": ("probability", "prob", "p"),
+}
+_TOKEN = re.compile(r"[^\s,;|]+|[,;|\t\n]")
+# A number with thousands separators. A point or a comma counts as one only if another mark follows it.
 _GROUPED = re.compile(r"[-−]?[1-9]\d{0,2}(['\s]|[.,](?=\d{3}[.,]))\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _FLOAT = re.compile(r"\d+\.\d*(?:[eE][-+]?\d+)?")
 _DECIMAL = re.compile(r"[-−]?\d+(?:,\d+)?(?:[eE][-+]?\d+)?")
 _BRACKETED = re.compile(r"[(\[]\s*\d+\s*,\s*\d+\s*[)\]]")
-_REMARK = re.compile(r"# ?(?=[A-Za-z]{2})")
+_COMMENT_MARK = re.compile(r"# ?(?=[A-Za-z]{2})")
 
 
 def read_tables(path: Path, kind: Kind, model: Model) -> Iterator[object]:
-    """What the file may mean, the plainest first: a spreadsheet's margins can be walls, or mere margins."""
+    """Each table that the file may mean, the likeliest first. An empty row, say, may be walls or a margin."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
     content = path.read_bytes()
@@ -39,13 +45,13 @@ def read_tables(path: Path, kind: Kind, model: Model) -> Iterator[object]:
         yield _array(path)
         return
     text = decode(content, "Save the table as .npy, or as JSON or CSV in UTF-8")
-    most = PIECES_EACH * model.allowed.size + PIECES_BESIDES
-    if any(islice(_PIECE.finditer(text), most, None)):
+    max_tokens = TOKENS_PER_ENTRY * model.allowed.size + EXTRA_TOKENS
+    if any(islice(_TOKEN.finditer(text), max_tokens, None)):
         raise InputError(f"the file holds far more than a table of {int(model.is_state.sum()):,} states")
     if text.lstrip().startswith(("{", "[")):
-        yield from _document(text, kind, model)
+        yield from _json_tables(text, kind, model)
     else:
-        yield from _sheets(_rows(text, most), kind, model)
+        yield from _csv_tables(_rows(text, max_tokens), kind, model)
 
 
 def _array(path: Path) -> object:
@@ -57,7 +63,7 @@ def _array(path: Path) -> object:
         ) from None
 
 
-def _document(text: str, kind: Kind, model: Model) -> Iterator[object]:
+def _json_tables(text: str, kind: Kind, model: Model) -> Iterator[object]:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -71,18 +77,18 @@ def _document(text: str, kind: Kind, model: Model) -> Iterator[object]:
         raise InputError(f"the file holds {' and '.join(held)}, not {kind}")
 
 
-def _rows(text: str, most: int) -> Rows:
+def _rows(text: str, max_tokens: int) -> Rows:
     lines = [line for line in text.splitlines() if line.strip(" ") and not line.startswith("sep=")]
-    lines = [line[remark.end() :] if (remark := _REMARK.match(line)) else line for line in lines]
+    lines = [line[remark.end() :] if (remark := _COMMENT_MARK.match(line)) else line for line in lines]
     separator = guess_separator(lines, ",;\t| ")
     if separator in ("", " ") or _is_column_of_decimals(lines):
         rows = [split_row(line.strip(), " ") for line in lines]
     else:
         rows = [[cell.strip() for cell in split_row(line, separator)] for line in lines]
     width = max(map(len, rows), default=0)
-    if width * len(rows) > most:
+    if width * len(rows) > max_tokens:
         raise InputError("the rows of this file are of very different lengths")
-    return [[_unguarded(cell) for cell in row] + [""] * (width - len(row)) for row in rows]
+    return [[_unescape_formula(cell) for cell in row] + [""] * (width - len(row)) for row in rows]
 
 
 def _is_column_of_decimals(lines: list[str]) -> bool:
@@ -92,13 +98,13 @@ def _is_column_of_decimals(lines: list[str]) -> bool:
     return 0 < with_comma < len(numbers) and all(map(_DECIMAL.fullmatch, numbers))
 
 
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running a name as a formula."""
+def _unescape_formula(cell: str) -> str:
+    """Removes the apostrophe that keeps a spreadsheet from running a name as a formula."""
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
 def _entry(cell: str) -> object:
-    """A number where the cell is one, also with a decimal comma, thousands set apart or a real minus sign."""
+    """The cell's number, or else its text. Decimal commas, thousands separators and − are understood."""
     if re.fullmatch(r"[-−]?[1-9]\d{0,2},\d{3}", cell):
         raise InputError(f"the comma in {cell!r} may mark decimals or thousands. Write a point, or nothing")
     if grouped := _GROUPED.fullmatch(cell):
@@ -109,20 +115,20 @@ def _entry(cell: str) -> object:
         return cell
 
 
-def _by_folded_name(model: Model) -> dict[str, str]:
+def _actions_by_lower_case(model: Model) -> dict[str, str]:
     return {action.casefold(): action for action in model.actions}
 
 
-def _sheets(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
-    actions = _by_folded_name(model)
+def _csv_tables(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
+    actions = _actions_by_lower_case(model)
     for i, row in enumerate(rows):
         header = [cell.casefold() for cell in row]
-        places = {_PLACES[name]: c for c, name in enumerate(header) if name in _PLACES}
+        places = {_STATE_HEADINGS[name]: c for c, name in enumerate(header) if name in _STATE_HEADINGS}
         if "state" in places or {"row", "column"} <= places.keys():
             lines = [line for line in rows[i + 1 :] if any(line) and line != row]
             if model.shape and "state" in places and not row[-1]:
-                lines = [_rejoined(line, places["state"], header) for line in lines]
-            yield _labelled(header, lines, places, kind, model)
+                lines = [_rejoin_state(line, places["state"], header) for line in lines]
+            yield _table_by_headings(header, lines, places, kind, model)
             return
 
     def is_data(row: list[str]) -> bool:
@@ -145,14 +151,14 @@ def _sheets(rows: Rows, kind: Kind, model: Model) -> Iterator[object]:
         lines = [row for row in filled if row is not header]
         named = [name for name in names if name in actions and not name.isdecimal()]
         if len(named) > 1 and lines and isinstance(_entry(lines[0][names.index(named[0])]), float):
-            for places in _possible_places(lines, names.index(named[0]), model):
-                yield _labelled(names, lines, places, kind, model)
+            for places in _state_columns(lines, names.index(named[0]), model):
+                yield _table_by_headings(names, lines, places, kind, model)
             return
     trimmed = [list(row) for row in zip(*(c for c in zip(*filled, strict=True) if any(c)), strict=True)]
     if all(_is_name(row[0], model) for row in trimmed):
         yield {row[0]: _entry(row[1]) if len(row) == 2 else list(map(_entry, row[1:])) for row in trimmed}
         return
-    sheets = [body, filled, trimmed, *_unnumbered(trimmed)]
+    sheets = [body, filled, trimmed, *_without_pandas_labels(trimmed)]
     for i, sheet in enumerate(sheets):
         if sheet not in sheets[:i]:
             yield [list(map(_entry, row)) for row in sheet]
@@ -162,8 +168,8 @@ def _is_name(cell: str, model: Model) -> bool:
     return (cell in model.index and not cell.isdecimal()) or bool(model.shape and _BRACKETED.fullmatch(cell))
 
 
-def _possible_places(rows: Rows, labels: int, model: Model) -> Iterator[dict[str, int]]:
-    """What the first `labels` columns, which come before the actions, may say of each row's state."""
+def _state_columns(rows: Rows, labels: int, model: Model) -> Iterator[dict[str, int]]:
+    """The ways in which the first `labels` columns may name each row's state, as {meaning: column}."""
     named = next((c for c in range(labels) if all(_is_name(row[c], model) for row in rows)), None)
     if named is not None:
         yield {"state": named}
@@ -172,19 +178,19 @@ def _possible_places(rows: Rows, labels: int, model: Model) -> Iterator[dict[str
         distinct = {tuple(row[c] for c in places.values()) for row in rows}
         if min(places.values()) >= 0 and len(distinct) == len(rows):
             yield places
-    yield {}  # they may count from 1, or mean something else
+    yield {}  # ignore the labels, which may count from 1 or mean something else
 
 
-def _rejoined(row: list[str], column: int, header: list[str]) -> list[str]:
-    """A cell's name holds a comma. Written without quotes, it makes a row longer than the header."""
+def _rejoin_state(row: list[str], column: int, header: list[str]) -> list[str]:
+    """Rejoins a state such as `2,3` that was written without quotes, and so was split into two cells."""
     if not any(cell and not name for cell, name in zip(row[column:], header[column:], strict=True)):
         return row
     name = ",".join(row[column : column + 2])
     return [*row[:column], name, *row[column + 2 :], ""] if re.fullmatch(r"\(?\d+,\d+\)?", name) else row
 
 
-def _unnumbered(rows: Rows) -> Iterator[Rows]:
-    """Without the numbers that pandas puts above the columns and before the rows."""
+def _without_pandas_labels(rows: Rows) -> Iterator[Rows]:
+    """The table without the header of numbers that pandas adds, and then without its index too."""
 
     def counts(cells: list[str]) -> bool:
         return cells == list(map(str, range(len(cells))))
@@ -197,20 +203,20 @@ def _unnumbered(rows: Rows) -> Iterator[Rows]:
 
 
 def _label(cell: str, names: Container[str] = ()) -> str:
-    """A whole number as it is in a name, where numpy has written 3.0e+00."""
+    """The cell as a name. numpy writes the state or action 3 as 3.0e+00, which becomes `3` again."""
     whole = cell not in names and _FLOAT.fullmatch(cell) and float(cell).is_integer()
     return str(int(float(cell))) if whole else cell
 
 
-def _labelled(
+def _table_by_headings(
     header: list[str], rows: Rows, places: dict[str, int], kind: Kind, model: Model
 ) -> dict[str, Any]:
     """A table with named columns: a row for each state, or for each state and action."""
-    actions = _by_folded_name(model)
+    actions = _actions_by_lower_case(model)
     by_action = {actions[name]: c for c, name in enumerate(header) if name in actions}
     by_action = by_action or {name: c for c, name in enumerate(header) if name.isdecimal()}
     action = next((c for c, name in enumerate(header) if name in ("action", "policy")), None)
-    number = next((header.index(name) for name in _NUMBERS[kind] if name in header), None)
+    number = next((header.index(name) for name in _NUMBER_HEADINGS[kind] if name in header), None)
     needed = {"values": [number], "q": [action, number], "policy": [action]}[kind]
     if None in needed and (kind == "values" or not by_action):
         wanted = {"values": "value", "q": "action and q", "policy": "action"}[kind]
@@ -219,9 +225,10 @@ def _labelled(
     table: dict[str, Any] = {}
     for i, row in enumerate(rows):
         if sum(map(bool, row)) == 1 and sum(map(bool, header)) > 1:
-            continue  # a note, or a state with nothing to say
+            continue  # a note, or a state with no entries
         state = ",".join(_label(row[c], model.index) for c in labels) if labels else str(i)
-        into, key = table, state
+        into = table
+        key = state
         if None in needed:
             entry: object = {name: _entry(row[c]) for name, c in by_action.items()}
         elif kind == "values" or action is None:
@@ -229,11 +236,10 @@ def _labelled(
         elif number is None:
             entry = _label(row[action], model.actions)
         else:
-            into, key, entry = (
-                table.setdefault(state, {}),
-                _label(row[action], model.actions),
-                _entry(row[number]),
-            )
-        if into.setdefault(key, entry) != entry and entry == entry:
+            into = table.setdefault(state, {})
+            key = _label(row[action], model.actions)
+            entry = _entry(row[number])
+        is_nan = entry != entry
+        if into.setdefault(key, entry) != entry and not is_nan:
             raise InputError(f"state {state!r} is listed twice, with different entries")
     return table

@@ -13,7 +13,7 @@ from bellmaze.errors import Document, InputError, unknown
 from bellmaze.exact import Solution, evaluate_model
 from bellmaze.homework.environment import world_of
 from bellmaze.homework.marking import Estimate, evaluator_of, gaps
-from bellmaze.homework.mistakes import TURNS, Mistake, other_answers, other_orders
+from bellmaze.homework.mistakes import WRONG_ORIENTATIONS, Mistake, other_answers, other_orders
 from bellmaze.homework.numbering import Numbering, numberings, ordered_actions
 from bellmaze.homework.tables import KINDS, Kind, readings
 from bellmaze.notation import number
@@ -24,8 +24,8 @@ from bellmaze.world.model import Floats
 from bellmaze.world.tables import plain_number, uniform
 from bellmaze.world.world import World
 
-LISTED = 5
-MILLIONTH = 1e-6  # of a large value, which a table of float32 can still hold
+MAX_LISTED = 5
+MILLIONTH = 1e-6  # the relative error allowed in a large value, so that a float32 table passes
 
 
 class _Options(Document):
@@ -105,7 +105,8 @@ def check(
     if policy is not None and following is not None:
         raise InputError("following: it goes with values or q. A policy is checked against the best actions")
     loaded, by_cell = world_of(world, gamma)
-    known, order = numberings(loaded, loaded.model, by_cell=by_cell), ordered_actions(loaded.model, actions)
+    known = numberings(loaded, loaded.model, by_cell=by_cell)
+    order = ordered_actions(loaded.model, actions)
     evaluator = evaluator_of(loaded.model, read_following(following, loaded, known, order))
     grader = Grader(loaded, evaluator, given[0][0], _Options.read({"tolerance": tolerance}).tolerance)
     return grader.grade(given[0][1], known, order)
@@ -129,25 +130,30 @@ class Grader:
     def __init__(
         self, world: World, evaluator: Evaluator, kind: Kind, tolerance: float | None = None
     ) -> None:
-        self.world, self.evaluator, self.model, self.kind = world, evaluator, evaluator.model, kind
+        self.world = world
+        self.evaluator = evaluator
+        self.model = evaluator.model
+        self.kind = kind
         scale = reach(evaluator.target.q if kind == "q" else evaluator.target.values)
         self.tolerance = min(0.01, scale / 100) if tolerance is None else tolerance
         self.relative = MILLIONTH if tolerance is None and scale * MILLIONTH > self.tolerance else 0.0
 
     def grade(self, table: object, known: list[Numbering], order: list[str]) -> Report:
-        """Where several numberings suit the table, it gets the benefit of the doubt."""
+        """If several numberings suit the table, the one with the fewest wrong states is graded."""
         try:
-            reading = min(readings(self.kind, table, self.model, known, order), key=self._count)
+            reading = min(readings(self.kind, table, self.model, known, order), key=self._count_wrong)
         except InputError:
             # A table of the wrong shape may be a right one with its rows and columns swapped.
-            turned = next((pair for pair in self._turned(table, order) if not self._count(pair[1])), None)
-            if turned is None:
+            reoriented = next(
+                (pair for pair in self._reoriented(table, order) if not self._count_wrong(pair[1])), None
+            )
+            if reoriented is None:
                 raise
-            return self.report(turned[1], turned[0])
-        if not self._count(reading):
+            return self.report(reoriented[1], reoriented[0])
+        if not self._count_wrong(reading):
             return self.report(reading, None)
-        misread = chain(self._turned(table, order), self._reordered(table, known, order))
-        mistake = next((mistake for mistake, other in misread if not self._count(other)), None)
+        misread = chain(self._reoriented(table, order), self._reordered(table, known, order))
+        mistake = next((mistake for mistake, other in misread if not self._count_wrong(other)), None)
         return self.report(reading, mistake or self.diagnose(reading))
 
     def diagnose(self, reading: Floats) -> Mistake | None:
@@ -164,65 +170,74 @@ class Grader:
         return None
 
     def report(self, reading: Floats, mistake: Mistake | None) -> Report:
-        model, errors = self.model, self._errors(reading, self.evaluator.target)
+        model = self.model
+        errors = self._errors(reading, self.evaluator.target)
         wrong = np.argsort(-errors, kind="stable")[: np.count_nonzero(errors)].tolist()
         estimate = Estimate(model, {self.kind: reading})
         return Report(
             self.kind,
             int(model.acting.sum()),
             [model.name(s) for s in wrong],
-            [self._fault(reading, s, float(errors[s])) for s in wrong[:LISTED]],
+            [self._fault(reading, s, float(errors[s])) for s in wrong[:MAX_LISTED]],
             self.tolerance,
             self.relative,
             None if self.evaluator.predicts else self.evaluator.is_optimal(estimate.board),
             mistake,
         )
 
-    def _count(self, reading: Floats) -> int:
+    def _count_wrong(self, reading: Floats) -> int:
         return int(np.count_nonzero(self._errors(reading, self.evaluator.target)))
 
     def _errors(self, reading: Floats, exact: Solution) -> Floats:
-        """[S] 0 where the table is right."""
+        """[S] The error in each state, or 0 where the table is right."""
         if self.kind == "values":
-            return self._misses(reading, exact.values)
+            return self._beyond_tolerance(reading, exact.values)
         if self.kind == "q":
-            return np.asarray(self._misses(reading, exact.q).max(axis=1))
-        astray = ~(reading == 0) & (exact.policy == 0) & self.model.allowed
-        if astray.any() or np.isnan(reading).any() or exact.model.gamma < 1:
+            return np.asarray(self._beyond_tolerance(reading, exact.q).max(axis=1))
+        suboptimal = ~(reading == 0) & (exact.policy == 0) & self.model.allowed
+        if suboptimal.any() or np.isnan(reading).any() or exact.model.gamma < 1:
             loss = np.maximum(gaps(exact.q, exact.values[:, None]), np.finfo(float).tiny)
-            return np.where(np.isnan(reading).any(axis=1), np.inf, np.where(astray, loss, 0).max(axis=1))
-        # With no discount, best actions alone may still wait for ever.
-        return self._misses(evaluate_model(exact.model, reading).values, exact.values)
+            return np.where(np.isnan(reading).any(axis=1), np.inf, np.where(suboptimal, loss, 0).max(axis=1))
+        # With γ = 1, a policy of best actions may still never reach the end, so evaluate it.
+        return self._beyond_tolerance(evaluate_model(exact.model, reading).values, exact.values)
 
-    def _misses(self, numbers: Floats, exact: Floats) -> Floats:
-        errors, sizes = gaps(numbers, exact), np.where(np.isfinite(exact), np.abs(exact), 0)
+    def _beyond_tolerance(self, numbers: Floats, exact: Floats) -> Floats:
+        errors = gaps(numbers, exact)
+        sizes = np.where(np.isfinite(exact), np.abs(exact), 0)
         return np.where(errors > np.maximum(self.tolerance, self.relative * sizes), errors, 0)
 
     def _fault(self, reading: Floats, s: int, error: float) -> Fault:
-        exact, state, actions = self.evaluator.target, self.model.name(s), np.array(self.model.actions)
+        exact = self.evaluator.target
+        state = self.model.name(s)
+        actions = np.array(self.model.actions)
         if self.kind == "policy":
-            best, astray = actions[exact.policy[s] > 0], actions[(reading[s] > 0) & (exact.policy[s] == 0)]
-            if len(astray):
-                text = f"it takes {' or '.join(astray)}, but the best is {' or '.join(best)}"
+            best = actions[exact.policy[s] > 0]
+            suboptimal = actions[(reading[s] > 0) & (exact.policy[s] == 0)]
+            if len(suboptimal):
+                text = f"it takes {' or '.join(suboptimal)}, but the best is {' or '.join(best)}"
             else:
                 text = "it has no action" if np.isnan(reading[s]).any() else "from here it may never arrive"
-            return Fault(state, str(astray[0]) if len(astray) else None, error, f"{state}: {text}")
-        action, yours, right = None, reading[s], exact.values[s]
+            return Fault(state, str(suboptimal[0]) if len(suboptimal) else None, error, f"{state}: {text}")
+        action = None
+        yours = reading[s]
+        right = exact.values[s]
         if self.kind == "q":
-            a = self._misses(reading[s], exact.q[s]).argmax()
-            action, yours, right = str(actions[a]), reading[s, a], exact.q[s, a]
+            a = self._beyond_tolerance(reading[s], exact.q[s]).argmax()
+            action = str(actions[a])
+            yours = reading[s, a]
+            right = exact.q[s, a]
         place = state if action is None else f"{state} {action}"
         found = "no number" if np.isnan(yours) else _digits(yours)
         return Fault(
             state, action, error, f"{place}: it has {found}, but the exact value is {_digits(right)}"
         )
 
-    def _turned(self, table: object, order: list[str]) -> Iterator[tuple[Mistake, Floats]]:
-        for turn, text in TURNS.items() if self.model.shape else ():
+    def _reoriented(self, table: object, order: list[str]) -> Iterator[tuple[Mistake, Floats]]:
+        for orientation, text in WRONG_ORIENTATIONS.items() if self.model.shape else ():
             with suppress(InputError):
-                known = numberings(self.world, self.model, turn=turn)
+                known = numberings(self.world, self.model, orientation=orientation)
                 for reading in readings(self.kind, table, self.model, known, order):
-                    yield Mistake(turn, text), reading
+                    yield Mistake(orientation, text), reading
 
     def _reordered(
         self, table: object, known: list[Numbering], order: list[str]

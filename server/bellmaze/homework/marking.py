@@ -12,7 +12,7 @@ from bellmaze.runs.evaluator import Evaluator
 from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Flags, Floats, Model
 
-Tables = dict[Kind, Floats]  # by slot, NaN where the student says nothing
+Tables = dict[Kind, Floats]  # by slot, NaN where the student gave no entry
 
 
 def evaluator_of(model: Model, following: Floats | None) -> Evaluator:
@@ -21,7 +21,7 @@ def evaluator_of(model: Model, following: Floats | None) -> Evaluator:
 
 
 def gaps(estimate: Floats, exact: Floats) -> Floats:
-    """How far off each entry is: infinitely where it is missing, and not at all where infinities agree."""
+    """The absolute error of each entry. It is infinite for a missing entry, and 0 for equal infinities."""
     with np.errstate(invalid="ignore"):
         distance = np.nan_to_num(np.abs(estimate - exact), nan=np.inf, posinf=np.inf)
     return np.where(estimate == exact, 0, distance)
@@ -33,7 +33,9 @@ class Estimate:
     unit = "episode"
 
     def __init__(self, model: Model, tables: Tables) -> None:
-        self.model, self.tables, self.learns_q = model, tables, "q" in tables
+        self.model = model
+        self.tables = tables
+        self.learns_q = "q" in tables
 
     @property
     def board(self) -> Algorithm:
@@ -49,13 +51,13 @@ class Estimate:
         return self._q
 
     def policy(self) -> Floats:
-        """The one given, or else the greedy one. It acts at random where nothing is known."""
+        """The given policy, or else the greedy one. It is uniform in a state with no entries."""
         fallback = greedy(self._known_q, self.model.allowed)
         given = self.tables.get("policy", fallback)
         return np.where(np.isnan(given), fallback, given)
 
     def touched(self) -> Flags:
-        """[S] Where it has an opinion on what to do."""
+        """[S] The states for which the tables have entries. An all-zero row of Q counts as none."""
         if "policy" in self.tables:
             return np.asarray(~np.isnan(self.tables["policy"]).any(axis=1))
         if self.learns_q:
@@ -71,6 +73,6 @@ class Estimate:
 
     @lazy
     def _known_q(self) -> Floats:
-        """Finite, and lowest where it is missing."""
+        """Q with every entry finite. Missing entries are the lowest, so that they are never greedy."""
         q = np.zeros(self.model.allowed.shape) if self._q is None else self._q
         return np.nan_to_num(q, nan=-1e300, posinf=1e300, neginf=-1e300)

@@ -11,7 +11,7 @@ from scipy.optimize import minimize_scalar
 from bellmaze.algorithms.core.algorithm import best_of
 from bellmaze.exact import Solution, action_values, evaluate_model, solve_model
 from bellmaze.formats.environment import MOVE_ORDERS
-from bellmaze.homework.numbering import Turn
+from bellmaze.homework.numbering import Orientation
 from bellmaze.homework.tables import Kind
 from bellmaze.world.document import Maze
 from bellmaze.world.model import Floats, Model
@@ -19,7 +19,7 @@ from bellmaze.world.tables import uniform
 from bellmaze.world.world import World
 
 USUAL_GAMMAS = (0.9, 0.99, 0.95, 1.0, 0.8, 0.5)
-TURNS: dict[Turn, str] = {
+WRONG_ORIENTATIONS: dict[Orientation, str] = {
     "swapped": "Rows and columns are swapped. A cell is (row, column), and states are numbered along rows.",
     "upside-down": "The table is upside down. Row 0 is at the top.",
 }
@@ -31,7 +31,7 @@ class Mistake(NamedTuple):
 
 
 def other_orders(actions: Sequence[str]) -> Iterator[tuple[Mistake, list[str]]]:
-    """Gymnasium's own first."""
+    """The other orders that a table's actions may have, Gymnasium's first."""
     orders = {name: order for name, order in MOVE_ORDERS.items() if sorted(order) == sorted(actions)}
     if len(actions) <= 4:
         orders |= {",".join(order): list(order) for order in permutations(actions)}
@@ -46,22 +46,26 @@ def other_orders(actions: Sequence[str]) -> Iterator[tuple[Mistake, list[str]]]:
 def other_answers(
     world: World, kind: Kind, table: Floats, following: Floats | None
 ) -> Iterator[tuple[Mistake, Solution]]:
-    """The exact answers to problems that are easily solved in place of the right one."""
-    model, gamma = world.model, world.model.gamma
-    rules = model.dynamics
+    """The exact answer that each common mistake would give."""
+    model = world.model
+    gamma = world.model.gamma
+    dynamics = model.dynamics
 
     def answer(other: Model = model, **changes: object) -> Solution:
         other = replace(other, dynamics=other.dynamics._replace(**changes))  # type: ignore[arg-type]
         return solve_model(other) if following is None else evaluate_model(other, following)
 
-    ending = ~model.acting[rules.next]
-    if rules.reward[ending].any():
+    terminates = ~model.acting[dynamics.next]
+    if dynamics.reward[terminates].any():
         text = "The reward is paid twice at the goal: on entering, and as its value, which should be 0."
         for times in dict.fromkeys((1 + gamma, 2)):
-            yield Mistake("goal-twice", text), answer(reward=rules.reward * np.where(ending, times, 1))
+            yield Mistake("goal-twice", text), answer(reward=dynamics.reward * np.where(terminates, times, 1))
         if gamma < 1:
             text = "The goal goes on paying for ever. It pays once, on entering, and its own value is 0."
-            yield Mistake("goal-twice", text), answer(reward=rules.reward / np.where(ending, 1 - gamma, 1))
+            yield (
+                Mistake("goal-twice", text),
+                answer(reward=dynamics.reward / np.where(terminates, 1 - gamma, 1)),
+            )
     if isinstance(world.document, Maze) and world.document.slip:
         text = f"The table fits a world without slip, but moves slip with chance {world.document.slip:.3g}."
         yield Mistake("no-slip", text), answer(world.replace(slip=0).model)
@@ -72,7 +76,7 @@ def other_answers(
     if kind == "policy":
         return
     text = "The reward is discounted along with the next value. It should be r + γ v(s′), not γ (r + v(s′))."
-    yield Mistake("discounted-reward", text), answer(reward=gamma * rules.reward)
+    yield Mistake("discounted-reward", text), answer(reward=gamma * dynamics.reward)
     if following is None:
         text = (
             "These are the values of acting at random: a mean over actions where the max belongs. "
@@ -85,20 +89,22 @@ def other_answers(
 
 
 def _likely_gammas(model: Model, kind: Kind, table: Floats, following: Floats | None) -> list[float]:
-    """The discount under which the table best obeys the Bellman equation, in its roundest form first."""
+    """The discount that minimises the table's Bellman residual, rounded to 2, 3 and 4 decimals."""
     if not np.isfinite(table).all():
         return list(USUAL_GAMMAS)
 
-    def gather(q: Floats) -> Floats:
+    def state_values(q: Floats) -> Floats:
         return best_of(q, model.allowed) if following is None else (following * q).sum(axis=1)
 
-    values = gather(table) if kind == "q" else table
+    values = state_values(table) if kind == "q" else table
     reward = action_values(model, np.zeros_like(values))
-    ahead = action_values(replace(model, dynamics=model.dynamics._replace(gamma=1.0)), values) - reward
-    backup: Callable[[Floats], Floats] = np.asarray if kind == "q" else gather
+    expected_next = (
+        action_values(replace(model, dynamics=model.dynamics._replace(gamma=1.0)), values) - reward
+    )
+    backup: Callable[[Floats], Floats] = np.asarray if kind == "q" else state_values
 
     def residual(gamma: float) -> float:
-        return float(np.abs(backup(reward + gamma * ahead) - table).sum())
+        return float(np.abs(backup(reward + gamma * expected_next) - table).sum())
 
     rough = min(np.linspace(0, 1, 21), key=residual)
     bounds = max(0, rough - 0.05), min(1, rough + 0.05)

@@ -15,7 +15,7 @@ from bellmaze.world.model import Model
 from bellmaze.world.numbering import Indices, action_names, layouts, occupied, state_slots
 from bellmaze.world.world import World
 
-Turn = Literal["swapped", "upside-down"]
+Orientation = Literal["swapped", "upside-down"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Numbering:
     """What the rows of a table stand for."""
 
     names: Sequence[str]
-    row: Indices  # [S] of each slot of the model, or −1
+    row: Indices  # [S] the table's row for each slot of the model, or −1
     grid: tuple[int, ...] | None = None  # the shape that the rows may have, besides a flat one
 
     @lazy
@@ -32,7 +32,7 @@ class Numbering:
 
 
 def observation_names(world: World) -> list[str]:
-    """Those that can be made in any layout. None where the agent sees the state."""
+    """The observations that some layout can give. The list is empty if the agent sees the state."""
     names: dict[str, None] = {}
     for model in layouts(world):
         sensors, known, _ = model.sight
@@ -60,10 +60,11 @@ def ordered_actions(model: Model, order: str | Sequence[str] | None = None) -> l
 
 
 def numberings(
-    world: World, model: Model, *, by_cell: bool = False, turn: Turn | None = None
+    world: World, model: Model, *, by_cell: bool = False, orientation: Orientation | None = None
 ) -> list[Numbering]:
-    """Every numbering that makes sense, those of `make_env` first unless `by_cell`."""
-    names, slots = model.names, state_slots(world)
+    """Every possible numbering. Those of `make_env` come first, or with `by_cell` those that count walls."""
+    names = model.names
+    slots = state_slots(world)
 
     def listing(order: NDArray[Any], grid: tuple[int, ...] | None = None) -> Numbering:
         row = np.full(model.n_slots, -1)
@@ -73,9 +74,9 @@ def numberings(
     of_cells = []
     if isinstance(world.document, Maze):
         cells = np.arange(model.n_slots - 1).reshape(world.document.shape)
-        cells = cells.T if turn == "swapped" else cells[::-1] if turn else cells
+        cells = cells.T if orientation == "swapped" else cells[::-1] if orientation else cells
         order = np.append(cells, model.n_slots - 1)
-        if turn:
+        if orientation:
             places = [*np.ndindex(cells.shape)]
             names = [*("{},{}".format(*places[i]) for i in np.argsort(order[:-1]).tolist()), "end"]
         slots = order[np.isin(order, slots)]
@@ -85,7 +86,7 @@ def numberings(
         of_states.append(listing(slots[:-1]))
     if not model.shape and any(map(str.isdecimal, names)):  # a key may be a name, or a state's number
         of_states.append(Numbering([*map(str, range(len(slots)))], of_states[0].row))
-    if not turn and (seen := observation_names(world)):
+    if not orientation and (seen := observation_names(world)):
         index = {name: row for row, name in enumerate(seen)}
         rows = np.array([index.get(name, -1) for name in model.sight.names])
         of_states.insert(0, Numbering(seen, rows[model.sight.typical]))

@@ -11,10 +11,16 @@ from bellmaze.homework.messages import POINTS, TRAIL
 class Recorder:
     def __init__(self, env: Any, attend: Callable[[], None]) -> None:
         """`attend` is called before a step whenever `due` has been set."""
-        self.env, self.inner, self.attend = env, env.unwrapped, attend
-        self.due = self.tracing = True
-        self.steps = self.began = self.length = 0
-        self.total = self.last_total = 0.0
+        self.env = env
+        self.inner = env.unwrapped
+        self.attend = attend
+        self.due = True
+        self.tracing = True
+        self.steps = 0
+        self.began = 0
+        self.length = 0
+        self.total = 0.0
+        self.last_total = 0.0
         self.ending = "going-on"
         self.trail: deque[tuple[Any, Any, Any]] = deque(maxlen=TRAIL)  # action, reward, state
         self.totals = array("d", [0])  # the running sum of all returns
@@ -33,14 +39,14 @@ class Recorder:
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
         outcome = self.env.reset(seed=seed, options=options)
-        if self.steps > self.began:  # the script has left an episode of its own accord
+        if self.steps > self.began:  # the script reset in the middle of an episode
             self.finish("cut")
         if self.tracing:
             self._trace(None, 0, outcome[0])
         return outcome
 
     def follow(self, closely: bool) -> None:
-        """At full speed no one can see a trail, so none is kept if the environment knows where it is."""
+        """Sets whether every step is reported. At full speed, a trail is kept only if `env.s` is missing."""
         self.due = closely
         self.trail = self.moves()
         self.tracing = closely or not self.trail or not hasattr(self.inner, "s")
@@ -53,8 +59,11 @@ class Recorder:
 
     def finish(self, ending: str) -> None:
         self.totals.append(self.totals[-1] + self.total)
-        self.length, self.last_total, self.ending = self.steps - self.began, self.total, ending
-        self.began, self.total = self.steps, 0.0
+        self.length = self.steps - self.began
+        self.last_total = self.total
+        self.ending = ending
+        self.began = self.steps
+        self.total = 0.0
 
     @property
     def episodes(self) -> int:

@@ -1,4 +1,4 @@
-"""The Gymnasium id. It is registered whichever package is imported first, and imports neither's engine."""
+"""The Gymnasium id. Either package may be imported first, and registering imports nothing slow."""
 
 import sys
 from importlib.machinery import ModuleSpec

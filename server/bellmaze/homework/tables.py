@@ -23,16 +23,16 @@ SIGNS = {sign: move for move, sign in ARROWS.items()} | dict(
 _CELL = re.compile(r"[(\[]?\s*(\d+)\s*,\s*(\d+)\s*[)\]]?")
 
 
-class Misfit(InputError):
+class ShapeMismatch(InputError):
     """A table whose shape does not suit a numbering."""
 
 
 def readings(
     kind: Kind, table: object, model: Model, numberings: Iterable[Numbering], actions: Sequence[str]
 ) -> Iterator[Floats]:
-    """The table under each numbering that suits it: [S] or [S, A], NaN where it says nothing.
+    """The table under each numbering that suits it: [S] or [S, A], NaN where it has no entry.
 
-    `actions` are those of its columns. If no numbering suits, the error says why.
+    `actions` names its columns. If no numbering suits, the error says why.
     """
     faults: list[InputError] = []
     fitted = False
@@ -46,8 +46,8 @@ def readings(
             yield reading
     if fitted:
         return
-    if telling := [fault for fault in faults if not isinstance(fault, Misfit)]:
-        raise InputError(f"{kind}: {telling[0]}")
+    if specific := [fault for fault in faults if not isinstance(fault, ShapeMismatch)]:
+        raise InputError(f"{kind}: {specific[0]}")
     shapes = " or ".join(dict.fromkeys(map(str, faults)))
     raise InputError(f"{kind}: its shape is {_array(table).shape}, but this world needs {shapes}")
 
@@ -62,20 +62,22 @@ def _array(table: Any) -> NDArray[Any]:
 
 class _Reader:
     def __init__(self, kind: Kind, model: Model, numbering: Numbering, actions: Sequence[str]) -> None:
-        self.kind, self.model, self.numbering = kind, model, numbering
+        self.kind = kind
+        self.model = model
+        self.numbering = numbering
         self.actions = [*actions, *(action for action in model.actions if action not in actions)]
-        self.widths = len(actions), len(self.actions)  # without and with a maze's exit
+        self.widths = len(actions), len(self.actions)  # columns without and with a maze's exit action
         self.slots = np.flatnonzero(model.acting & (numbering.row >= 0))
 
     def read(self, table: object) -> Floats:
-        rows = self._keyed(table) if isinstance(table, Mapping) else self._listed(_array(table))
+        rows = self._rows_of_dict(table) if isinstance(table, Mapping) else self._rows_of_array(_array(table))
         entries = rows[self.numbering.row[self.slots]]
         if entries.dtype == object:
             entries = np.array(
                 [self._entry(*pair) for pair in zip(self.slots.tolist(), entries, strict=True)]
             )
         elif self.kind == "policy" and entries.ndim == 1:
-            entries = self._chosen(entries)
+            entries = self._one_hot(entries)
         if self.kind == "values":
             values = np.where(self.model.acting, np.nan, 0)
             values[self.slots] = entries
@@ -85,22 +87,25 @@ class _Reader:
         by_action[self.slots[:, None], columns] = entries
         return self._q(by_action) if self.kind == "q" else self._policy(by_action)
 
-    def _listed(self, array: NDArray[Any]) -> NDArray[Any]:
-        """With one row for each of the numbering's."""
-        size, grid = len(self.numbering.names), self.numbering.grid
-        heads = [(size,), *([grid] if grid else [])]
+    def _rows_of_array(self, array: NDArray[Any]) -> NDArray[Any]:
+        """The array, reshaped to have one row for each row of the numbering."""
+        size = len(self.numbering.names)
+        grid = self.numbering.grid
+        state_shapes = [(size,), *([grid] if grid else [])]
         wide = [(width,) for width in self.widths]
-        tails: list[tuple[int, ...]] = [
+        entry_shapes: list[tuple[int, ...]] = [
             *([] if self.kind == "q" else [()]),
             *([] if self.kind == "values" else wide),
         ]
-        for head in [*heads, (size, 1), (1, size)]:
-            tail = array.shape[len(head) :]
-            if array.shape[: len(head)] == head and (tail in tails or (array.dtype == object and not tail)):
-                return array.reshape(size, *tail)
-        raise Misfit(" or ".join(str(head + tails[0]) for head in heads))
+        for state_shape in [*state_shapes, (size, 1), (1, size)]:
+            entry_shape = array.shape[len(state_shape) :]
+            if array.shape[: len(state_shape)] == state_shape and (
+                entry_shape in entry_shapes or (array.dtype == object and not entry_shape)
+            ):
+                return array.reshape(size, *entry_shape)
+        raise ShapeMismatch(" or ".join(str(state_shape + entry_shapes[0]) for state_shape in state_shapes))
 
-    def _keyed(self, table: Mapping[Any, Any]) -> NDArray[Any]:
+    def _rows_of_dict(self, table: Mapping[Any, Any]) -> NDArray[Any]:
         rows = np.full(len(self.numbering.names), None)
         for key, entry in list(table.items()):
             if self._is_pair(key, entry):
@@ -111,7 +116,7 @@ class _Reader:
         return rows
 
     def _is_pair(self, key: object, entry: Any) -> bool:
-        """Whether the key is (state, action). A policy's (row, column) looks alike, but holds no chance."""
+        """Whether the key is (state, action). In a policy, only a float entry tells that from (row, column)."""
         if self.kind == "values" or not isinstance(key, tuple):
             return False
         number = float | np.floating if self.kind == "policy" else int | float | np.number
@@ -170,7 +175,7 @@ class _Reader:
             raise InputError(f"it has no action {name!r}")
         return self.actions.index(name)
 
-    def _chosen(self, numbers: NDArray[Any]) -> Floats:
+    def _one_hot(self, numbers: NDArray[Any]) -> Floats:
         chosen = numbers[:, None] == np.arange(len(self.actions))
         for i in np.flatnonzero(~chosen.any(axis=1) & ~np.isnan(numbers))[:1]:
             self._entry(self.slots[i], numbers[i].item())
@@ -182,9 +187,10 @@ class _Reader:
         return np.where(self.model.allowed, q, 0)
 
     def _policy(self, weights: Floats) -> Floats:
-        model, weights = self.model, np.nan_to_num(weights, posinf=-1)
-        if (unsound := (weights < 0).any(axis=1)).any():
-            raise InputError(f"in state {model.name(int(unsound.argmax()))!r}: a chance must be from 0 to 1")
+        model = self.model
+        weights = np.nan_to_num(weights, posinf=-1)
+        if (negative := (weights < 0).any(axis=1)).any():
+            raise InputError(f"in state {model.name(int(negative.argmax()))!r}: a chance must be from 0 to 1")
         policy = np.zeros_like(weights)
         np.add.at(policy, (np.arange(model.n_slots)[:, None], performed(model)), weights)
         policy += model.allowed & (model.dynamics.n_legal == 1)[:, None]

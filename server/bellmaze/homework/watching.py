@@ -25,7 +25,8 @@ from bellmaze.homework.tables import KINDS, Kind, readings
 
 STARTING = 15.0  # seconds that a server of our own, or a page that we opened, is given to appear
 IDLE = 0.2  # after so long without a step, the link's thread looks at the tables itself
-RACING, UNWATCHED = 0.1, 1.0  # between snapshots at full speed, and while no page is open
+RACING = 0.1  # seconds between snapshots at full speed
+UNWATCHED = 1.0  # seconds between snapshots while no page is open
 SHARE = 0.02  # of the script's time that snapshots may take
 
 
@@ -34,8 +35,10 @@ class Watched(gymnasium.Wrapper[Any, Any, Any, Any]):
 
     def __init__(self, env: Any, watcher: "Watcher") -> None:
         super().__init__(env)
-        self._watcher, self.url = watcher, watcher.url
-        self.step, self.reset = watcher.recorder.step, watcher.recorder.reset  # type: ignore[method-assign]
+        self._watcher = watcher
+        self.url = watcher.url
+        self.step = watcher.recorder.step  # type: ignore[method-assign]
+        self.reset = watcher.recorder.reset  # type: ignore[method-assign]
 
     def __getattr__(self, name: str) -> Any:
         if name == "env" or name.startswith("_"):
@@ -96,7 +99,9 @@ class Watcher:
         server: str | None,
     ) -> None:
         self.world, self.by_cell = world_of(env, gamma)
-        self.inner, self.tables, self.shown = env.unwrapped, tables, 0
+        self.inner = env.unwrapped
+        self.tables = tables
+        self.shown = 0
         self.actions = ordered_actions(self.world.model)
         self.recorder = Recorder(env, self.attend)
         self._numberings: dict[int, list[Numbering]] = {}
@@ -108,11 +113,14 @@ class Watcher:
             "following": None if policy is None else policy.astype("<f8").tobytes(),
             "speed": speed,
         }
-        greeting, address, key = Hello.read(hello), address_of(server), secrets.token_urlsafe(12)
+        greeting = Hello.read(hello)
+        address = address_of(server)
+        key = secrets.token_urlsafe(12)
         self.url = f"{address}#watch={key}"
         self._patience = LEASE if server else STARTING
         self._lock = threading.Lock()
-        self._next_snapshot = self._next_step = 0.0
+        self._next_snapshot = 0.0
+        self._next_step = 0.0
         self._attended = monotonic()
         self._episode = 0  # the one that a granted episode is in
         self.link = Link(f"ws{address.removeprefix('http')}api/watch/{key}/script", greeting, self._tick)
