@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+import bellmaze
 from bellmaze.world.presets import presets
 
 
@@ -38,3 +39,16 @@ def test_a_large_maze_gets_a_window_and_a_count(visit, server):
     expect(panel.get_by_role("img", name="A tree whose 16 leaves lie in 9 cells")).to_be_visible()
     app.enter("Depth", 30)
     expect(panel).to_contain_text(f"{4**30:,}")
+
+
+def test_the_matrix_takes_fractions_and_keeps_the_states_reward(visit, server):
+    app = visit(server.link(world=bellmaze.load("student-mrp").to_dict(), view={"page": "chains"}))
+    app.press("Matrix").enter("From class1 to facebook", 0).enter("From class1 to sleep", "1/2")
+    outcomes = next(iter(app.world()["states"]["class1"].values()))
+    assert {to: (p, reward) for p, to, reward in outcomes if p} == {"class2": (0.5, -2), "sleep": (0.5, -2)}
+
+    entry = app.page.get_by_label("From class1 to sleep")
+    app.enter("From class1 to sleep", "half")
+    expect(app.page.get_by_role("alert")).to_contain_text("“half” is not a number")
+    entry.press("ArrowUp")
+    expect(entry).to_have_value("0.51")

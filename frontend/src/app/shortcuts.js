@@ -92,7 +92,7 @@ const EVERYWHERE = ["Escape", "f", "?"];
 
 /** The keys that a focused control needs for itself. @param {Element} target @param {string} key */
 function isTaken(target, key) {
-  if (target.closest("textarea, select, input[type=text], input[type=number]")) return true;
+  if (target.closest("textarea, select, input[type=text]")) return true;
   if (target.closest("input[type=range], .scroll:focus-visible, ol:focus-visible")) return key in KEY_MOVES;
   // A button that was clicked keeps the focus, but only one reached by keyboard keeps the space bar.
   return key === " " && Boolean(target.closest("button, input, a")) && !clicked;

@@ -1,8 +1,9 @@
 import { ChevronDown } from "lucide-preact";
 import { board, described, look, readable, view } from "../experiment/store.js";
 import { compact } from "../lib/format.js";
-import { Check, Menu, NumberField } from "../ui/controls.jsx";
+import { Check, Menu } from "../ui/controls.jsx";
 import { openDialog } from "../ui/dialogs.js";
+import { NumberField } from "../ui/NumberField.jsx";
 
 /**
  * What the board shows, and its legend.
@@ -62,6 +63,7 @@ export function Layers({ picture, children }) {
           value={Math.min(index, layer.indices - 1) + 1}
           min={1}
           max={layer.indices}
+          step={1}
           onChange={(n) => look({ index: n - 1 })}
         />
       )}

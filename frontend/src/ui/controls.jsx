@@ -1,7 +1,6 @@
 import { X } from "lucide-preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import { number } from "../lib/format.js";
-import { dismiss, tell, toast } from "../lib/toasts.js";
+import { dismiss, toast } from "../lib/toasts.js";
 import { closeDialog } from "./dialogs.js";
 import { Status } from "./Status.jsx";
 
@@ -238,44 +237,6 @@ export function TextField({ label, value, bare, onChange, ...rest }) {
       onChange={(event) => {
         setTyped(null);
         onChange(event.currentTarget.value);
-      }}
-    />
-  );
-  return bare ? input : <Field label={label}>{input}</Field>;
-}
-
-/**
- * A number out of range is refused with a word. An empty field calls `onClear`, where that is allowed.
- * @param {{label: string, value: number | null | undefined, bare?: boolean, min?: number, max?: number, step?: number, placeholder?: string, onChange: (value: number) => void, onClear?: () => void}} props
- */
-export function NumberField({
-  label,
-  value,
-  bare,
-  min = -Infinity,
-  max = Infinity,
-  step,
-  placeholder,
-  onChange,
-  onClear,
-}) {
-  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
-  const input = (
-    <input
-      type="number"
-      aria-label={label}
-      value={typed ?? value ?? ""}
-      min={Number.isFinite(min) ? min : undefined}
-      max={Number.isFinite(max) ? max : undefined}
-      step={step ?? "any"}
-      placeholder={placeholder}
-      onInput={(event) => setTyped(event.currentTarget.value)}
-      onChange={({ currentTarget: { valueAsNumber } }) => {
-        setTyped(null);
-        if (Number.isNaN(valueAsNumber)) onClear?.();
-        else if (valueAsNumber < min) tell(`${label} must be at least ${number(min)}.`, true);
-        else if (valueAsNumber > max + 1e-9) tell(`${label} must be at most ${number(max)}.`, true);
-        else onChange(Math.min(step === 1 ? Math.round(valueAsNumber) : valueAsNumber, max));
       }}
     />
   );

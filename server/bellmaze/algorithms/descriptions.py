@@ -1,6 +1,6 @@
 """Each algorithm's declaration as plain data, for the page, the command line and the reference."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel
 
@@ -15,6 +15,7 @@ class Control(BaseModel):
     name: str
     default: Any
     choices: list[str]
+    whole: bool  # its numbers are whole ones
     symbol: str
     label: str
     help: str
@@ -41,6 +42,10 @@ def descriptions() -> list[Description]:
     return [_describe(algorithm) for algorithm in registry().values()]
 
 
+def _holds_integers(annotation: object) -> bool:
+    return annotation is int or any(map(_holds_integers, get_args(annotation)))
+
+
 def _describe(algorithm: type[Algorithm]) -> Description:
     schema = algorithm.schema
     controls = [
@@ -48,6 +53,7 @@ def _describe(algorithm: type[Algorithm]) -> Description:
             name=name,
             default=schema.model_fields[name].default,
             choices=list(schema.choices(name)),
+            whole=_holds_integers(schema.model_fields[name].annotation),
             **knob._asdict(),
         )
         for name, knob in schema.knobs().items()

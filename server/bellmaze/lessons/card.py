@@ -19,6 +19,7 @@ class Question(Document):
     kind: Kind
     text: Words
     actions: Many[Name] = []  # to choose from
+    percent: bool = False  # the number is a chance, in percent
 
 
 class Truth(Document):

@@ -125,7 +125,8 @@ def _pose(quiz: Quiz, moment: Moment) -> tuple[Question, Truth]:
     if not abs(reading) < 1e300:
         raise InputError(f"{quiz.answer} has no finite value here, so nobody could type it")
     tolerance = _tolerance(reading) if quiz.tolerance is None else quiz.tolerance
-    return Question(kind="number", text=text), Truth.read(words | {"number": reading, "tolerance": tolerance})
+    question = Question(kind="number", text=text, percent=isinstance(reading, Percent))
+    return question, Truth.read(words | {"number": reading, "tolerance": tolerance})
 
 
 def _tolerance(answer: float) -> float:

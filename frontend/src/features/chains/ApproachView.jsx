@@ -4,7 +4,8 @@ import { lookAtChains } from "../../board/graph/web.js";
 import { unanswered, view } from "../../experiment/store.js";
 import { floats } from "../../lib/binary.js";
 import { count, number } from "../../lib/format.js";
-import { Button, Check, NumberField, Spoken } from "../../ui/controls.jsx";
+import { Button, Check, Spoken } from "../../ui/controls.jsx";
+import { NumberField } from "../../ui/NumberField.jsx";
 import { Plot } from "../../ui/Plot.jsx";
 import { hovered, nameOf, pointing } from "./linked.js";
 

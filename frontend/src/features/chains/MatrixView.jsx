@@ -6,7 +6,9 @@ import { focus, view } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { count, number } from "../../lib/format.js";
 import { theme } from "../../lib/theme.js";
-import { IconButton, NumberField } from "../../ui/controls.jsx";
+import { tell } from "../../lib/toasts.js";
+import { IconButton } from "../../ui/controls.jsx";
+import { NumberField } from "../../ui/NumberField.jsx";
 import { select } from "../editor/index.js";
 import { edit, isWhole, setChance, sketch, totalOf } from "../graph/index.js";
 import { activeRow, hovered, nameOf, pointed, pointing } from "./linked.js";
@@ -86,6 +88,15 @@ function Letter({ letter, choices }) {
   );
 }
 
+/** @param {string} from @param {string} action @param {string} to @param {number} chance */
+function enterChance(from, action, to, chance) {
+  edit(({ states }) => {
+    const mean = setChance(states, states.get(from)?.get(action) ?? [], to, chance);
+    if (mean !== null)
+      tell(`The random rewards from “${from}” to “${to}” are now one: their mean, ${number(mean)}.`);
+  });
+}
+
 /** @param {{row: Wire.MatrixRow, columns: number[], editable: boolean}} props */
 function Row({ row: { slot: from, action, entries, reward }, columns, editable }) {
   const state = nameOf(from);
@@ -119,9 +130,7 @@ function Row({ row: { slot: from, action, entries, reward }, columns, editable }
                 value={chance}
                 min={0}
                 max={1}
-                onChange={(p) =>
-                  edit((next) => setChance(next.states.get(state)?.get(action ?? "") ?? [], name, p))
-                }
+                onChange={(p) => enterChance(state, action ?? "", name, p)}
               />
             ) : (
               number(chance)

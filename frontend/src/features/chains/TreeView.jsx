@@ -3,7 +3,8 @@ import { lookAtChains } from "../../board/graph/web.js";
 import { view } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { count } from "../../lib/format.js";
-import { IconButton, NumberField } from "../../ui/controls.jsx";
+import { IconButton } from "../../ui/controls.jsx";
+import { NumberField } from "../../ui/NumberField.jsx";
 import { nameOf } from "./linked.js";
 import { TreeDrawing } from "./TreeDrawing.jsx";
 

@@ -3,8 +3,10 @@ import { useState } from "preact/hooks";
 import { meanReward } from "../../board/tiles.js";
 import { catalog } from "../../experiment/catalog.js";
 import { changeWorld } from "../../experiment/history.js";
-import { Check, IconButton, NumberField, Select } from "../../ui/controls.jsx";
+import { writeNumber } from "../../lib/numbers.js";
+import { Check, IconButton, Select } from "../../ui/controls.jsx";
 import { closeDialog } from "../../ui/dialogs.js";
+import { NumberField } from "../../ui/NumberField.jsx";
 import { Swatch } from "./Swatch.jsx";
 import { freeCharacter, pick } from "./tools.js";
 
@@ -233,7 +235,7 @@ function Lottery({ prizes, change }) {
             </>
           ) : (
             <>
-              <span class="aside">otherwise, with chance {p}</span>
+              <span class="aside">otherwise, with chance {writeNumber(p)}</span>
               <button type="button" onClick={() => balance(prizes.toSpliced(-1, 0, [p / 2, 1]))}>
                 Add a reward
               </button>

@@ -5,9 +5,11 @@ import { catalog } from "../../experiment/catalog.js";
 import { changeWorld, replaceWorld } from "../../experiment/history.js";
 import { frame } from "../../experiment/store.js";
 import { openLayout, world, worldText } from "../../experiment/world.js";
-import { complain, tell } from "../../lib/toasts.js";
-import { Check, Dialog, IconButton, NumberField, Select, Tabs, TextField } from "../../ui/controls.jsx";
+import { readNumbers } from "../../lib/numbers.js";
+import { complain } from "../../lib/toasts.js";
+import { Check, Dialog, IconButton, Select, Tabs, TextField } from "../../ui/controls.jsx";
 import { closeDialog, dialog, openDialog } from "../../ui/dialogs.js";
+import { NumberField, whenRead } from "../../ui/NumberField.jsx";
 import { resized } from "./resize.js";
 import { Tiles } from "./Tiles.jsx";
 import { COMMON, pick } from "./tools.js";
@@ -83,15 +85,8 @@ function MazeRules({ maze }) {
     changeWorld(resized({ ...drawn, fields: { ...drawn.fields, wind } }, height, width));
   /** @param {string} kind */
   const see = (kind) => changeWorld({ sight: kind === "radius" ? { radius: 1 } : kind, sensor_noise: null });
-  /** @param {string} text Columns left out have no wind. */
-  function blow(text) {
-    const pushes = text
-      .replaceAll("−", "-")
-      .split(/[\s,;[\]]+/)
-      .filter(Boolean)
-      .map(Number);
-    if (!pushes.every(Number.isInteger))
-      return tell("Wind is one whole number for each column, such as 0 0 1 2 1.", true);
+  /** @param {number[]} pushes Columns left out have no wind. */
+  function blow(pushes) {
     while (pushes.length < maze.width) pushes.push(0);
     changeWorld({ wind: pushes.some(Boolean) ? pushes : null });
   }
@@ -163,7 +158,7 @@ function MazeRules({ maze }) {
           label="Upward wind in each column"
           value={wind?.join(" ") ?? ""}
           placeholder="0 0 1 2 1"
-          onChange={blow}
+          onChange={(text) => whenRead("Wind", () => readNumbers(text, { whole: true }), blow)}
         />
       </div>
       <div class="span-2">

@@ -5,8 +5,9 @@ import { setPainted } from "../../experiment/policy.js";
 import { look, view } from "../../experiment/store.js";
 import { percent } from "../../lib/format.js";
 import { tell } from "../../lib/toasts.js";
-import { IconButton, NumberField, Select, TextField } from "../../ui/controls.jsx";
+import { IconButton, Select, TextField } from "../../ui/controls.jsx";
 import { enter } from "../../ui/focus.js";
+import { NumberField } from "../../ui/NumberField.jsx";
 import {
   deleteAction,
   deleteState,
@@ -15,13 +16,14 @@ import {
   normalise,
   renameAction,
   renameState,
-  rounded,
   totalOf,
 } from "./changes.js";
+import { addOutcome, chanceLeft } from "./outcomes.js";
 import { edit, editing, moving, sketch } from "./sketch.js";
 import { Unfinished } from "./Unfinished.jsx";
 
 /** @typedef {import("./changes.js").Outcome} Outcome */
+/** @typedef {import("./outcomes.js").States} States */
 
 export function addState() {
   const { states } = sketch.value;
@@ -137,8 +139,8 @@ export function GraphEditor() {
 /** @param {{state: string, action: string, outcomes: Outcome[], names: string[]}} props */
 function Action({ state, action, outcomes, names }) {
   const total = totalOf(outcomes);
-  const change = (/** @type {(outcomes: Outcome[]) => void} */ alter) =>
-    edit(({ states }) => alter(states.get(state)?.get(action) ?? []));
+  const change = (/** @type {(outcomes: Outcome[], states: States) => void} */ alter) =>
+    edit(({ states }) => alter(states.get(state)?.get(action) ?? [], states));
   /** @param {number} i @param {number} part */
   const setter = (i, part) => (/** @type {string | number} */ value) =>
     change((listed) => {
@@ -180,7 +182,7 @@ function Action({ state, action, outcomes, names }) {
         <button
           type="button"
           class="quiet"
-          onClick={() => change((listed) => listed.push([Math.max(0, rounded(1 - total)), unused, 0]))}
+          onClick={() => change((listed, states) => addOutcome(states, listed, unused, chanceLeft(listed)))}
         >
           <Plus size={14} /> Add an outcome
         </button>

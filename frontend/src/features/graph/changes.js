@@ -114,11 +114,3 @@ export function completeObservations({ states, observations }) {
   const used = new Set(moves.map(([action]) => action));
   for (const action of observations.keys()) if (!used.has(action)) observations.delete(action);
 }
-
-/** Sets the chance of reaching a state. Its outcomes keep their rewards, and their proportions. @param {Outcome[]} outcomes @param {string} state @param {number} chance */
-export function setChance(outcomes, state, chance) {
-  const reaching = outcomes.filter(([, to]) => to === state);
-  if (!reaching.length && chance) outcomes.push([chance, state, 0]);
-  normalise(reaching);
-  for (const outcome of reaching) outcome[0] = rounded(outcome[0] * chance);
-}

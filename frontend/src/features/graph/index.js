@@ -1,9 +1,10 @@
 // Editing a graph of states, and the board that shows one.
 
-export { isWhole, setChance, totalOf } from "./changes.js";
+export { isWhole, totalOf } from "./changes.js";
 export { GraphBoard } from "./GraphBoard.jsx";
 export { GraphEditor } from "./GraphEditor.jsx";
 export { GraphTools } from "./GraphTools.jsx";
+export { setChance } from "./outcomes.js";
 export { edit, editing, sketch, sketched } from "./sketch.js";
 export { newGraph } from "./starter.js";
 export { Unfinished } from "./Unfinished.jsx";

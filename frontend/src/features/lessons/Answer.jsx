@@ -2,8 +2,11 @@ import { useMemo, useRef } from "preact/hooks";
 import { GLYPHS, Grid } from "../../board/geometry.js";
 import { Thumbnail } from "../../board/Thumbnail.jsx";
 import { stateName } from "../../experiment/world.js";
+import { writeNumber } from "../../lib/numbers.js";
 import { theme } from "../../lib/theme.js";
 import { useSize } from "../../ui/hooks.js";
+import { whenRead } from "../../ui/NumberField.jsx";
+import { readGuess } from "./guess.js";
 import "./card.css";
 
 /**
@@ -38,12 +41,12 @@ export function Answer(props) {
 }
 
 /** A text field, since the number pads of phones have no minus sign. @param {Props} props */
-function NumberAnswer({ guess, onGuess }) {
+function NumberAnswer({ question: { percent }, guess, onGuess }) {
   /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
   function submit(event) {
     event.preventDefault();
     const typed = String(new FormData(event.currentTarget).get("guess"));
-    onGuess(Number(typed.replace("−", "-").replace(",", ".").replace("%", "")));
+    whenRead("Your answer", () => readGuess(typed, percent), onGuess);
   }
   return (
     <form class="answer" onSubmit={submit}>
@@ -51,12 +54,11 @@ function NumberAnswer({ guess, onGuess }) {
         type="text"
         name="guess"
         aria-label="Your answer"
-        placeholder="A number"
-        title="A number, such as -2.5"
-        pattern=" *[+\-−]?(\d{1,15}[.,]?|\d{0,15}[.,]\d+) *%? *"
+        placeholder={percent ? "In percent" : "A number"}
+        title={percent ? "A chance, such as 25% or 1/4" : "A number, such as -2.5 or 1/3"}
         autocomplete="off"
         required
-        defaultValue={guess === null ? "" : String(guess)}
+        defaultValue={guess === null ? "" : writeNumber(Number(guess))}
       />
       <button type="submit">Answer</button>
     </form>

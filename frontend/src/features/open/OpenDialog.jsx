@@ -8,8 +8,9 @@ import { unpack } from "../../lib/packing.js";
 import { complain } from "../../lib/toasts.js";
 import { entries, removeEntry, revision } from "../../storage/library.js";
 import { call } from "../../transport/http.js";
-import { Dialog, IconButton, NumberField, Select, Tabs } from "../../ui/controls.jsx";
+import { Dialog, IconButton, Select, Tabs } from "../../ui/controls.jsx";
 import { closeDialog, dialog, openDialog } from "../../ui/dialogs.js";
+import { NumberField } from "../../ui/NumberField.jsx";
 import { newGraph } from "../graph/index.js";
 import { bringIn, doubt, show, showWorld } from "./importing.js";
 

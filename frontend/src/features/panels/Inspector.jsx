@@ -3,7 +3,8 @@ import { remember } from "../../experiment/history.js";
 import { paintState } from "../../experiment/policy.js";
 import { board, described, look, readable, view } from "../../experiment/store.js";
 import { count, number, percent, signed } from "../../lib/format.js";
-import { IconButton, NumberField, Scroll } from "../../ui/controls.jsx";
+import { IconButton, Scroll } from "../../ui/controls.jsx";
+import { NumberField } from "../../ui/NumberField.jsx";
 import { Chart } from "./Chart.jsx";
 
 /** What the selected state is doing, in the run or in the exact answer on the board. */

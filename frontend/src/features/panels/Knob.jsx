@@ -1,10 +1,17 @@
 import { useState } from "preact/hooks";
 import { isPainted, paintedParameter } from "../../experiment/policy.js";
 import { view } from "../../experiment/store.js";
-import { NumberField, Select, TextField } from "../../ui/controls.jsx";
+import { readNumbers } from "../../lib/numbers.js";
+import { Select, TextField } from "../../ui/controls.jsx";
+import { NumberField, whenRead } from "../../ui/NumberField.jsx";
 import { pick } from "../editor/index.js";
 
 /** @typedef {Pick<Wire.Control, "symbol" | "label" | "help" | "slider"> & Partial<Wire.Control>} Control */
+
+/** The numbers that can be typed for a parameter. One that runs up to 1 is a chance or a share. @param {Control} control */
+export function kindOf({ whole = false, slider }) {
+  return { whole, percent: !whole && slider !== null && slider[0] >= 0 && slider[1] <= 1 };
+}
 
 /**
  * One parameter. `change` gets the value, and a function to call once the server has answered:
@@ -44,20 +51,14 @@ function Input({ control, name, value, set, grab }) {
         onChange={(event) => set(event.currentTarget.checked)}
       />
     );
+  const kind = kindOf(control);
   if (Array.isArray(value))
     return (
       <TextField
         bare
         label={name}
         value={value.join(", ")}
-        onChange={(text) =>
-          set(
-            text
-              .split(/[^\d.-]+/)
-              .filter(Boolean)
-              .map(Number),
-          )
-        }
+        onChange={(text) => whenRead(name, () => readNumbers(text, kind), set)}
       />
     );
   const exact = (
@@ -65,6 +66,8 @@ function Input({ control, name, value, set, grab }) {
       bare
       label={`${name}, exactly`}
       value={value}
+      step={kind.whole ? 1 : undefined}
+      percent={kind.percent}
       placeholder={control.none ? "auto" : undefined}
       onChange={(number) => {
         grab?.();

@@ -5,7 +5,8 @@ import * as playback from "../../experiment/playback.js";
 import { board, described, methods, readable, recipe, view } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { capitalised, compact, count } from "../../lib/format.js";
-import { Menu, NumberField } from "../../ui/controls.jsx";
+import { Menu } from "../../ui/controls.jsx";
+import { NumberField } from "../../ui/NumberField.jsx";
 
 const MARKS = {
   world: "The world was edited",

@@ -1,7 +1,7 @@
 // The cards beside the board, and the transport under it.
 export { Chart } from "./Chart.jsx";
 export { ChartOrInspector, Inspector, inspection } from "./Inspector.jsx";
-export { Knob } from "./Knob.jsx";
+export { Knob, kindOf } from "./Knob.jsx";
 export { AlgorithmChoice, addRival, dropRivals, GammaKnob, Method } from "./Method.jsx";
 export { Narrator } from "./Narrator.jsx";
 export { Strip } from "./Strip.jsx";

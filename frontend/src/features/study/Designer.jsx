@@ -2,9 +2,11 @@ import { ChevronDown, ChevronUp, Plus, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { algorithm, catalog } from "../../experiment/catalog.js";
 import { capitalised } from "../../lib/format.js";
-import { IconButton, NumberField, Select, TextField } from "../../ui/controls.jsx";
-import { AlgorithmChoice, Knob } from "../panels/index.js";
+import { IconButton, Select, TextField } from "../../ui/controls.jsx";
+import { NumberField, whenRead } from "../../ui/NumberField.jsx";
+import { AlgorithmChoice, Knob, kindOf } from "../panels/index.js";
 import { boardMethods, controlsOf, design, lean, measuresFor, redesign, unitsFor } from "./design.js";
+import { readValues, writeValues } from "./values.js";
 
 const MOST_METHODS = 8; // as many as there are colours
 const MOST = 2 ** 53;
@@ -116,6 +118,7 @@ export function Protocol({ study }) {
   const units = unitsFor(own.methods, measure);
   const unit = own.unit ?? units[0];
   const controls = controlsOf(own.methods);
+  const varied = controls.find(({ name }) => name === own.vary);
   const actions = study.accepted?.actions ?? [];
   const whole = { min: 1, max: MOST, step: 1 };
   return (
@@ -184,8 +187,14 @@ export function Protocol({ study }) {
         <div class="span-2">
           <TextField
             label="Values"
-            value={own.values.map(spelt).join(", ")}
-            onChange={(text) => redesign({ values: readValues(text) })}
+            value={writeValues(own.values)}
+            onChange={(text) =>
+              whenRead(
+                "Values",
+                () => readValues(text, varied ? kindOf(varied) : {}),
+                (values) => redesign({ values }),
+              )
+            }
           />
         </div>
       )}
@@ -208,17 +217,4 @@ function valuesToTry(control) {
       ? Math.max(low, Number((grain * Math.round((low + share * (high - low)) / grain)).toPrecision(10)))
       : Number((low * (high / low) ** share).toPrecision(1));
   return [...new Set([0, 0.1, 0.2, 0.4, 0.6, 0.8, 1].map(at))];
-}
-
-/** @param {unknown} value */
-const spelt = (value) =>
-  typeof value === "string" ? value : value === null ? "none" : JSON.stringify(value);
-
-/** Numbers, words and bracketed lists, parted by commas or spaces. @param {string} text */
-function readValues(text) {
-  return (text.replaceAll("−", "-").match(/\[[^\]]*\]|[^\s,;]+/g) ?? []).map((word) => {
-    if (word.startsWith("[")) return (word.match(/\d+/g) ?? []).map(Number);
-    const words = new Map(Object.entries({ none: null, true: true, false: false }));
-    return Number.isFinite(Number(word)) ? Number(word) : words.has(word) ? words.get(word) : word;
-  });
 }
