@@ -55,15 +55,20 @@ def test_a_list_of_strings_keeps_its_last_column_of_spaces():
 
 
 def test_a_sheet_with_no_wall_is_an_open_room():
-    assert rows("S,,\n,,\n,,G") == ["S..", "...", "..G"]
+    assert rows("S,,\n,,\n,,G") == rows("S,,\n,,\n,,F") == ["S..", "...", "..G"]
 
 
 def test_the_letter_o_alone_is_an_open_room():
     assert rows("SOO\nOOG") == ["S..", "..G"]
 
 
+def test_empty_cells_among_holes_are_ice():
+    assert read("S,H,G\n,,").to_dict() == read("SHG\nFFF").to_dict()
+
+
 def test_an_editor_may_strip_the_last_tabs_of_a_line():
     assert rows("S\t\t#\n#\n\t\t\tG") == ["S.#.", "#...", "...G"]
+    assert rows("S\t\t#\n#\n#\n#\n\t\tG") == ["S.#", "#..", "#..", "#..", "..G"]
 
 
 @pytest.mark.parametrize("floor", ["", ".", "O"])
@@ -93,6 +98,7 @@ def test_a_title_and_notes_may_touch_an_open_maze():
         ("Z,Z,Z,Z\nZ,S,,Z\nZ,,G,Z\nZ,Z,Z,Z", "holds 'Z'"),
         ("S\tZ\t\n\tZ\t\n\t\tG", "line 1: cell 2 holds 'Z'"),
         (",,1,0,0\n,,0,?,0\n,,0,0,1", r"line 2: cell 4 holds '\?'"),
+        ("S,0,1,\n,1,0,G", "line 2: cell 1 is empty"),
         ("S,.,#\n.,O,G", "line 2: cell 2 holds 'O'"),
         ("#########\n#\t#\n#S     G#\n#########", "line 2: this row has tabs"),
     ],
@@ -105,6 +111,12 @@ def test_what_is_unclear_is_named(text, message):
 @pytest.mark.parametrize("margin", ["\t", ",", ";;"])
 def test_a_maze_may_be_typed_into_one_column(margin):
     assert rows("".join(f"{margin}{row}\n" for row in ROOM)) == ROOM
+
+
+@pytest.mark.parametrize("row", ["\t{}", "[{}]", "  [{}],"])
+@pytest.mark.parametrize("separator", [",", "; "])
+def test_rows_may_be_indented_or_in_brackets(row, separator):
+    assert rows("\n".join(map(row.format, sheet(OPEN, separator).splitlines()))) == OPEN
 
 
 def test_ones_among_empty_cells_are_walls_unless_told_otherwise():

@@ -68,9 +68,12 @@ class Alphabet:
     def rectangle(self, rows: list[Line]) -> list[str]:
         """The cells of rows that must all be equally long."""
         width = self.width(rows)
+        margin = min(line.margin for line in rows)
         for line in rows:
             if (length := len(self.cells(line))) != width:
                 raise fault(line.number, f"this row has {length} cells, but the others have {width}")
+            if line.margin > margin:
+                raise fault(line.number, f"cell {margin + 1} is empty, but other rows begin there")
         return checked(rows, [self.cells(line) for line in rows])
 
     def _spells(self, cells: str) -> bool:
@@ -116,9 +119,8 @@ class Alphabet:
         if written == UNKNOWN and column < len(parts):
             written = parts[column].strip()
         found = f"holds {written!r:.30}" if written.strip() else "is empty"
-        margin = 0 if self.spaces_are_cells else len(line.symbols) - len(line.symbols.lstrip())
         symbols = " ".join((self.bulk + self.marks).replace(" ", ""))
-        column += margin
+        column += 0 if self.spaces_are_cells else line.margin
         return fault(line.number, f"cell {column + 1} {found}, but {self.title} is made of {symbols}")
 
 

@@ -22,6 +22,7 @@ _NO_WORDS = {"nan", "null", "none", "inf", "true", "false"}
 _QUOTED = re.compile(r"""b?"([^"]*)"|b?'([^']*)'|([^\s,;]+)""")
 _DIGITS: dict[float, str] = {digit: str(digit) for digit in range(10)}
 _GAPS = str.maketrans(",;|[]", "     ")
+_BRACKETS = re.compile(r"^\s*+\[|\][\s,;]*+$")  # round a row that a program has printed
 _UNDERLINE = re.compile(r"\s*(-{3,}|={3,})\s*")
 
 
@@ -50,9 +51,11 @@ class Line:
     def fields(self) -> list[str] | None:
         """The cells of a spreadsheet's row or the items of a list, empty ones too. None for plain text."""
         report(READING)
-        in_sheet = self.separator and not self.text.lstrip().startswith("[")
-        if in_sheet and (self.separator in self.text or len(self.text.strip()) == 1):
-            return _few_enough(self.number, split_row(self.text, self.separator))
+        row = _BRACKETS.sub("", self.text)
+        if self.separator != "\t":
+            row = row.lstrip("\t")  # indentation
+        if self.separator and (self.separator in row or len(row) == 1):
+            return _few_enough(self.number, split_row(row, self.separator))
         body = self.text.rstrip(",; \t]").lstrip(" [")
         if "'" in body or '"' in body:
             return ["".join(groups) for groups in _QUOTED.findall(body)]
@@ -71,6 +74,11 @@ class Line:
     def is_sheet_row(self) -> bool:
         """Whether it is split into cells that each hold one symbol at most."""
         return bool(self.symbols) and UNKNOWN not in self.symbols
+
+    @lazy
+    def margin(self) -> int:
+        """How many empty cells come before the first filled one."""
+        return len(self.symbols) - len(self.symbols.lstrip())
 
     @lazy
     def tokens(self) -> list[str]:

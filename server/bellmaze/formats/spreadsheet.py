@@ -17,7 +17,8 @@ def separate(lines: list[Line]) -> list[Line]:
     """`lines`, each knowing the file's separator, if the file has a column for each cell."""
     # Titles and prose are left out, since their commas separate nothing.
     plain = [line for line in lines if not line.listed and not line.worded]
-    separator = guess_separator((line.text for line in plain), ",;\t")
+    # Tabs at the ends of a line may be indentation, so they count only if nothing else separates cells.
+    separator = guess_separator((line.text.strip() for line in plain), ",;\t") or "\t"
     rows = [replace(line, separator=separator) for line in plain]
     # A maze that is typed into one column, or indented with tabs, has a whole row in one cell.
     one_column = all(len(row.filled_fields) < 2 for row in rows)
@@ -41,14 +42,15 @@ def fill_floor(lines: list[Line]) -> list[Line]:
         grid = enclosed
     else:
         _refuse_doubtful_gaps(rows, others)
+    floor = "F" if any("H" in cells for cells in grid.values()) else "."  # holes lie in ice
     filled = [
-        replace(row, text=",".join(cells.replace(" ", ".")), separator=",") for row, cells in grid.items()
+        replace(row, text=",".join(cells.replace(" ", floor)), separator=",") for row, cells in grid.items()
     ]
     return sorted(filled + others, key=lambda line: line.number)
 
 
 def _empty_cells_are_floor(rows: list[Line]) -> bool:
-    """Whether the sheet holds nothing but one kind of wall, some marks and empty cells."""
+    """Whether the sheet holds nothing but one kind of wall or holes, some marks and empty cells."""
     symbols = Counter("".join(row.symbols for row in rows))
     ragged = len({len(row.symbols) for row in rows}) > 1
     if not (" " in symbols or ragged) or symbols.keys() <= {" "}:
@@ -58,7 +60,9 @@ def _empty_cells_are_floor(rows: list[Line]) -> bool:
         return False
     walls = symbols.keys() - _MARKS - {" ", "."}
     if not walls:
-        return "F" not in symbols  # F may be the ice of a FrozenLake map
+        return "F" not in symbols or (symbols["F"] == 1 and "G" not in symbols)  # F is a finish, not ice
+    if walls == {"H"}:
+        return "F" not in symbols
     return any(walls <= set(kind) for kind in (*WALLS, "1"))
 
 

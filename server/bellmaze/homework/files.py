@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from bellmaze.errors import InputError
-from bellmaze.formats.text import decode, guess_separator, split_row
+from bellmaze.formats.text import decode, guess_separator, mask_quoted, split_row
 from bellmaze.homework.tables import KINDS, SIGNS, Kind
 from bellmaze.runs.spreadsheet import FORMULA_STARTS
 from bellmaze.world.model import Model
@@ -31,7 +31,6 @@ _TOKEN = re.compile(r"[^\s,;|]+|[,;|\t\n]")
 # A number with thousands separators. A point or a comma counts as one only if another mark follows it.
 _GROUPED = re.compile(r"[-−]?[1-9]\d{0,2}(['\s]|[.,](?=\d{3}[.,]))\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _FLOAT = re.compile(r"\d+\.\d*(?:[eE][-+]?\d+)?")
-_DECIMAL = re.compile(r"[-−]?\d+(?:,\d+)?(?:[eE][-+]?\d+)?")
 _BRACKETED = re.compile(r"[(\[]\s*\d+\s*,\s*\d+\s*[)\]]")
 _COMMENT_MARK = re.compile(r"# ?(?=[A-Za-z]{2})")
 
@@ -80,22 +79,17 @@ def _json_tables(text: str, kind: Kind, model: Model) -> Iterator[object]:
 def _rows(text: str, max_tokens: int) -> Rows:
     lines = [line for line in text.splitlines() if line.strip(" ") and not line.startswith("sep=")]
     lines = [line[remark.end() :] if (remark := _COMMENT_MARK.match(line)) else line for line in lines]
-    separator = guess_separator(lines, ",;\t| ")
-    if separator in ("", " ") or _is_column_of_decimals(lines):
-        rows = [split_row(line.strip(), " ") for line in lines]
-    else:
+    # Every row of a table has the separator. A mark on only a few lines belongs to a title or a decimal.
+    masked = [mask_quoted(line) for line in lines]
+    marks = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in masked) >= len(lines)]
+    if separator := guess_separator(lines, marks):
         rows = [[cell.strip() for cell in split_row(line, separator)] for line in lines]
+    else:
+        rows = [split_row(line.strip(), " ") for line in lines]
     width = max(map(len, rows), default=0)
     if width * len(rows) > max_tokens:
         raise InputError("the rows of this file are of very different lengths")
     return [[_unescape_formula(cell) for cell in row] + [""] * (width - len(row)) for row in rows]
-
-
-def _is_column_of_decimals(lines: list[str]) -> bool:
-    """Whether the lines are like `6,2`, `8` and `10`. If the commas were separators, all would have one."""
-    numbers = [line.strip() for line in lines if not re.search(r"[^\W\d]{2}", line)]
-    with_comma = sum("," in number for number in numbers)
-    return 0 < with_comma < len(numbers) and all(map(_DECIMAL.fullmatch, numbers))
 
 
 def _unescape_formula(cell: str) -> str:
