@@ -4,6 +4,8 @@ import ast
 import json
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,16 +51,34 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-EXAMPLES = "python algorithms approximation exact files fog foundations studies worlds"
+def run_fresh(source, folder):
+    (folder / "example.py").write_text(source, "utf-8")
+    done = subprocess.run([sys.executable, "example.py"], cwd=folder, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr.decode()
+
+
+FOR_CONTRIBUTORS = {"architecture", "adding-an-algorithm"}
+MODULES = {"bellmaze.web.schema"}  # named after `python -m`
+EXAMPLES = "python algorithms approximation evaluation exact files fog foundations studies worlds"
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in EXAMPLES.split())])
-def test_the_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_examples_run_in_a_fresh_process(page, tmp_path):
     (tmp_path / "week3.csv").write_text("S,0,0\n0,1,0\n0,0,G\n")
     source = "\n".join(blocks(ROOT / page, "python"))
     assert "bellmaze." in source
-    exec(source, {"bellmaze": bellmaze, "pasted_text": "S.G"})
+    run_fresh(f"import bellmaze\npasted_text = 'S.G'\n{source}", tmp_path)
+
+
+def test_every_dotted_name_in_the_docs_is_there_after_a_bare_import(tmp_path):
+    """Importing one subpackage sets others on the package, so each is taken off before it is asked for."""
+    manual = "".join(page.read_text("utf-8") for page in PAGES if page.stem not in FOR_CONTRIBUTORS)
+    names = sorted(set(re.findall(r"(?<![\w/.-])bellmaze(?:\.\w+)+", manual)))
+    assert {"bellmaze.formats.read", "bellmaze.studies.figure"} <= set(names)
+    lines = [
+        f"vars(bellmaze).pop({name.split('.')[1]!r}, None)\n{name}" for name in names if name not in MODULES
+    ]
+    run_fresh("\n".join(["import bellmaze", *lines]), tmp_path)
 
 
 def test_the_example_commands_run(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """See reinforcement learning work. docs/python.md describes these names."""
 
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
 from bellmaze.homework.registration import register as _register
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from bellmaze.world.generators import generate as generate
     from bellmaze.world.world import World as World
 
-# Each name is imported on first use, so that `import bellmaze` does not wait for numba.
+# Each name and each subpackage is imported on first use, so that `import bellmaze` does not wait for numba.
 _HOMES = {
     "InputError": "errors",
     "Run": "runs.run",
@@ -45,9 +46,15 @@ _register()
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'bellmaze' has no attribute {name!r}")
-    return getattr(import_module(f"bellmaze.{_HOMES[name]}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"bellmaze.{_HOMES[name]}"), name)
+    if name in _subpackages():
+        return import_module(f"bellmaze.{name}")
+    raise AttributeError(f"module 'bellmaze' has no attribute {name!r}")
+
+
+def _subpackages() -> list[str]:
+    return [module.name for module in iter_modules(__path__) if not module.name.startswith("_")]
 
 
 def __dir__() -> list[str]:

@@ -38,8 +38,19 @@ def test_memory_of_two_steps_solves_the_short_corridor():
     assert freeze(run).start_value == pytest.approx(-3)
 
 
-def test_what_cannot_be_frozen_is_refused():
-    with pytest.raises(InputError, match="plans with the model"):
-        freeze(Run("tiger", "qmdp"))
-    with pytest.raises(InputError, match="more than 200,000 outcomes"):
-        freeze(Run("foggy-lecture-maze", "q-learning", memory=3))
+def test_nobody_is_stuck_in_a_world_that_has_no_end():
+    frozen = freeze(Run("tiger", "q-learning").advance(steps=1000)).to_dict()
+    assert (frozen["continuing"], frozen["stuck"]) == (True, 0)
+    circling = freeze(Run("short-corridor", "q-learning", alpha=0.1).advance(steps=100_000)).to_dict()
+    assert (circling["continuing"], circling["stuck"]) == (False, 1)
+
+
+@pytest.mark.parametrize("planner", ["qmdp", "point-based"])
+def test_a_planner_is_frozen_too(planner):
+    frozen = freeze(Run("tiger", planner).advance(sweeps=1000)).to_dict()
+    assert frozen["values"] == pytest.approx({"tiger-left": 19.3714, "tiger-right": 19.3714}, abs=1e-3)
+
+
+def test_only_a_run_can_be_frozen():
+    with pytest.raises(InputError, match="expected a Run"):
+        freeze("tiger")

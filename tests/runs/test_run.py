@@ -153,7 +153,7 @@ def test_the_error_curve_is_that_of_the_past_and_follows_an_edit():
     samples = run.monitor.samples("error")
     assert samples[-1].step > 1400
     for step, (error,) in samples[::9]:
-        assert error == run.seek(step).score()["rms_error"]
+        assert error.figure == run.seek(step).score()["rms_error"]
 
 
 def test_the_gap_of_value_iteration_at_gamma_1_is_explained():

@@ -81,11 +81,18 @@ def show_run(run: "Run") -> None:
     _show_tables(run.world, result)
     out.print()
     if latest := result["returns"][-100:]:
-        out.print(f"Mean return of the last {len(latest)} episodes: {_number(sum(latest) / len(latest))}")
+        out.print(
+            f"Mean total reward of the last {len(latest)} episodes: {_number(sum(latest) / len(latest))}"
+        )
     out.print(f"RMS error: {_number(score['rms_error'])}")
     if not board.predicts:
-        values = _number(score["greedy_value"]), _number(score["optimal_value"])
-        out.print("Acting greedily is worth {} from the start; the optimum is {}.".format(*values))
+        value = _number(score["greedy_value"])
+        if "margin" in score:
+            value += f" ± {_number(score['margin'])} (sampled over {score['sampled_episodes']:,} episodes)"
+        optimum = "the optimum" if run.world.model.sight.sensors.sees_state else "the optimum without fog"
+        out.print(
+            f"Its policy is worth {value} from the start; {optimum} is {_number(score['optimal_value'])}."
+        )
     if run.steps:
         out.print(f"Last update: {run.explain()['text']}")
 

@@ -17,7 +17,7 @@ from bellmaze.homework.mistakes import WRONG_ORIENTATIONS, Mistake, other_answer
 from bellmaze.homework.numbering import Numbering, numberings, ordered_actions
 from bellmaze.homework.tables import KINDS, Kind, readings
 from bellmaze.notation import number
-from bellmaze.runs.evaluator import Evaluator, reachable
+from bellmaze.runs.evaluator import Evaluator, reachable_under
 from bellmaze.world.document import Numeric
 from bellmaze.world.drawing.looks import reach
 from bellmaze.world.model import Floats
@@ -71,7 +71,8 @@ class Report:
         if self.mistake:
             lines.append(self.mistake.text if self.wrong else f"Not yet. {self.mistake.text}")
         elif self.optimal:
-            lines.append("Acting on it from the start is optimal all the same.")
+            acting = "Taking its likeliest actions" if self.table == "policy" else "Acting on it"
+            lines.append(f"{acting} from the start is optimal all the same.")
         return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
@@ -161,7 +162,7 @@ class Grader:
         wrong = self._errors(reading, self.evaluator.target) > 0
         if not wrong.any():
             return None
-        if not wrong[reachable(self.model, self.model.allowed)].any():
+        if not wrong[reachable_under(self.model, uniform(self.model.allowed))].any():
             text = "Only states that cannot be reached from the start are off. A learner never sees those."
             return Mistake("unreachable", text)
         for mistake, answer in other_answers(self.world, self.kind, reading, self.evaluator.setting.policy):

@@ -10,6 +10,7 @@ from bellmaze.world.document import Count
 
 TRAIL = 30
 POINTS = 1000  # of the learning curve, at most
+MAX_TEXT = 1000  # characters of a message for the page
 HEARTBEAT = 0.5  # seconds between orders, at most
 Speed = Annotated[float, Field(ge=0, allow_inf_nan=False)]  # steps a second; 0 is full speed
 
@@ -34,11 +35,12 @@ class Snapshot(Document):
     # Action, reward and the slot reached. An episode's start has no action.
     trail: Annotated[list[tuple[Count | None, float, Count]], Field(max_length=TRAIL)] = []
     length: Count = 0  # of the latest episode that has a step
-    total: float = 0  # its return
+    total: float = 0  # its total reward
     ending: Literal["going-on", "terminal", "cut"] = "going-on"
-    curve: Annotated[list[tuple[Count, float]], Field(max_length=POINTS)] = []  # episode, mean return
-    trouble: Annotated[str, Field(max_length=1000)] = ""
+    curve: Annotated[list[tuple[Count, float]], Field(max_length=POINTS)] = []  # episode, mean total reward
+    trouble: Annotated[str, Field(max_length=MAX_TEXT)] = ""
     ended: bool = False
+    crash: Annotated[str, Field(max_length=MAX_TEXT)] = ""  # the exception that ended it, if one did
 
 
 class Orders(Document):

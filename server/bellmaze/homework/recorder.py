@@ -23,7 +23,7 @@ class Recorder:
         self.last_total = 0.0
         self.ending = "going-on"
         self.trail: deque[tuple[Any, Any, Any]] = deque(maxlen=TRAIL)  # action, reward, state
-        self.totals = array("d", [0])  # the running sum of all returns
+        self.totals = array("d", [0])  # the running sum of the episodes' total rewards
 
     def step(self, action: Any) -> Any:
         if self.due:
@@ -76,7 +76,7 @@ class Recorder:
         return {"length": self.length, "total": float(self.last_total), "ending": self.ending}
 
     def curve(self) -> list[tuple[int, float]]:
-        """The mean return of equal groups of episodes."""
+        """The mean total reward of equal groups of episodes."""
         stride = 1 << (4 * self.episodes // POINTS).bit_length()
         sums = self.totals[::stride]
         return [(i * stride, (sums[i] - sums[i - 1]) / stride) for i in range(1, len(sums))]

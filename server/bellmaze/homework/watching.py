@@ -14,11 +14,12 @@ import gymnasium
 
 from bellmaze.errors import InputError
 from bellmaze.formats.environment import state_name
+from bellmaze.homework import crashes
 from bellmaze.homework.environment import WorldEnv, world_of
 from bellmaze.homework.grading import read_following
 from bellmaze.homework.hosting import address_of
 from bellmaze.homework.link import LEASE, TICK, Link
-from bellmaze.homework.messages import Hello, Snapshot
+from bellmaze.homework.messages import MAX_TEXT, Hello, Snapshot
 from bellmaze.homework.numbering import Numbering, numberings, ordered_actions
 from bellmaze.homework.recorder import Recorder
 from bellmaze.homework.tables import KINDS, Kind, readings
@@ -54,7 +55,7 @@ class Watched(gymnasium.Wrapper[Any, Any, Any, Any]):
         watcher.shown += 1
 
     def close(self) -> None:
-        self._watcher.close()
+        self._watcher.close(sys.exc_info()[1])  # `with` and `finally` call this while an exception passes
         super().close()
 
 
@@ -125,7 +126,7 @@ class Watcher:
         self._episode = 0  # the one that a granted episode is in
         self.link = Link(f"ws{address.removeprefix('http')}api/watch/{key}/script", greeting, self._tick)
         self.link.thread.start()
-        atexit.register(self.close)
+        atexit.register(self._close_at_exit)
 
     def open_page(self) -> None:
         """Waits a little for the page, so that it sees the first step."""
@@ -173,13 +174,16 @@ class Watcher:
             self._next_step = max(self._next_step, now - TICK) + 1 / orders.speed
         return 0
 
-    def close(self) -> None:
-        """Sends the last snapshot, unless the server is slow to take it."""
+    def _close_at_exit(self) -> None:
+        self.close(crashes.uncaught())
+
+    def close(self, error: BaseException | None = None) -> None:
+        """Sends the last snapshot, unless the server is slow to take it. `error` is what ended the script."""
         link = self.link
         if link.closed:
             return
-        atexit.unregister(self.close)
-        self._snapshot(calling=True, ended=True)
+        atexit.unregister(self._close_at_exit)
+        self._snapshot(calling=True, ended=True, crash=crashes.describe(error))
         link.closed = True
         if not link.refused:
             link.thread.join(LEASE if link.connected else self._patience)
@@ -191,7 +195,7 @@ class Watcher:
         if now >= max(self._next_snapshot, self._attended) + IDLE:
             self._snapshot(calling=False)
 
-    def _snapshot(self, *, calling: bool, ended: bool = False) -> None:
+    def _snapshot(self, *, calling: bool, ended: bool = False, crash: str = "") -> None:
         """The student's functions are called only on the student's own thread."""
         with self._lock:
             link, recorder, began = self.link, self.recorder, thread_time()
@@ -201,7 +205,7 @@ class Watcher:
             try:
                 self._read_tables(layout, calling=calling)
             except Exception as error:  # whatever their function raises is shown, and stops nothing
-                trouble = f"Your table cannot be shown: {error or type(error).__name__}"[:1000]
+                trouble = f"Your table cannot be shown: {error or type(error).__name__}"[:MAX_TEXT]
             snapshot = Snapshot.model_construct(
                 steps=recorder.steps + self.shown,
                 episodes=recorder.episodes,
@@ -211,6 +215,7 @@ class Watcher:
                 curve=recorder.curve(),
                 trouble=trouble,
                 ended=ended,
+                crash=crash,
                 **recorder.episode(),
             )
             if snapshot != link.latest:

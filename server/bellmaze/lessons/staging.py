@@ -12,7 +12,7 @@ from bellmaze.lessons.card import MAX_WORDS, Question, Truth
 from bellmaze.lessons.document import Panel, Quiz, Reveal, Scene
 from bellmaze.lessons.moment import Moment
 from bellmaze.lessons.placeholders import fill, read, spoken
-from bellmaze.lessons.readings import Actions, Cells, Percent
+from bellmaze.lessons.readings import Actions, Cells, Percent, Worth
 from bellmaze.runs.experiment import Experiment
 from bellmaze.runs.view import View
 
@@ -130,8 +130,13 @@ def _pose(quiz: Quiz, moment: Moment) -> tuple[Question, Truth]:
 
 
 def _tolerance(answer: float) -> float:
-    """One decimal is enough, or two significant digits below 1, or a whole percent."""
+    """One decimal is enough, or two significant digits below 1, or a whole percent.
+
+    A sampled value is right anywhere within its margin.
+    """
     if isinstance(answer, Percent):
         return 0.5
     digit = -1 if abs(answer) >= 1 else math.floor(math.log10(abs(answer) or 0.1)) - 1
-    return 0.5001 * 10.0**digit
+    sampling = answer.evaluation.sampling if isinstance(answer, Worth) else None
+    margin = sampling.margin if sampling and math.isfinite(sampling.margin) else 0
+    return max(0.5001 * 10.0**digit, margin)

@@ -62,7 +62,7 @@ def error_caption(board: Algorithm) -> str:
 def why_not_optimal(board: Algorithm) -> str:
     """Why the board may never come to the optimum, if there is such a reason."""
     if _in_fog(board):
-        return "Fog has a price, so the error may stay above 0."
+        return "The optimum is that of an agent that sees its state, so in fog it may be out of reach."
     if not isinstance(board, Learner) or board.predicts or board.off_policy or board.epsilon == 0:
         return ""
     cause = "softmax exploration" if board.epsilon is None else f"ε = {factor(board.epsilon)}"

@@ -9,9 +9,11 @@ from bellmaze.algorithms import find
 from bellmaze.runs.experiment import Experiment, Json, Method
 from bellmaze.runs.patches import patched
 from bellmaze.runs.spreadsheet import to_csv
+from bellmaze.runs.stages import edits_before, revised
+from bellmaze.world.world import World
 
 Table = Literal["values", "q", "policy", "episodes"]
-GLANCE = 80  # characters
+LINE = 80  # characters
 INDENT = "    "
 DEEPEST = 4 * len(INDENT)
 
@@ -28,7 +30,8 @@ def table_csv(result: Json, table: Table) -> str:
 
 def _rows(result: Json, table: Table) -> Iterator[tuple[Any, ...]]:
     if table == "episodes":
-        returns, lengths = result.get("returns", []), result.get("lengths", [])
+        returns = result.get("returns", [])
+        lengths = result.get("lengths", [])
         first = result.get("episodes", 0) - len(returns) + 1
         yield "episode", "return", "length"
         yield from zip(range(first, first + len(returns)), returns, lengths, strict=True)
@@ -43,49 +46,82 @@ def _rows(result: Json, table: Table) -> Iterator[tuple[Any, ...]]:
 
 def snippet(recipe: Experiment) -> str:
     """A program whose `result` holds the numbers on the board."""
-    world, view = recipe.world, recipe.view
-    lines = ["import bellmaze", "", f"world = {literal(world)}"]
     arguments = ["world", repr(recipe.algorithm), f"seed={recipe.seed}", *_keywords(recipe.parameters)]
     if recipe.rivals:
         arguments += _keywords({"rivals": list(map(Method.model_dump, recipe.rivals))})
         arguments += _keywords({"same_episodes": recipe.same_episodes})
-    lines.append("run = bellmaze.Run(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")")
+    lines = [
+        "import bellmaze",
+        "",
+        f"world = {literal(recipe.world)}",
+        "run = bellmaze.Run(",
+        *(f"{INDENT}{argument}," for argument in arguments),
+        ")",
+        *_replay(recipe),
+        "",
+        f"result = {_result(recipe)}",
+        "print(result['values'])",
+        "",
+    ]
+    return "\n".join(lines)
+
+
+def _replay(recipe: Experiment) -> Iterator[str]:
+    """The lines that make the recipe's steps and edits."""
+    world = recipe.world
     step = 0
     has_agent = any(find(method.algorithm).unit == "episode" for method in recipe.methods)
     for edit in recipe.edits:
         if edit.at_step > recipe.step:
             break
         if edit.at_step > step:
-            lines.append(f"run.advance(steps={edit.at_step - step})")
+            yield f"run.advance(steps={edit.at_step - step})"
         step = edit.at_step
         calls = [[*([f"board={i}"] if i else []), *_keywords(c)] for i, c in enumerate(edit.parameters) if c]
         if edit.world:
             world = patched(world, edit.world)
-            lines += [
-                f"del world[{k!r}]" if v is None else f"world[{k!r}] = {literal(v)}"
-                for k, v in edit.world.fields.items()
-            ]
-            lines += [_written(world["rows"][cell[0]], *cell) for cell in edit.world.cells]
+            for key, value in edit.world.fields.items():
+                yield f"del world[{key!r}]" if value is None else f"world[{key!r}] = {literal(value)}"
+            for cell in edit.world.cells:
+                yield _written(world["rows"][cell[0]], *cell)
             calls[:1] = [["world", *(calls[0] if calls else [])]]
-        lines += [f"run.edit({', '.join(call)})" for call in calls]
+        for call in calls:
+            yield f"run.edit({', '.join(call)})"
         if edit.move and has_agent and step < recipe.step:
-            lines.append(f"run.drive({edit.move!r})")
+            yield f"run.drive({edit.move!r})"
             step += 1
     if recipe.step > step:
-        lines.append(f"run.advance(steps={recipe.step - step})")
-    board = f"board={view.board}" if view.board else ""
-    result = {
-        "run": f"run.to_dict({board})",
-        "exact": "bellmaze.solve(run.world).to_dict()",
-        "painted": f"bellmaze.evaluate(run.world, {literal(view.painted | {'*': 'random'})}).to_dict()",
-    }[view.source]
-    return "\n".join([*lines, "", f"result = {result}", "print(result['values'])", ""])
+        yield f"run.advance(steps={recipe.step - step})"
+
+
+def _result(recipe: Experiment) -> str:
+    """The expression for the tables on show."""
+    view = recipe.view
+    if view.source == "run":
+        arguments = [f"board={view.board}"] if view.board else []
+        if recipe.update is not None:
+            arguments.append(f"update={recipe.update}")
+        return f"run.to_dict({', '.join(arguments)})"
+    world = "run.world"
+    if layout := _layout(recipe):  # `solve` and `evaluate` would take the first one
+        world = f"run.world.replace(rows=world['changes'][{layout - 1}]['rows'], changes=[])"
+    if view.source == "exact":
+        return f"bellmaze.solve({world}).to_dict()"
+    return f"bellmaze.evaluate({world}, {literal(view.painted | {'*': 'random'})}).to_dict()"
+
+
+def _layout(recipe: Experiment) -> int:
+    """The layout on the board. Planners keep to the first."""
+    if find(recipe.methods[recipe.view.board].algorithm).unit == "sweep":
+        return 0
+    world, _ = revised(recipe.world, recipe.methods, edits_before(recipe, recipe.step + 1))
+    return World(world).layout_at(recipe.step) if world.get("changes") else 0
 
 
 def _written(line: str, row: int, column: int, text: str) -> str:
-    """A row that can be read at a glance is shown whole. Of a longer one, only what changed."""
+    """The assignment for an edited row: the whole row if it is short, and otherwise only what changed."""
     place = f"world['rows'][{row}]"
-    if len(line) <= GLANCE:
+    if len(line) <= LINE:
         return f"{place} = {line!r}"
     return f"{place} = {place}[:{column}] + {text!r} + {place}[{column + len(text)}:]"
 
@@ -95,9 +131,10 @@ def _keywords(values: Json) -> list[str]:
 
 
 def literal(value: object, indent: str = "", spread: bool = False) -> str:
-    """As Python source. What is long has an item to a line, and so have rows, so that a maze can be seen."""
-    text, inner = repr(value), indent + INDENT
-    fits = len(text) <= GLANCE and not spread and "'rows': [" not in text
+    """A value as Python source. Long values and a maze's rows are written with one item on each line."""
+    text = repr(value)
+    inner = indent + INDENT
+    fits = len(text) <= LINE and not spread and "'rows': [" not in text
     if fits or len(indent) >= DEEPEST or not isinstance(value, dict | list):
         return text
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""Judging a timeline's boards: their truths, their progress over time, and when to stop."""
+"""`Monitor`: evaluates a timeline's boards as they run, to draw their curves and to decide when to stop."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -6,6 +6,7 @@ from pydantic import Field
 
 from bellmaze.algorithms.core.algorithm import NEVER
 from bellmaze.errors import Document, InputError
+from bellmaze.runs.evaluation import Sampling
 from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.timeline import Timeline, Work
 from bellmaze.world.document import Count, Numeric
@@ -20,9 +21,16 @@ class Until(Document):
     error: Annotated[float, Field(gt=0), Numeric] | None = None
 
 
-class Sample(NamedTuple):
+class Reading(NamedTuple):
+    """One board's error or value."""
+
+    figure: float
+    sampling: Sampling | None = None  # None if the figure is exact
+
+
+class Point(NamedTuple):
     step: int
-    figures: list[float]  # one for each board
+    readings: list[Reading]  # one for each board
 
 
 Measure = Literal["error", "value"]
@@ -33,81 +41,90 @@ class Monitor:
         self.timeline = timeline
         self._evaluators: dict[int, Evaluator] = {}
         self._recipe = timeline.recipe
-        self._samples: dict[Measure, list[Sample]] = {"error": [], "value": []}
+        self._points: dict[Measure, list[Point]] = {"error": [], "value": []}
         self._shadow: Monitor | None = None
 
     def evaluator(self, index: int) -> Evaluator:
-        board, known = self.timeline.boards[index], self._evaluators.get(index)
+        board = self.timeline.boards[index]
+        known = self._evaluators.get(index)
         if known is None or known.setting is not board.setting or known.predicts != board.predicts:
-            known = self._evaluators[index] = Evaluator(
-                board.setting, board.predicts, self._evaluators.values()
-            )
-        return known
+            self._evaluators[index] = Evaluator(board.setting, board.predicts, self._evaluators.values())
+        return self._evaluators[index]
 
     def prepare(self, until: Until) -> None:
-        """Solves what `running` will need, while the run has not been touched."""
+        """Solves what `running` will need. Cancelling this leaves the run as it was."""
         if until.optimal or until.error is not None:
             for index in range(len(self.timeline.boards)):
                 _ = self.evaluator(index).target
 
-    def running(self, until: Until) -> Work:
-        """Advances until `until` is met by every board. The truth is consulted after each 1% more steps."""
+    def running(self, until: Until, board: int = 0) -> Work:
+        """Advances until every board meets `until`, which is checked after each 1% more steps.
+
+        The episodes or sweeps that count are those of `board`.
+        """
         timeline = self.timeline
         steps = NEVER if until.steps is None else until.steps
         if not until.optimal and until.error is None:
-            yield from timeline.advancing(steps, until.rounds)
+            yield from timeline.advancing(steps, until.rounds, board)
             return
-        if until.optimal and all(board.predicts for board in timeline.boards):
+        if until.optimal and all(each.predicts for each in timeline.boards):
             raise InputError(
                 "prediction follows a fixed policy and seeks no optimal one. Stop at an error level"
             )
-        stop, pacer = timeline.step + steps, timeline.pacer
+        pacer = timeline.pacer(board)
+        stop = timeline.step + steps
         goal = NEVER if until.rounds is None else pacer.rounds + until.rounds
         while timeline.step < stop and pacer.rounds < goal and not timeline.finished and not self.met(until):
             stride = max(1, timeline.step // 100, pacer.setting.space.size // 10)
             rounds = None if until.rounds is None else goal - pacer.rounds
-            yield from timeline.advancing(min(stride, stop - timeline.step), rounds)
+            yield from timeline.advancing(min(stride, stop - timeline.step), rounds, board)
 
     def met(self, until: Until) -> bool:
-        boards = list(enumerate(self.timeline.boards))
-        if until.optimal and all(
-            board.predicts or self.evaluator(i).is_optimal(board) for i, board in boards
-        ):
+        boards = enumerate(self.timeline.boards)
+        if until.optimal and all(each.predicts or self.evaluator(i).is_optimal(each) for i, each in boards):
             return True
-        return until.error is not None and all(figure <= until.error for figure in self.measure("error"))
+        return until.error is not None and all(error <= until.error for error, _ in self.measure("error"))
 
-    def measure(self, what: Measure) -> list[float]:
-        monitor = Evaluator.rms_error if what == "error" else Evaluator.greedy_value
-        return [monitor(self.evaluator(index), board) for index, board in enumerate(self.timeline.boards)]
+    def measure(self, what: Measure) -> list[Reading]:
+        return [self._reading(what, index) for index in range(len(self.timeline.boards))]
 
-    def samples(self, what: Measure) -> list[Sample]:
-        """The figures that `sampling` has found so far, up to the present step."""
+    def samples(self, what: Measure) -> list[Point]:
+        """The points of a curve that `sampling` has found so far, up to the present step."""
         self._follow_edits()
-        return [sample for sample in self._samples[what] if sample.step <= self.timeline.step]
+        return [point for point in self._points[what] if point.step <= self.timeline.step]
 
     def lacks_samples(self, what: Measure) -> bool:
         self._follow_edits()
-        return _next_mark(self._samples[what]) <= self.timeline.step
+        return _next_step(self._points[what]) <= self.timeline.step
 
     def sampling(self, what: Measure) -> Work:
         """Revisits the past at steps some 6% apart, so a chart is whole however fast the run went by."""
         while self.lacks_samples(what):
-            samples = self._samples[what]
-            step = _next_mark(samples)
+            points = self._points[what]
+            step = _next_step(points)
             self._shadow = self._shadow or Monitor(self.timeline.shadow())
             yield from self._shadow.timeline.seeking(step)
-            samples.append(Sample(step, self._shadow.measure(what)))
+            points.append(Point(step, self._shadow.measure(what)))
             yield
 
+    def _reading(self, what: Measure, index: int) -> Reading:
+        board = self.timeline.boards[index]
+        if what == "error":
+            return Reading(self.evaluator(index).rms_error(board))
+        evaluation = self.evaluator(index).evaluate(board)
+        return Reading(evaluation.start_value, evaluation.sampling)
+
     def _follow_edits(self) -> None:
-        old, new = self._recipe, self.timeline.recipe
-        if new is old:
+        """Drops the points that an edit has made untrue."""
+        recipe = self.timeline.recipe
+        if recipe is self._recipe:
             return
-        valid = new.agrees_until(old)
-        for samples in self._samples.values():
-            samples[:] = [sample for sample in samples if sample.step < valid]
-        self._recipe, self._shadow = new, None
+        valid = recipe.agrees_until(self._recipe)
+        for points in self._points.values():
+            points[:] = [point for point in points if point.step < valid]
+        self._recipe = recipe
+        self._shadow = None
 
 
-def _next_mark(samples: list[Sample]) -> int:
-    return samples[-1].step + max(1, samples[-1].step // 16) if samples else 0
+def _next_step(points: list[Point]) -> int:
+    return points[-1].step + max(1, points[-1].step // 16) if points else 0

@@ -52,11 +52,12 @@ class Run(Tabulated):
     ) -> None:
         loaded = load(world)
         recipe = {"algorithm": algorithm, "parameters": parameters, "seed": seed}
-        company = {"rivals": rivals, "same_episodes": same_episodes}
-        self._open(Timeline(Experiment.read({"world": {}} | recipe | company), loaded))
+        other_boards = {"rivals": rivals, "same_episodes": same_episodes}
+        self._open(Timeline(Experiment.read({"world": {}} | recipe | other_boards), loaded))
 
     def _open(self, timeline: Timeline) -> None:
-        self.timeline, self.monitor = timeline, Monitor(timeline)
+        self.timeline = timeline
+        self.monitor = Monitor(timeline)
 
     def __getstate__(self) -> Timeline:
         return self.timeline
@@ -90,10 +91,8 @@ class Run(Tabulated):
         until_error: float | None = None,
     ) -> Work:
         """Like `advance`, but yields every few milliseconds, for a progress bar."""
-        counts, pacer = (
-            _Counts.read({"steps": steps, "episodes": episodes, "sweeps": sweeps}),
-            self.timeline.pacer,
-        )
+        counts = _Counts.read({"steps": steps, "episodes": episodes, "sweeps": sweeps})
+        pacer = self.timeline.pacer()
         by_unit = {"episode": counts.episodes, "sweep": counts.sweeps}
         rounds = by_unit.pop(pacer.unit)
         other, count = by_unit.popitem()
@@ -114,7 +113,7 @@ class Run(Tabulated):
 
     def edit(self, world: object = None, *, board: int = 0, **parameters: object) -> "Run":
         """Changes the world or parameters from this step on, keeping what was learned."""
-        self._board(board)
+        self.algorithm(board)
         self.timeline.edit(None if world is None else load(world), {board: parameters})
         return self
 
@@ -126,25 +125,27 @@ class Run(Tabulated):
 
     def explain(self, update: int = -1, *, board: int = 0) -> dict[str, Any]:
         """An update of the last step; by default its last. `updates` tells how many it held."""
-        algorithm = self._board(board)
-        count = algorithm.n_updates
-        if not isinstance(update, int | np.integer) or (update != -1 and not -count <= update < count):
-            raise InputError(f"update: the last step held {count} updates, so there is no update {update!r}")
-        return explain(algorithm, int(update) % max(count, 1)).model_dump() | {"updates": count}
+        algorithm = self.algorithm(board)
+        explanation = explain(algorithm, _update_index(algorithm, update))
+        return explanation.model_dump() | {"updates": algorithm.n_updates}
 
     def score(self, *, board: int = 0) -> dict[str, Any]:
-        """How the estimate stands against the exact answer."""
-        algorithm = self._board(board)
+        """How good the estimates and the policy are. A sampled `greedy_value` comes with its `margin`."""
+        algorithm = self.algorithm(board)
         evaluator = self.monitor.evaluator(board)
+        evaluation = evaluator.evaluate(algorithm)
         return {
             "rms_error": plain_number(evaluator.rms_error(algorithm)),
-            "greedy_value": plain_number(evaluator.greedy_value(algorithm)),
+            "greedy_value": plain_number(evaluation.start_value),
             "optimal_value": plain_number(evaluator.optimum.start_value),
             "optimal": evaluator.is_optimal(algorithm),
-        }
+        } | evaluation.sampling_keys()
 
-    def to_dict(self, *, board: int = 0) -> dict[str, Any]:
-        result = self._board(board).to_dict()
+    def to_dict(self, *, board: int = 0, update: int = -1) -> dict[str, Any]:
+        """The tables as they stood after an update of the last step; by default after its last."""
+        algorithm = self.algorithm(board)
+        with display_of(algorithm).at_update(_update_index(algorithm, update)):
+            result = algorithm.to_dict()
         return self.timeline.stage.methods[board].model_dump() | {"seed": self.timeline.recipe.seed} | result
 
     def experiment(self) -> dict[str, Any]:
@@ -158,7 +159,8 @@ class Run(Tabulated):
         return f"<Run {self.timeline.recipe.algorithm} on {self.world.name!r} at step {self.steps:,}>"
 
     def _sketch(self) -> Sketch:
-        board, evaluator = self.timeline.boards[0], self.monitor.evaluator(0)
+        board = self.timeline.boards[0]
+        evaluator = self.monitor.evaluator(0)
         tables = {"values": evaluator.by_slot(board.values()), "policy": evaluator.policy_of(board)}
         if (q := board.q()) is not None:
             tables["q"] = evaluator.by_slot(q)
@@ -172,12 +174,21 @@ class Run(Tabulated):
             board.finished_episodes()["total"].tolist() if isinstance(board, Learner) else [],
         )
 
-    def _board(self, index: int) -> Algorithm:
+    def algorithm(self, index: int) -> Algorithm:
+        """The algorithm at work on a board."""
         if index not in range(len(self.timeline.boards)):
             raise InputError(
                 f"board: this run has {len(self.timeline.boards)}, counted from 0, not {index!r}"
             )
         return self.timeline.boards[index]
+
+
+def _update_index(algorithm: Algorithm, update: object) -> int:
+    """The place of an update within the last step. A negative number counts from the end."""
+    count = algorithm.n_updates
+    if not isinstance(update, int | np.integer) or (update != -1 and not -count <= update < count):
+        raise InputError(f"update: the last step held {count} updates, so there is no update {update!r}")
+    return int(update) % max(count, 1)
 
 
 def explain(algorithm: Algorithm, update: int) -> Explanation:

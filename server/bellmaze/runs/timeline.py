@@ -60,19 +60,23 @@ class Timeline:
         """No further step can be made: every board that chooses for itself has converged or diverged."""
         return all(board.finished for board in self.boards[: 1 if self.recipe.same_episodes else None])
 
-    @property
-    def pacer(self) -> Algorithm:
-        """The board whose episodes or sweeps are counted."""
-        return next((board for board in self.boards if not board.finished), self.boards[0])
+    def pacer(self, index: int = 0) -> Algorithm:
+        """The board whose episodes or sweeps are counted: the given one, or else the first that can go on.
 
-    def advancing(self, steps: int = NEVER, rounds: int | None = None) -> Work:
-        """Goes on for `steps` steps or `rounds` more episodes or sweeps, whichever comes first."""
-        stop, pacer = self.step + steps, self.pacer
+        Boards that share their episodes all follow the first.
+        """
+        wanted = self.boards[0 if self.recipe.same_episodes else index]
+        return next((board for board in [wanted, *self.boards] if not board.finished), self.boards[0])
+
+    def advancing(self, steps: int = NEVER, rounds: int | None = None, board: int = 0) -> Work:
+        """Goes on for `steps` steps or `rounds` more episodes or sweeps of `board`, whichever comes first."""
+        stop = self.step + steps
+        pacer = self.pacer(board)
         goal = NEVER if rounds is None else pacer.rounds + rounds
         while self.step < stop and not self.finished:
             if rounds is not None and (pacer.rounds >= goal or pacer.finished):
                 return
-            self._slice(stop, goal)
+            self._slice(stop, goal, self.pacer(board))
             yield
 
     def seeking(self, step: int) -> Work:
@@ -155,8 +159,8 @@ class Timeline:
     def _learners(self) -> list[Learner]:
         return [board for board in self.boards if isinstance(board, Learner)]
 
-    def _slice(self, stop: int, rounds: int) -> None:
-        edit, pacer = self._edit_here(), self.pacer
+    def _slice(self, stop: int, rounds: int, pacer: Algorithm) -> None:
+        edit = self._edit_here()
         move = edit.move if edit else None
         steps = 1 if move else min(stop - self.step, self._next_event() - self.step, self._stride)
         for index, learner in enumerate(self._learners):

@@ -2,7 +2,7 @@
 
 import math
 from statistics import median
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, computed_field
@@ -13,7 +13,7 @@ from bellmaze.studies.plan import Plan
 from bellmaze.studies.tally import FINAL, OVERALL, Tally, final_points
 from bellmaze.studies.variants import Variant, symbol_of
 from bellmaze.world.model import Floats
-from bellmaze.world.tables import plain
+from bellmaze.world.tables import plain, plain_number
 
 Figures = list[float | None]
 
@@ -55,6 +55,8 @@ class Curve(Line):
     seeds: int  # finished so far
     diverged: int
     cuts: int
+    # The widest 95% margin of the values that were sampled. It is null if all are exact.
+    sampling_margin: float | Literal["inf"] | None
 
 
 class Response(BaseModel):
@@ -82,17 +84,19 @@ class Report(BaseModel):
     final_span: str  # what `final` is taken over
     response: Response | None
     changes: list[int]  # the steps at which the layout changes, if steps are the unit
-    window: tuple[float, float] | None  # what a chart should span where the first returns dwarf the rest
+    window: tuple[float, float] | None  # what a chart should span where the first episodes dwarf the rest
     notes: list[str]
 
     def to_csv(self) -> str:
         """A row for each point of each curve."""
         varied = [self.response.parameter] if self.response else []
-        rows: list[list[object]] = [["method", *varied, self.unit, self.measure, "low", "high", "seeds"]]
+        sampled = any(curve.sampling_margin is not None for curve in self.curves)
+        columns = ["method", *varied, self.unit, self.measure, "low", "high", "seeds"]
+        rows: list[list[object]] = [[*columns, *["sampling_margin"] * sampled]]
         for curve in self.curves:
             head = [curve.method, *(curve.varied.get(name) for name in varied)]
             points = zip(self.x, curve.mean, curve.low, curve.high, curve.counts, strict=True)
-            rows += [[*head, *point] for point in points]
+            rows += [[*head, *point, *[curve.sampling_margin] * sampled] for point in points]
         return to_csv(rows)
 
 
@@ -104,7 +108,7 @@ def report(plan: Plan, tallies: list[Tally]) -> Report:
     return Report(
         world=plan.world.name,
         measure=plan.measured,
-        title=plan.title,
+        title=plan.title + " (sampled)" * any(curve.sampling_margin is not None for curve in curves),
         unit=plan.unit,
         length=plan.length,
         seeds=plan.seeds,
@@ -137,6 +141,7 @@ def _curve(variant: Variant, tally: Tally) -> Curve:
             "seeds": tally.seeds,
             "diverged": tally.diverged,
             "cuts": tally.cuts,
+            "sampling_margin": None if tally.margin is None else plain_number(tally.margin),
         }
     )
 
@@ -187,9 +192,18 @@ def _notes(plan: Plan, curve: Curve) -> list[str]:
         notes.append(f"{curve.diverged:,} of {curve.seeds:,} seeds diverged, and are left out")
     if curve.cuts:
         notes.append(f"{curve.cuts:,} episode{'s were' if curve.cuts > 1 else ' was'} cut at the step limit")
+    if curve.sampling_margin == "inf":
+        notes.append(
+            "values too large to solve were sampled, and count only the start of episodes that went on"
+        )
+    elif curve.sampling_margin is not None:
+        notes.append(
+            f"values too large to solve were sampled, each to within ± {curve.sampling_margin:.2g}, "
+            "which the band leaves out"
+        )
     if min(curve.counts) < sound:
         why = "has finished no episode" if plan.measure.source == "episodes" else "has no finite figure"
-        why = "has a greedy policy of unbounded value" if plan.measured == "value" else why
+        why = "has a policy of unbounded value" if plan.measured == "value" else why
         notes.append(
             f"a seed is left out while it {why}: up to {sound - min(curve.counts):,} of {sound:,}, "
             f"and {sound - curve.counts[-1]:,} at the end"

@@ -15,10 +15,9 @@ from bellmaze.studies.plan import Plan
 from bellmaze.studies.plotting import draw
 from bellmaze.studies.report import Report, report
 from bellmaze.studies.summary import summary_text
-from bellmaze.studies.tally import Tally
+from bellmaze.studies.tally import SeedResult, Tally
 from bellmaze.studies.trial import Trial
 from bellmaze.world.drawing.drawable import Plottable
-from bellmaze.world.model import Floats
 from bellmaze.world.world import World
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ class Study(Plottable):
         # Runs are numbered seed by seed, so that all curves fill in together.
         self._begun = self._tallied = 0
         self._under_way: dict[int, Trial] = {}
-        self._waiting: dict[int, tuple[Floats | None, int]] = {}
+        self._waiting: dict[int, SeedResult] = {}
 
     @property
     def share(self) -> float:
@@ -106,9 +105,9 @@ class Study(Plottable):
             yield
         with self._turn:
             del self._under_way[number]
-            self._waiting[number] = None if trial.board.finished == "diverged" else trial.curve, trial.cuts
+            self._waiting[number] = trial.result()
             while self._tallied in self._waiting:
-                self._tallies[self._tallied % len(plan.variants)].add(*self._waiting.pop(self._tallied))
+                self._tallies[self._tallied % len(plan.variants)].add(self._waiting.pop(self._tallied))
                 self._tallied += 1
 
     def report(self) -> Report:

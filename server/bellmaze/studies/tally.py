@@ -1,5 +1,7 @@
 """Means and confidence intervals over seeds, in memory that does not grow with them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import stdtrit
 
@@ -11,24 +13,32 @@ CONFIDENCE = 0.95
 OVERALL, FINAL = -2, -1  # the columns that follow those of the curve's points
 
 
+class SeedResult(NamedTuple):
+    curve: Floats | None  # None if the run diverged
+    cuts: int
+    margin: float | None  # the widest of the values that were sampled, if any were
+
+
 class Tally:
     """The seeds of one curve so far. Figures that are not finite are left out."""
 
     def __init__(self, plan: Plan) -> None:
         self.seeds = self.diverged = self.cuts = 0
+        self.margin: float | None = None
         self._smooth = plan.smooth
         self._widths = np.diff(plan.x, prepend=0).astype(np.float64)
         self._final = final_points(plan)
         self._moments = np.zeros((3, len(plan.x) + 2))
 
-    def add(self, curve: Floats | None, cuts: int) -> None:
-        """None is a run that diverged."""
+    def add(self, result: SeedResult) -> None:
         self.seeds += 1
-        self.cuts += cuts
-        if curve is None:
+        self.cuts += result.cuts
+        if result.margin is not None:
+            self.margin = max(result.margin, self.margin or 0)
+        if result.curve is None:
             self.diverged += 1
         else:
-            _add_seed(self._moments, curve, self._widths, self._smooth, self._final)
+            _add_seed(self._moments, result.curve, self._widths, self._smooth, self._final)
 
     def estimates(self) -> tuple[Floats, Floats, Floats]:
         """For each column: how many seeds count, their mean, and the half-width of Student's interval."""

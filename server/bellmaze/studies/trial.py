@@ -11,10 +11,9 @@ from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.timeline import SLICE, TAPE
 from bellmaze.studies.logs import EpisodeLog, RewardLog
 from bellmaze.studies.plan import Plan
+from bellmaze.studies.tally import SeedResult
 from bellmaze.studies.variants import Variant
 from bellmaze.world.model import Floats
-
-JUDGEMENTS = {"error": Evaluator.rms_error, "value": Evaluator.greedy_value, "optimal": Evaluator.is_optimal}
 
 
 class Trial:
@@ -23,6 +22,7 @@ class Trial:
         self.evaluator = variant.evaluator(0)
         self.board = variant.kind(self.evaluator.setting, seed)
         self.curve: Floats = np.full(len(plan.x), np.nan)
+        self.margin: float | None = None  # the widest of the values that were sampled
         self.log: EpisodeLog | RewardLog | None = None
         self._changes = [NEVER]  # of layout, the next one last. Planners keep to the first layout
         if isinstance(self.board, Learner):
@@ -36,9 +36,13 @@ class Trial:
     def position(self) -> int:
         return self.board.steps if self.plan.unit == "step" else self.board.rounds
 
-    @property
-    def cuts(self) -> int:
-        return int(self.board.status["truncations"]) if isinstance(self.board, Learner) else 0
+    def result(self) -> SeedResult:
+        board = self.board
+        return SeedResult(
+            curve=None if board.finished == "diverged" else self.curve,
+            cuts=int(board.status["truncations"]) if isinstance(board, Learner) else 0,
+            margin=self.margin,
+        )
 
     def running(self) -> Iterator[None]:
         """Fills in `curve`, yielding every few milliseconds. A converged run keeps its last reading."""
@@ -81,4 +85,11 @@ class Trial:
             return board.rounds
         if self.evaluator.setting is not board.setting:  # an agent with memory has a setting of its own
             self.evaluator = Evaluator(board.setting, board.predicts, [self.evaluator])
-        return JUDGEMENTS[self.plan.measured](self.evaluator, board)
+        if self.plan.measured == "error":
+            return self.evaluator.rms_error(board)
+        if self.plan.measured == "optimal":
+            return self.evaluator.is_optimal(board)
+        evaluation = self.evaluator.evaluate(board)
+        if evaluation.sampling:
+            self.margin = max(evaluation.sampling.margin, self.margin or 0)
+        return evaluation.start_value

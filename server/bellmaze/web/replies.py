@@ -7,6 +7,7 @@ from pydantic import BaseModel, RootModel
 
 from bellmaze.algorithms.display.exhibits import Bytes, Exhibit, Float32s
 from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.runs.evaluation import Sampling
 from bellmaze.runs.experiment import Method
 from bellmaze.web.chains.replies import Chains
 from bellmaze.web.fog.replies import Fog
@@ -91,6 +92,7 @@ class Curve(BaseModel):
     x: Float32s
     y: Float32s
     goal: float | None  # the level that it should reach
+    sampling: Sampling | None = None  # if any values on it are sampled: the one with the widest margin
 
 
 class LayerName(BaseModel):

@@ -85,7 +85,10 @@ class Session:
     def export(self, command: commands.Export) -> str:
         if command.what == "python":
             view = self.view.model_copy(update={"board": self.focus})
-            return exports.snippet(self.timeline.experiment().model_copy(update={"view": view}))
+            last = self.timeline.boards[self.focus].n_updates - 1
+            update = self.update if self.update is not None and self.update < last else None
+            moment = {"view": view, "update": update}
+            return exports.snippet(self.timeline.experiment().model_copy(update=moment))
         board, what = self.timeline.boards[self.focus], command.what
         with display_of(board).at_update(board.n_updates if self.update is None else self.update):
             source = board if self.view.source == "run" or what == "episodes" else self.exact()[1]
@@ -141,7 +144,7 @@ class Session:
     def _running(self, until: Until) -> Work:
         judged = until.optimal or until.error is not None
         doubt_at = perf_counter() + PERSEVERANCE if judged else inf
-        for _ in self.monitor.running(until):
+        for _ in self.monitor.running(until, self.focus):
             if perf_counter() > doubt_at:
                 doubt_at = inf
                 cause = (

@@ -1,6 +1,7 @@
 """The parts of a frame, built from a board or from an exact solution."""
 
 import math
+from operator import attrgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -203,22 +204,31 @@ def _strip(learner: Learner, begin: int, steps: NDArray[Any], moment: int | None
 
 
 def _curve(monitor: Monitor, index: int, view: View) -> replies.Curve:
-    board, evaluator = monitor.timeline.boards[index], monitor.evaluator(index)
-    goal = None
+    board = monitor.timeline.boards[index]
+    evaluator = monitor.evaluator(index)
+    reference = evaluator.reference
     if view.chart in ("error", "value"):
-        samples = monitor.samples(view.chart)
-        x, y = np.array([s.step for s in samples]), np.array([s.figures[index] for s in samples])
-        goal = evaluator.optimum.start_value if view.chart == "value" and evaluator.reference else None
-    elif isinstance(board, Planner):
-        before, y = board.recent_changes()
-        x = before + 1 + np.arange(len(y))
-    else:
-        assert isinstance(board, Learner)
-        points = board.state.curve[board.state.curve["episodes"] > 0]
-        x = np.cumsum(points["episodes"])
-        y = points["total" if view.chart == "returns" else "length"] / points["episodes"]
-        goal = evaluator.reference.total_reward if view.chart == "returns" and evaluator.reference else None
-    return replies.Curve(x=float32s(x), y=float32s(y), goal=goal)
+        points = monitor.samples(view.chart)
+        readings = [point.readings[index] for point in points]
+        samplings = [reading.sampling for reading in readings if reading.sampling]
+        return replies.Curve(
+            x=float32s(np.array([point.step for point in points])),
+            y=float32s(np.array([reading.figure for reading in readings])),
+            goal=evaluator.optimum.start_value if view.chart == "value" and reference else None,
+            sampling=max(samplings, key=attrgetter("margin"), default=None),
+        )
+    if isinstance(board, Planner):
+        earlier, changes = board.recent_changes()
+        return replies.Curve(
+            x=float32s(earlier + 1 + np.arange(len(changes))), y=float32s(changes), goal=None
+        )
+    assert isinstance(board, Learner)
+    sums = board.state.curve[board.state.curve["episodes"] > 0]
+    return replies.Curve(
+        x=float32s(np.cumsum(sums["episodes"])),
+        y=float32s(sums["total" if view.chart == "returns" else "length"] / sums["episodes"]),
+        goal=reference.total_reward if view.chart == "returns" and reference else None,
+    )
 
 
 def _inspect_board(board: Algorithm, evaluator: Evaluator, s: int) -> replies.Inspection:

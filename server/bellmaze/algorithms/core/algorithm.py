@@ -257,9 +257,9 @@ def _fill_best(q: Floats, allowed: Flags, best: Floats) -> None:
 def _fill_greedy(q: Floats, allowed: Flags, accuracy: float, policy: Floats) -> None:
     for s in range(len(q)):
         if q.shape[1] == 4:
-            _share(q[s], allowed[s], natural(4), accuracy, policy[s])
+            share_among_best(q[s], allowed[s], natural(4), accuracy, policy[s])
         else:
-            _share(q[s], allowed[s], q.shape[1], accuracy, policy[s])
+            share_among_best(q[s], allowed[s], q.shape[1], accuracy, policy[s])
 
 
 @inline
@@ -272,7 +272,7 @@ def _best(q: Floats, allowed: Flags, n: int) -> float:
 
 
 @inline
-def _share(q: Floats, allowed: Flags, n: int, accuracy: float, policy: Floats) -> None:
+def share_among_best(q: Floats, allowed: Flags, n: int, accuracy: float, policy: Floats) -> None:
     best, ties = _best(q, allowed, n), 0
     least = best - ROUNDING * abs(best) - accuracy
     for a in range(n):

@@ -1,7 +1,16 @@
 """The closed vocabulary of placeholders. Each function is one word; its docstring is its help."""
 
 from bellmaze.lessons.readings import of_the_run, of_the_world
-from bellmaze.lessons.readings.vocabulary import VOCABULARY, Action, Actions, Cells, Percent, Reading, State
+from bellmaze.lessons.readings.vocabulary import (
+    VOCABULARY,
+    Action,
+    Actions,
+    Cells,
+    Percent,
+    Reading,
+    State,
+    Worth,
+)
 
 __all__ = [
     "VOCABULARY",
@@ -11,6 +20,7 @@ __all__ = [
     "Percent",
     "Reading",
     "State",
+    "Worth",
     "of_the_run",
     "of_the_world",
 ]

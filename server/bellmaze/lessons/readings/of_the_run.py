@@ -8,7 +8,17 @@ from numpy.typing import NDArray
 from bellmaze.algorithms.approximation.approximating import Approximating
 from bellmaze.errors import InputError, unknown
 from bellmaze.lessons.moment import Moment
-from bellmaze.lessons.readings.vocabulary import Action, Actions, Cells, State, favourites, offered, top, word
+from bellmaze.lessons.readings.vocabulary import (
+    Action,
+    Actions,
+    Cells,
+    State,
+    Worth,
+    favourites,
+    offered,
+    top,
+    word,
+)
 
 
 @word
@@ -74,9 +84,9 @@ def error(m: Moment) -> float:
 
 
 @word
-def greedy_value(m: Moment) -> float:
-    """The exact value, from the start, of following the run's arrows"""
-    return m.evaluator.greedy_value(m.board)
+def greedy_value(m: Moment) -> Worth:
+    """What the run's policy earns from the start, on what the agent can observe and remember"""
+    return Worth.of_board(m)
 
 
 @word
@@ -163,20 +173,20 @@ def _rewards(m: Moment) -> NDArray[Any]:
 
 @word
 def total(m: Moment) -> float:
-    """The sum of that episode's rewards"""
+    """That episode's total reward"""
     return float(_rewards(m).sum())
 
 
 @word
 def discounted(m: Moment) -> float:
-    """That episode's discounted return"""
+    """That episode's return: the discounted sum of its rewards"""
     rewards = _rewards(m)
     return float(rewards @ m.model.gamma ** np.arange(len(rewards)))
 
 
 @word
 def mean_return(m: Moment, count: int) -> float:
-    """The mean sum of rewards over the latest episodes"""
+    """The mean total reward of the latest episodes"""
     totals = m.learner.finished_episodes()["total"]
     if not 0 < count <= len(totals):
         raise InputError(f"{len(totals):,} finished episodes are on record")

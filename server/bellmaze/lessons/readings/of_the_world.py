@@ -6,9 +6,18 @@ from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
 from bellmaze.chains.sequences import Tree, tree
 from bellmaze.errors import InputError
 from bellmaze.exact import evaluate_model
-from bellmaze.fog.frozen import Frozen
 from bellmaze.lessons.moment import Moment
-from bellmaze.lessons.readings.vocabulary import Action, Actions, Cells, Percent, State, favourites, top, word
+from bellmaze.lessons.readings.vocabulary import (
+    Action,
+    Actions,
+    Cells,
+    Percent,
+    State,
+    Worth,
+    favourites,
+    top,
+    word,
+)
 
 MAX_PRODUCTS = 10**9  # steps times entries of P, for one placeholder: a second or so
 
@@ -159,11 +168,11 @@ def sights(m: Moment) -> int:
 
 @word
 def planned_value(m: Moment) -> float:
-    """A belief planner's value of the start"""
+    """A belief planner's own estimate of the start's value"""
     return m.board_as(BeliefPlanner, "does not plan over beliefs").start_value  # type: ignore[type-abstract]
 
 
 @word
-def frozen_value(m: Moment) -> float:
-    """The exact value of a learner's policy, memory included"""
-    return Frozen(m.learner).verdict().start_value
+def frozen_value(m: Moment) -> Worth:
+    """The same as greedy-value"""
+    return Worth.of_board(m)

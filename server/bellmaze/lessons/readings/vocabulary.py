@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bellmaze.errors import InputError
 from bellmaze.lessons.moment import Moment
+from bellmaze.runs.evaluation import Evaluation
 
 State = NewType("State", int)  # a slot
 Action = NewType("Action", int)
@@ -19,6 +20,19 @@ class Percent(float):
     @classmethod
     def of(cls, chance: float) -> "Percent":
         return cls(100 * chance)
+
+
+class Worth(float):
+    """What a policy earns from the start. Its text says so if it is sampled."""
+
+    evaluation: Evaluation
+
+    @classmethod
+    def of_board(cls, m: Moment) -> "Worth":
+        evaluation = m.evaluator.evaluate(m.board)
+        worth = cls(evaluation.start_value)
+        worth.evaluation = evaluation
+        return worth
 
 
 class Actions(NamedTuple):

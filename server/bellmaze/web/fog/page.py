@@ -7,13 +7,12 @@ from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.display.exhibits import chances, float32s
 from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
 from bellmaze.algorithms.hidden_state.signals import signals_of
-from bellmaze.errors import InputError
 from bellmaze.fog.comparison import aliased_comparison
-from bellmaze.fog.frozen import Frozen
 from bellmaze.fog.walk import Walk
+from bellmaze.runs.evaluation import Evaluation
 from bellmaze.runs.view.fog import MAX_MOVES
 from bellmaze.web.fog.looks import Looks
-from bellmaze.web.fog.replies import Counsel, Fog, Mind, Plan, Story, Trial, Wandering
+from bellmaze.web.fog.replies import Counsel, Fog, Mind, Plan, Story, Trial, Wandering, Worth
 from bellmaze.web.session import Session
 
 MAX_SLOTS = 50_000  # of a world that can be walked here: a link replays each move over them all
@@ -26,7 +25,8 @@ class FogPage:
         self.session = session
         self._looks: Looks | None = None
         self._walk: Walk | None = None
-        self._judged: tuple[object, list[Trial] | str] = None, []
+        self._evaluated_at: object = None
+        self._evaluations: dict[int, Evaluation] = {}
 
     def render(self) -> Fog | None:
         session = self.session
@@ -49,8 +49,9 @@ class FogPage:
             fog.mind = _mind(board, looks) if isinstance(board, Learner) else None
         else:
             fog.comparison = aliased_comparison().model_dump_json(exclude={"view"})
-            trials = self._trials()
-            fog.trials, fog.obstacle = (None, trials) if isinstance(trials, str) else (trials, None)
+            boards = range(len(session.timeline.boards))
+            if len(boards) > 1 and not session.motion:
+                fog.trials = [_trial(self._evaluation(index)) for index in boards]
         return fog
 
     def _walked(self) -> Walk:
@@ -72,7 +73,7 @@ class FogPage:
         if isinstance(board, BeliefPlanner):
             advice = walk.advice(board) if actions else None
             counsel = Counsel(q=list(advice.q.items()), action=advice.action) if advice else None
-            plan = Plan(start_value=board.start_value, counsel=counsel)
+            plan = Plan(start_value=board.start_value, earned=self._earned(), counsel=counsel)
         story = Story(
             begin=len(walk.strides) - len(strides),
             sightings=[looks.sighting(a, r, None if z is None else seen[z]) for a, r, _, z in strides],
@@ -83,29 +84,33 @@ class FogPage:
             story=story, actions=actions, total=walk.total, belief=belief, update=walk.update(), plan=plan
         )
 
-    def _trials(self) -> list[Trial] | str | None:
-        """The verdict on each board, or why there is none."""
-        timeline = self.session.timeline
-        learners = [board for board in timeline.boards if isinstance(board, Learner)]
-        if self.session.motion or not 1 < len(learners) == len(timeline.boards):
+    def _earned(self) -> Worth | None:
+        if self.session.motion:
             return None
+        evaluation = self._evaluation(self.session.focus)
+        return Worth(start_value=evaluation.start_value, sampling=evaluation.sampling)
+
+    def _evaluation(self, index: int) -> Evaluation:
+        """A board's evaluation, which is kept until the run moves."""
+        timeline = self.session.timeline
         moment = timeline.recipe, timeline.step
-        if self._judged[0] != moment:
-            try:
-                self._judged = moment, list(map(_trial, learners))
-            except InputError as error:
-                self._judged = moment, f"These policies cannot be evaluated: {error}."
-        return self._judged[1]
+        if moment != self._evaluated_at:
+            self._evaluated_at = moment
+            self._evaluations = {}
+        if index not in self._evaluations:
+            self._evaluations[index] = self.session.monitor.evaluator(index).evaluate(timeline.boards[index])
+        return self._evaluations[index]
 
 
-def _trial(learner: Learner) -> Trial:
-    verdict = Frozen(learner).verdict()
-    moves = np.where(verdict.moves < 0.05, 0, verdict.moves)
+def _trial(evaluation: Evaluation) -> Trial:
+    moves = evaluation.moves
     return Trial(
-        start_value=verdict.start_value,
-        stuck=verdict.stuck,
-        values=float32s(verdict.values),
-        moves=chances(moves),
+        start_value=evaluation.start_value,
+        sampling=evaluation.sampling,
+        continuing=evaluation.continuing,
+        stuck=evaluation.stuck,
+        values=float32s(evaluation.values),
+        moves=chances(np.where(moves < 0.05, 0, moves)),
     )
 
 

@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from bellmaze.algorithms.display.exhibits import Bytes, Float32s
 from bellmaze.fog.bayes import BayesUpdate
+from bellmaze.runs.evaluation import Sampling
 from bellmaze.runs.view.fog import FogTab
 
 
@@ -29,8 +30,16 @@ class Counsel(BaseModel):
     action: str
 
 
-class Plan(BaseModel):
+class Worth(BaseModel):
+    """What a policy earns from the start."""
+
     start_value: float
+    sampling: Sampling | None  # None if the value is exact
+
+
+class Plan(BaseModel):
+    start_value: float  # as the planner itself estimates it
+    earned: Worth | None  # None while it is planning
     counsel: Counsel | None  # None once the walk is over
 
 
@@ -56,10 +65,10 @@ class Mind(BaseModel):
     full: bool
 
 
-class Trial(BaseModel):
+class Trial(Worth):
     """A frozen policy."""
 
-    start_value: float
+    continuing: bool  # no episode can end in this world
     stuck: float
     values: Float32s  # [S]
     moves: Bytes  # [S, A] in 255ths
