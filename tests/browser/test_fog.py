@@ -88,6 +88,28 @@ def test_the_state_is_a_position_an_observation_or_a_history(fog):
     expect(marked).to_have_count(3)  # O, A and O
 
 
+def test_position_keeps_the_tigers_observations_through_a_reload(fog):
+    app = fog("tiger").press("State", "Try it with Q-learning", "Position")
+    app.page.reload()
+    expect(app.settle().button("Position")).to_have_attribute("aria-pressed", "true")
+    app.press("Observation")
+    assert app.world() == bellmaze.load("tiger").to_dict()
+
+
+def test_a_planner_joins_the_learner_and_a_board_set_aside_outlasts_a_link(fog, visit):
+    app = fog("tiger", "sarsa", {"alpha": 0.25})
+    planner = app.page.get_by_role("region", name="Planner")
+    expect(planner).to_contain_text("beside SARSA")
+    for name, worth in ("Point-based", "19.37"), ("QMDP", "189"):
+        app.press(name)
+        expect(planner).to_contain_text(f"{worth} · converged")
+    app.press("State")
+    expect(app.page.get_by_label("α step size, exactly")).to_have_value("0.25")
+
+    other = visit(app.press("Compare", "Board").link()).press("Compare")
+    expect(other.page.locator(".rivals .chip")).to_have_text(["SARSA", "QMDP"])
+
+
 def test_a_table_past_its_limit_stops_the_run(fog):
     app = fog("foggy-lecture-maze", "q-learning", {"memory": 12}, tab="state")
     app.press("Run until").enter("more steps:", 1_000_000)
@@ -105,7 +127,7 @@ def test_the_aliased_comparison_takes_one_click(fog):
 @pytest.mark.parametrize(("scheme", "size"), [("light", (1366, 768)), ("dark", (390, 844))])
 def test_nothing_overflows_and_axe_finds_nothing_serious(fog, scheme, size):
     app = fog("foggy-lecture-maze", "q-learning", {"memory": 1}, size, scheme, moves=["up", "left"])
-    for buttons in ["State", "Step", "Step"], ["Walk", "QMDP"], ["Aliasing", "Train, freeze and evaluate"]:
+    for buttons in ["State", "Step", "Step"], ["Aliasing", "Train, freeze and evaluate"], ["Walk", "QMDP"]:
         app.press(*buttons)
         assert app.serious_findings() == []
         width, height = app.page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]")

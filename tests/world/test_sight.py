@@ -1,8 +1,8 @@
 """What the agent observes, in mazes and in graphs."""
 
-from pytest import approx
+from pytest import approx, mark
 
-from bellmaze import World
+from bellmaze import World, load
 
 
 def observed(world, state, action=None):
@@ -67,3 +67,12 @@ def test_a_graph_is_observed_by_action_and_not_before_the_first():
     assert observed(world, "a", "look") == approx({"dark": 0.3, "lit": 0.7})
     assert observed(world, "a", "go") == {"dark": 1}
     assert observed(world, "b", "go") == {"lit": 1}
+
+
+@mark.parametrize("name", ["tiger", "foggy-lecture-maze"])
+def test_a_fully_observed_world_shows_its_state_and_keeps_its_fog(name):
+    foggy = load(name)
+    lifted = foggy.replace(fully_observed=True)
+    assert lifted.model.sight.sensors.sees_state
+    assert lifted.to_dict() == foggy.to_dict() | {"fully_observed": True}
+    assert lifted.replace(fully_observed=False).model.sight.names == foggy.model.sight.names

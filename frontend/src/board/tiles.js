@@ -15,6 +15,9 @@ export function meanReward({ reward }) {
   return Array.isArray(reward) ? reward.reduce((sum, [p, r]) => sum + p * r, 0) : reward;
 }
 
+/** A tile that sends the agent away is a portal, unless that hurts. @param {import("../experiment/world.js").Tile} tile */
+export const isCliff = (tile) => tile.send_to != null && (meanReward(tile) ?? 0) < -1;
+
 /**
  * @param {string} character
  * @param {import("../experiment/world.js").Tile} tile
@@ -31,7 +34,7 @@ export function lookOf(character, tile, theme) {
     return { kind: goal ? "goal" : "pit", fill: goal ? theme.goal : theme.pit, label: pays };
   }
   if (tile.send_to != null) {
-    return (mean ?? 0) < -1
+    return isCliff(tile)
       ? { kind: "cliff", fill: theme.cliff, label: pays }
       : { kind: "portal", fill: theme.portal, label: `to ${tile.send_to} ${pays}`.trim() };
   }

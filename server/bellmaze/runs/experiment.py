@@ -14,6 +14,7 @@ from pydantic_core import to_json
 
 from bellmaze.errors import Document, InputError
 from bellmaze.runs.view import MAX_BOARDS, View
+from bellmaze.runs.view import Method as Method
 from bellmaze.world.document import Count, Many, reads_format
 
 FORMAT = 1
@@ -23,11 +24,6 @@ MAX_BYTES = 16_000_000  # of JSON, also once a link is unpacked
 MAX_RECIPE = 15_000_000  # to which edits may bring it; the rest is for the view
 
 Json = dict[str, Any]
-
-
-class Method(Document):
-    algorithm: str
-    parameters: Json = {}
 
 
 class Patch(Document):

@@ -165,6 +165,7 @@ class _Common(Document):
     name: Annotated[str, Field(max_length=limits.MAX_NAME)] | None = None
     gamma: Probability = 0.9
     step_limit: Annotated[int, Field(ge=1, le=limits.MAX_STEP_LIMIT), Numeric] | None = None
+    fully_observed: StrictBool = False  # the agent sees its state, whatever `sight` or `observations` say
 
 
 class Maze(_Common):

@@ -15,7 +15,7 @@ NOTHING = "(nothing)"
 
 def maze_sight(maze: Maze, codes: NDArray[np.uint32], walls: Flags) -> Sight:
     """`codes` holds the character of each cell. Beyond the edge, the agent sees wall."""
-    if maze.sight == "position":
+    if maze.fully_observed or maze.sight == "position":
         return _full_sight(codes.size + 1)
     if isinstance(maze.sight, Radius):
         names, seen = _windows(codes, maze.sight.radius)
@@ -29,7 +29,7 @@ def maze_sight(maze: Maze, codes: NDArray[np.uint32], walls: Flags) -> Sight:
 
 
 def graph_sight(graph: Graph) -> Sight:
-    if not graph.observations:
+    if graph.fully_observed or not graph.observations:
         return _full_sight(len(graph.states))
     slots = {state: s for s, state in enumerate(graph.states)}
     actions, observations = graph.actions, {NOTHING: 0}

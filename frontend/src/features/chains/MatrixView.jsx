@@ -10,7 +10,7 @@ import { tell } from "../../lib/toasts.js";
 import { IconButton } from "../../ui/controls.jsx";
 import { NumberField } from "../../ui/NumberField.jsx";
 import { select } from "../editor/index.js";
-import { edit, isWhole, setChance, sketch, totalOf } from "../graph/index.js";
+import { briefly, edit, isWhole, setChance, sketch, totalOf } from "../graph/index.js";
 import { activeRow, hovered, nameOf, pointed, pointing } from "./linked.js";
 
 const MAP = 104; // pixels a side
@@ -138,7 +138,7 @@ function Row({ row: { slot: from, action, entries, reward }, columns, editable }
           </td>
         );
       })}
-      {editable && <td class="sum">{isWhole(total) ? 1 : `${total} ≠ 1`}</td>}
+      {editable && <td class="sum">{isWhole(total) ? 1 : `${briefly(total)} ≠ 1`}</td>}
       <td class="paid" {...whole}>
         {number(reward)}
       </td>

@@ -6,11 +6,12 @@ import { changeWorld, replaceWorld } from "../../experiment/history.js";
 import { frame } from "../../experiment/store.js";
 import { openLayout, world, worldText } from "../../experiment/world.js";
 import { readNumbers } from "../../lib/numbers.js";
-import { complain } from "../../lib/toasts.js";
+import { complain, tell } from "../../lib/toasts.js";
 import { Check, Dialog, IconButton, Select, Tabs, TextField } from "../../ui/controls.jsx";
 import { closeDialog, dialog, openDialog } from "../../ui/dialogs.js";
 import { NumberField, whenRead } from "../../ui/NumberField.jsx";
 import { resized } from "./resize.js";
+import { seeing, sightOf } from "./sight.js";
 import { Tiles } from "./Tiles.jsx";
 import { COMMON, pick } from "./tools.js";
 
@@ -76,15 +77,26 @@ export function WorldDialog() {
 
 /** @param {{maze: Maze}} props */
 function MazeRules({ maze }) {
-  const { step_reward, bump_reward, slip, moves, wind, gusts, sight, sensor_noise } = maze.fields;
+  const { step_reward, bump_reward, slip, moves, wind, gusts, sensor_noise } = maze.fields;
   const side = { min: 1, max: catalog.max_side, step: 1 };
   // Every size is cut from the maze as it was at first, so a mistyped one loses no cells.
   const [drawn] = useState(maze);
   /** @param {number} height @param {number} width */
-  const resize = (height, width) =>
-    changeWorld(resized({ ...drawn, fields: { ...drawn.fields, wind } }, height, width));
+  function resize(height, width) {
+    const fields = resized({ ...drawn, fields: { ...drawn.fields, wind } }, height, width);
+    if (fields) changeWorld(fields);
+    else
+      tell(
+        `${height} × ${width} cells cannot hold this maze's starts, goals, exits and portals. Erase some first.`,
+        true,
+      );
+  }
+  const sight = sightOf(maze.fields);
   /** @param {string} kind */
-  const see = (kind) => changeWorld({ sight: kind === "radius" ? { radius: 1 } : kind, sensor_noise: null });
+  function see(kind) {
+    const radius = maze.fields.sight.radius ?? 1;
+    changeWorld(seeing(maze.fields, kind === "radius" ? { radius } : kind));
+  }
   /** @param {number[]} pushes Columns left out have no wind. */
   function blow(pushes) {
     while (pushes.length < maze.width) pushes.push(0);

@@ -8,6 +8,7 @@ import { paintState, toggleAction } from "../../experiment/policy.js";
 import { frame, look, view } from "../../experiment/store.js";
 import { setFields, withCells, world } from "../../experiment/world.js";
 import { tell } from "../../lib/toasts.js";
+import { paintable } from "./landmarks.js";
 import { line, rectangle, region } from "./shapes.js";
 import { freeCharacter, resolve, shape, tool } from "./tools.js";
 
@@ -52,7 +53,7 @@ export function beginStroke(maze, slot, toward, board) {
       (to) => [slot, to],
       (_, to) => layPortal(slot, to),
     );
-  const lay = painter(held, slot);
+  const lay = painter(held, paintable(maze, slot));
   if (shape.value === "fill") return { move() {}, end: () => lay(region(maze.cells, slot, maze.width)) };
   if (shape.value === "line") return span(slot, (to) => line(slot, to, maze.width), lay);
   if (shape.value !== "brush")
@@ -76,15 +77,13 @@ export function select(slot, board) {
   look({ selected: same ? null : slot, board });
 }
 
-/** Starts and goals are only painted over by a stroke that begins on them. @param {Brush} brush @param {number} first */
-function painter(brush, first) {
+/** @param {Brush} brush @param {(slot: number) => boolean} mayPaint */
+function painter(brush, mayPaint) {
   let remembered = false;
   return (/** @type {number[]} */ slots) => {
     const maze = /** @type {Maze} */ (world.value);
     const { character, added } = resolve(maze, brush);
-    const spared = (/** @type {number} */ slot) =>
-      slot !== first && "SG".includes(maze.cells[slot]) && maze.cells[slot] !== maze.cells[first];
-    const changed = slots.filter((slot) => maze.cells[slot] !== character && !spared(slot));
+    const changed = slots.filter((slot) => maze.cells[slot] !== character && mayPaint(slot));
     if (!changed.length) return;
     if (!remembered) remember();
     remembered = true;
@@ -129,6 +128,8 @@ function layPortal(from, to) {
     maze.cells[to] !== "." &&
     !maze.palette[maze.cells[to]].wall &&
     maze.cells.indexOf(maze.cells[to]) === maze.cells.lastIndexOf(maze.cells[to]);
+  if (!open && !paintable(maze, from)(to))
+    return tell("The way out would replace a start, goal, exit or portal. Choose another cell.");
   const exit = open
     ? maze.cells[to]
     : freeCharacter({ ...maze.palette, [entrance]: {} }, entrance.toLowerCase());

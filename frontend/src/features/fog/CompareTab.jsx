@@ -7,6 +7,7 @@ import { floats } from "../../lib/binary.js";
 import { count, number, percent } from "../../lib/format.js";
 import { theme } from "../../lib/theme.js";
 import { FogBoard, FogBoards, heatMap, worldSheet } from "./FogBoard.jsx";
+import { BELIEF_PLANNERS } from "./state.js";
 
 /** @param {Wire.Fog} fog @param {number} seed */
 function compare({ comparison }, seed) {
@@ -16,7 +17,9 @@ function compare({ comparison }, seed) {
 
 /** @param {Wire.Method} method */
 function describe({ algorithm: name, parameters }) {
-  const { title, family } = algorithm(name);
+  const { title, family, unit } = algorithm(name);
+  if (unit === "sweep")
+    return { heading: BELIEF_PLANNERS.includes(name) ? "Plans over beliefs" : "Plans with the model", title };
   const memory = Number(parameters.memory);
   const kind = family === "Policy gradient" ? "Stochastic" : "Greedy";
   const recall = memory ? `${memory} ${memory === 1 ? "step" : "steps"} of memory` : "no memory";

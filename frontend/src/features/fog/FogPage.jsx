@@ -2,11 +2,12 @@ import { frame, unanswered } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { theme } from "../../lib/theme.js";
 import { Tabs } from "../../ui/controls.jsx";
+import { UndoRedo } from "../../ui/UndoRedo.jsx";
 import { Transport } from "../panels/index.js";
 import { CompareTab } from "./CompareTab.jsx";
 import { Sight } from "./Sight.jsx";
 import { StateTab } from "./StateTab.jsx";
-import { fog, fogView, lookAtFog } from "./state.js";
+import { fog, fogView, openTab } from "./state.js";
 import { WalkTab } from "./WalkTab.jsx";
 import "./fog.css";
 import "./history.css";
@@ -33,8 +34,11 @@ export function FogPage() {
         style={{ "--state": theme.value.terms.old }}
       >
         <div class="fog-bar">
-          <Tabs label="View" tabs={TABS} current={tab} choose={(tab) => lookAtFog({ tab })} />
+          <Tabs label="View" tabs={TABS} current={tab} choose={openTab} />
           {tab !== "compare" && <Sight />}
+          <div class="row fog-undo">
+            <UndoRedo kind="icon" />
+          </div>
         </div>
         {shown?.looks.length === 4 * slots && <Tab fog={shown} />}
       </main>

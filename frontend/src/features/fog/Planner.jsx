@@ -1,10 +1,12 @@
 import { useEffect } from "preact/hooks";
+import { titles } from "../../board/shown.js";
 import { pause, runUntil } from "../../experiment/playback.js";
-import { board, described, frame, scene, send } from "../../experiment/store.js";
+import { board, described, focus, frame, scene } from "../../experiment/store.js";
 import { count, number } from "../../lib/format.js";
 import { Button, Tabs } from "../../ui/controls.jsx";
 import { actionText } from "./History.jsx";
-import { acting, move, stepsOf } from "./state.js";
+import { bringIn, hasRoom, Joining } from "./Joining.jsx";
+import { acting, BELIEF_PLANNERS, move, plannerBoard, stepsOf } from "./state.js";
 
 /** @type {[string, string][]} */
 const PLANNERS = [
@@ -19,28 +21,35 @@ function setActing(on) {
   acting.value = on;
 }
 
-const plan = () => runUntil({ rounds: SWEEPS });
+const plan = () => runUntil({ rounds: SWEEPS, board: focus.value });
 /** @param {string} algorithm */
-const employ = (algorithm) => send({ type: "restart", methods: [{ algorithm, parameters: {} }] });
+const employ = (algorithm) => bringIn(algorithm, BELIEF_PLANNERS);
 
-/** The run, if it is one of a planner over beliefs: what it makes of the belief. @param {{walk: Wire.Wandering}} props */
+/** What the board in focus makes of the belief, if it plans over beliefs. @param {{walk: Wire.Wandering}} props */
 export function Planner({ walk }) {
   const planned = Boolean(walk.plan);
+  const earlier = plannerBoard();
   useEffect(() => {
     if (planned && !board.value?.finished && !frame.value?.playing) plan();
-  }, [scene.value, planned]);
+  }, [scene.value, planned, focus.value]);
   return (
     <section class="card fog-planner" aria-label="Planner">
       <header>
         <h2 class="grow">{walk.plan ? "The planner's choice" : "Ask a planner"}</h2>
-        <Tabs label="Planner" tabs={PLANNERS} current={described.value.name} choose={employ} />
+        {(earlier >= 0 || hasRoom()) && (
+          <Tabs label="Planner" tabs={PLANNERS} current={described.value.name} choose={employ} />
+        )}
       </header>
       {walk.plan ? (
         <Choice {...walk.plan} steps={stepsOf(walk.story)} />
       ) : (
         <p class="aside">
-          Pick one, and it plans over beliefs and says what it would do. It takes the place of{" "}
-          {described.value.title} in this experiment.
+          A planner plans over beliefs and says what it would do.{" "}
+          {earlier < 0 ? (
+            <Joining />
+          ) : (
+            `This experiment has ${titles.value[earlier]}. Pick it, or put the other in its place.`
+          )}
         </p>
       )}
     </section>

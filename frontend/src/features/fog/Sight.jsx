@@ -4,6 +4,7 @@ import { changeWorld, remember } from "../../experiment/history.js";
 import { onPreset, openExperiment } from "../../experiment/opening.js";
 import { setFields, withCells, world } from "../../experiment/world.js";
 import { Select } from "../../ui/controls.jsx";
+import { fogRestored, hasFog, seeing, sightOf } from "../editor/index.js";
 import { Knob } from "../panels/index.js";
 
 /** @type {import("../panels/Knob.jsx").Control} */
@@ -18,7 +19,8 @@ const RADII = [0, 1, 2, 3, 4, 5];
 /** What a maze's agent sees, and how well. */
 export function Sight() {
   if (world.value.kind !== "maze") return null;
-  const { sight, sensor_noise } = world.value.fields;
+  const { fields } = world.value;
+  const sight = sightOf(fields);
   /** @type {[string, string][]} */
   const radii = RADII.map((n) => [String(n), n ? `tiles within ${n}` : "the tile it is on"]);
   return (
@@ -27,15 +29,13 @@ export function Sight() {
         label="The agent sees"
         value={String(sight.radius ?? sight)}
         options={[["position", "its position"], ["walls", "walls beside it"], ...radii, ["none", "nothing"]]}
-        onChange={(kind) =>
-          changeWorld({ sight: /\d/.test(kind) ? { radius: Number(kind) } : kind, sensor_noise: null })
-        }
+        onChange={(kind) => changeWorld(seeing(fields, /\d/.test(kind) ? { radius: Number(kind) } : kind))}
       />
       {sight === "walls" && (
         <div class="knobs">
           <Knob
             control={NOISE}
-            value={sensor_noise}
+            value={fields.sensor_noise}
             grab={() => remember()}
             change={(noise, settled) => {
               setFields({ sensor_noise: noise });
@@ -66,20 +66,27 @@ export function withoutStarts() {
 
 /** For a world that is seen in full. */
 export function NoFog() {
-  const maze = world.value.kind === "maze";
+  const { kind, fields } = world.value;
+  const lifted = hasFog(fields);
+  const maze = kind === "maze";
   return (
     <section class="card fog-welcome" aria-label="No fog yet">
-      <h2>No fog here yet</h2>
+      <h2>{lifted ? "The fog is lifted" : "No fog here yet"}</h2>
       <p>
         This agent always knows where it is. In fog it only gets hints, so it must keep a belief: a chance for
         each state that it may be in.
       </p>
-      {maze && (
+      {lifted && (
+        <button type="button" class="primary" onClick={() => changeWorld(fogRestored(fields))}>
+          <CloudFog size={17} /> Bring its fog back
+        </button>
+      )}
+      {maze && !lifted && (
         <>
           <button
             type="button"
             class="primary"
-            onClick={() => changeWorld({ sight: "walls", sensor_noise: 0.1, ...withoutStarts() })}
+            onClick={() => changeWorld({ ...seeing(fields, "walls"), sensor_noise: 0.1, ...withoutStarts() })}
           >
             <CloudFog size={17} /> Let the fog in
           </button>
@@ -88,7 +95,7 @@ export function NoFog() {
           </small>
         </>
       )}
-      <h3>{maze ? "Or open" : "Open"} a world in fog</h3>
+      <h3>{maze || lifted ? "Or open" : "Open"} a world in fog</h3>
       {catalog.presets
         .filter((preset) => preset.view.page === "fog")
         .map((preset) => (

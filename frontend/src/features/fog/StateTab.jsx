@@ -1,34 +1,24 @@
-import { pictures } from "../../board/shown.js";
+import { pictures, titles } from "../../board/shown.js";
 import { changeWorld } from "../../experiment/history.js";
-import { opened } from "../../experiment/opening.js";
-import { described, focus, methods, send } from "../../experiment/store.js";
+import { described, focus, look, methods, send } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { compact, count } from "../../lib/format.js";
 import { Tabs } from "../../ui/controls.jsx";
 import { NumberField } from "../../ui/NumberField.jsx";
+import { fogLifted, fogRestored, hasFog } from "../editor/index.js";
 import { Method, Narrator } from "../panels/index.js";
 import { FogBoard, FogBoards, worldSheet } from "./FogBoard.jsx";
 import { History } from "./History.jsx";
+import { bringIn, hasRoom, Joining } from "./Joining.jsx";
+import { learnerBoard } from "./state.js";
 
 const SQUARES = 600;
 const MOST_MEMORY = 32;
-/** The fog that "Position" lifted, to bring it back. @type {{opened: number, fields: object} | null} */
-let lifted = null;
-
-/** The fields that would put the world in fog, if there are any. */
-function fogFields() {
-  if (lifted?.opened === opened.value) return lifted.fields;
-  return world.value.kind === "maze" ? { sight: "walls" } : null;
-}
 
 /** Starts the learner afresh with another kind of state. @param {boolean} foggy @param {boolean} wanted @param {number} memory */
 function restate(foggy, wanted, memory) {
-  const { sight, sensor_noise, observations } = world.value.fields;
-  const fields = world.value.kind === "maze" ? { sight, sensor_noise } : { observations };
-  if (foggy && !wanted) {
-    lifted = { opened: opened.value, fields };
-    changeWorld(Object.fromEntries(Object.keys(fields).map((name) => [name, null])));
-  } else if (wanted && !foggy) changeWorld({ ...fogFields() });
+  const { fields } = world.value;
+  if (wanted !== foggy) changeWorld(wanted ? fogRestored(fields) : fogLifted(fields));
   const { algorithm, parameters } = methods.value[focus.value];
   const method = { algorithm, parameters: { ...parameters, memory } };
   send({ type: "restart", methods: methods.value.with(focus.value, method) });
@@ -80,16 +70,13 @@ export function StateTab({ fog }) {
 function Table({ fog: { foggy }, mind: { memory, name, states_met, entries, possible, limit, full } }) {
   /** @type {[string, string][]} */
   const kinds = [["position", "Position"]];
-  if (foggy || fogFields()) kinds.push(["observation", "Observation"]);
+  const observable = world.value.kind === "maze" || hasFog(world.value.fields);
+  if (observable) kinds.push(["observation", "Observation"]);
   kinds.push(["memory", "With memory"]);
   const each = 10 ** Math.max(0, Math.ceil(Math.log10(states_met / SQUARES)));
   /** @param {string} kind */
   const choose = (kind) =>
-    restate(
-      foggy,
-      kind !== "position" && (foggy || Boolean(fogFields())),
-      kind === "memory" ? memory || 1 : 0,
-    );
+    restate(foggy, kind !== "position" && observable, kind === "memory" ? memory || 1 : 0);
   return (
     <section class="card fog-table" aria-label="The state and its table">
       <header>
@@ -142,7 +129,7 @@ function Table({ fog: { foggy }, mind: { memory, name, states_met, entries, poss
 }
 
 function NoLearner() {
-  const learn = () => send({ type: "restart", methods: [{ algorithm: "q-learning", parameters: {} }] });
+  const learner = learnerBoard();
   return (
     <section class="card fog-intro" aria-label="State">
       <h2>What should a learner call its state?</h2>
@@ -150,10 +137,25 @@ function NoLearner() {
         Its position, if it can see that. Otherwise what it observes now, or that and some of its history. The
         more it remembers, the more it can tell apart, and the larger its table grows.
       </p>
-      <p class="aside">{described.value.title} plans with the model, so it has no history.</p>
-      <button type="button" class="primary" onClick={learn}>
-        Try it with Q-learning
-      </button>
+      <p class="aside">
+        {described.value.title} plans with the model, so it has no history.{" "}
+        {learner < 0 && (
+          <>
+            A learner has one. <Joining />
+          </>
+        )}
+      </p>
+      {learner >= 0 ? (
+        <button type="button" class="primary" onClick={() => look({ board: learner })}>
+          Show {titles.value[learner]}
+        </button>
+      ) : (
+        hasRoom() && (
+          <button type="button" class="primary" onClick={() => bringIn("q-learning")}>
+            Try it with Q-learning
+          </button>
+        )
+      )}
     </section>
   );
 }

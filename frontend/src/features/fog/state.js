@@ -1,6 +1,7 @@
 // The fog page's part of the view and of the frame, and the changes that its controls make.
 import { computed, signal } from "@preact/signals";
-import { frame, look, unanswered, view } from "../../experiment/store.js";
+import { algorithm } from "../../experiment/catalog.js";
+import { focus, frame, look, methods, unanswered, view } from "../../experiment/store.js";
 
 export const fogView = computed(() => view.value.fog);
 export const fog = computed(() => frame.value?.fog);
@@ -8,6 +9,22 @@ export const fog = computed(() => frame.value?.fog);
 /** @param {Partial<Wire.FogView>} changes */
 export function lookAtFog(changes) {
   look({ fog: { ...fogView.value, ...changes } });
+}
+
+export const BELIEF_PLANNERS = ["point-based", "qmdp"];
+
+/** The board in focus if its algorithm suits, or else the first whose does, or −1. @param {(name: string) => boolean} suits */
+function boardThat(suits) {
+  const suitable = methods.value.map((method) => suits(method.algorithm));
+  return suitable[focus.value] ? focus.value : suitable.indexOf(true);
+}
+export const plannerBoard = () => boardThat((name) => BELIEF_PLANNERS.includes(name));
+export const learnerBoard = () => boardThat((name) => algorithm(name).unit === "episode");
+
+/** Walk is about a planner and State about a learner, so each turns to such a board. @param {Wire.FogView["tab"]} tab */
+export function openTab(tab) {
+  const board = { walk: plannerBoard(), state: learnerBoard(), compare: -1 }[tab];
+  look({ fog: { ...fogView.value, tab }, board: board < 0 ? focus.value : board });
 }
 
 /** @param {Wire.Story} story */

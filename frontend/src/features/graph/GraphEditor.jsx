@@ -9,6 +9,7 @@ import { IconButton, Select, TextField } from "../../ui/controls.jsx";
 import { enter } from "../../ui/focus.js";
 import { NumberField } from "../../ui/NumberField.jsx";
 import {
+  briefly,
   deleteAction,
   deleteState,
   freeName,
@@ -188,7 +189,7 @@ function Action({ state, action, outcomes, names }) {
         </button>
         {!isWhole(total) && (
           <>
-            <b class="grow">Adds up to {total}</b>
+            <b class="grow">Adds up to {briefly(total)}</b>
             <button type="button" class="chip" onClick={() => change(normalise)}>
               Scale to 1
             </button>

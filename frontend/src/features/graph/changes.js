@@ -20,6 +20,8 @@ export const rounded = (x) => Number(x.toPrecision(12));
 export const totalOf = (outcomes) => rounded(outcomes.reduce((sum, [p]) => sum + p, 0));
 /** @param {number} total */
 export const isWhole = (total) => Math.abs(total - 1) <= TOLERANCE;
+/** With just enough digits to tell it from 1. @param {number} total */
+export const briefly = (total) => Number(total.toPrecision(6));
 
 /** @param {Sketch} sketch @returns {Fault[]} */
 export function faultsOf({ states }) {
@@ -29,7 +31,7 @@ export function faultsOf({ states }) {
       .map(([action, outcomes]) => ({
         state,
         action,
-        text: `The chances of “${action}” in “${state}” add up to ${totalOf(outcomes)}, not 1.`,
+        text: `The chances of “${action}” in “${state}” add up to ${briefly(totalOf(outcomes))}, not 1.`,
       })),
   );
   const stuck = ![...states.values()].some((actions) => actions.size);

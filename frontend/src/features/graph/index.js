@@ -1,6 +1,6 @@
 // Editing a graph of states, and the board that shows one.
 
-export { isWhole, totalOf } from "./changes.js";
+export { briefly, isWhole, totalOf } from "./changes.js";
 export { GraphBoard } from "./GraphBoard.jsx";
 export { GraphEditor } from "./GraphEditor.jsx";
 export { GraphTools } from "./GraphTools.jsx";

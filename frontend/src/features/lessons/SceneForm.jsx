@@ -3,6 +3,7 @@ import { catalog } from "../../experiment/catalog.js";
 import { readWorld, stateName } from "../../experiment/world.js";
 import { Check, Field, Select } from "../../ui/controls.jsx";
 import { stage } from "./player.js";
+import { askedFor, posed, QUESTIONS } from "./questions.js";
 import { SceneCard } from "./SceneCard.jsx";
 import { sceneText } from "./shelf.js";
 
@@ -16,18 +17,6 @@ const PANELS = [
   ["episode", "The episode"],
   ["inspector", "The selected state"],
 ];
-
-/** @type {Lessons.Reveal} */
-const NEXT_STEP = { moves: [], steps: 1, rounds: 0, update: 0, view: {}, panel: "update" };
-
-/** By the word that answers them. STATE stands for the scene's selected state. @type {Record<string, [string, string, Lessons.Reveal | null]>} */
-const QUESTIONS = {
-  after: ["The next value", "The next update is in {updated}. What will it make of {before}?", NEXT_STEP],
-  reached: ["The cell that the agent reaches", "The agent now tries {action}. Where will it be?", NEXT_STEP],
-  best: ["The best action", "Which action is best in STATE?", null],
-  exact: ["The optimal value", "What is STATE worth at best?", null],
-  "best-state": ["The best cell", "Which state is worth the most?", null],
-};
 
 /** @param {string} name */
 const quoted = (name) => (/^[^\s{}"@]+$/.test(name) ? name : JSON.stringify(name));
@@ -59,15 +48,16 @@ export function SceneForm({ scene, course, change, children }) {
   const words = { course, placeholder };
   /** @param {Partial<Lessons.Quiz>} changes */
   const rephrase = (changes) => question && change({ question: { ...question, ...changes } });
+  // The questions that "Ask for" has replaced or removed, so that it can bring their words back.
+  const [replaced, setReplaced] = useState(/** @type {Lessons.Quiz[]} */ ([]));
+  const soFar = question ? [...replaced, question] : replaced;
   /** @param {string} kind */
   function pose(kind) {
-    if (!QUESTIONS[kind]) return change({ question: null });
-    const [, text, reveal] = QUESTIONS[kind];
-    const asked = text.replace("STATE", () => samples.state.replace(/[{}]/g, "$&$&"));
-    change({ question: { text: asked, answer: placeholder(kind), why: "", tolerance: null, reveal } });
+    setReplaced(soFar);
+    change({
+      question: kind ? posed(kind, soFar, { state: samples.state, answer: placeholder(kind) }) : null,
+    });
   }
-  const asking = question?.answer.match(/[\w-]+/)?.[0] ?? "";
-  const kind = !question ? "" : Object.hasOwn(QUESTIONS, asking) ? asking : "other";
 
   return (
     <>
@@ -95,13 +85,13 @@ export function SceneForm({ scene, course, change, children }) {
           />
           <Select
             label="Ask for"
-            value={kind}
+            value={question ? askedFor(question) : ""}
             options={[
               ["", "Nothing"],
               ...Object.entries(QUESTIONS).map(
-                ([name, [title]]) => /** @type {[string, string]} */ ([name, title]),
+                ([name, { title }]) => /** @type {[string, string]} */ ([name, title]),
               ),
-              ...(kind === "other" ? ["other"] : []),
+              ...(soFar.map(askedFor).includes("other") ? ["other"] : []),
             ]}
             onChange={pose}
           />

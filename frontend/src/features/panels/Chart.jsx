@@ -6,6 +6,7 @@ import { floats } from "../../lib/binary.js";
 import { count } from "../../lib/format.js";
 import { Tabs } from "../../ui/controls.jsx";
 import { Plot } from "../../ui/Plot.jsx";
+import { inFog } from "../editor/index.js";
 
 const LONG = 2000; // beyond this, a log axis keeps the early learning in view
 
@@ -75,7 +76,7 @@ export function Chart() {
   const last = Math.max(0, ...series.map(({ x }) => x[x.length - 1] ?? 0));
   const level = board.value?.curve.goal;
   const knee = judged || planner ? undefined : kneeOf(series, noisy ? OUTSET : 0, level ?? 0);
-  const blind = world.value.fields.sight !== "position" || Boolean(world.value.fields.observations);
+  const blind = inFog(world.value.fields);
   const cuts = board.value?.walker?.cuts;
   return (
     <section class="card chart" aria-label="Progress">

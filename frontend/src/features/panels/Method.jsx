@@ -3,7 +3,6 @@ import { useState } from "preact/hooks";
 import { titles } from "../../board/shown.js";
 import { algorithm, catalog } from "../../experiment/catalog.js";
 import { remember } from "../../experiment/history.js";
-import { opened } from "../../experiment/opening.js";
 import {
   board,
   described,
@@ -14,11 +13,13 @@ import {
   send,
   sendLatest,
   tunings,
+  view,
 } from "../../experiment/store.js";
 import { setFields, world } from "../../experiment/world.js";
 import { number } from "../../lib/format.js";
 import { theme } from "../../lib/theme.js";
 import { Check, IconButton } from "../../ui/controls.jsx";
+import { broughtBack, MOST_BOARDS, setAside } from "./cast.js";
 import { Knob } from "./Knob.jsx";
 
 /** @type {import("./Knob.jsx").Control} */
@@ -35,7 +36,6 @@ const SEED = {
   slider: null,
   restarts: true,
 };
-const MOST_BOARDS = 4;
 
 /** A list of all algorithms, by family. @param {{value: string, label?: string, class?: string, choose: (name: string) => void}} props */
 export function AlgorithmChoice({ value, label = "Algorithm", choose, class: kind }) {
@@ -87,17 +87,20 @@ function choose(name) {
 }
 
 /** @param {(number | Ask.Method)[]} cast @param {boolean} [same] */
-function recast(cast, same = false) {
+export function recast(cast, same = false) {
   return send({ type: "recast", cast, same_episodes: same });
 }
 
-/** The boards that Board has put away, and their experiment, for Compare to bring back. @type {[number, Wire.Method[]]} */
-let setAside = [-1, []];
+/** Those that find no room, or that the server refuses, stay aside. */
+async function bringBack() {
+  const { cast, left } = broughtBack(view.value.set_aside);
+  await recast(cast);
+  if (methods.value.length > 1) look({ set_aside: left });
+}
 
-/** Adds a board with the method that a course would set beside the first. */
+/** Brings back the boards that were set aside, or adds the method that a course would set beside the first. */
 export function addRival() {
-  const [experiment, others] = setAside;
-  if (methods.value.length === 1 && experiment === opened.value) return recast([0, ...others]);
+  if (methods.value.length === 1 && view.value.set_aside.length) return bringBack();
   const first = algorithm(methods.value[0].algorithm);
   const taken = methods.value.map((method) => method.algorithm);
   const akin = catalog.algorithms.filter(
@@ -121,16 +124,15 @@ export function addRival() {
   return recast([...taken.keys(), { algorithm: rival.name, parameters }]);
 }
 
-/** Keeps only the board in focus. */
-export function dropRivals() {
-  setAside = [opened.value, methods.value.toSpliced(focus.value, 1)];
-  recast([focus.value]);
-  look({ board: 0 });
+/** Keeps only the board in focus, and sets the others aside. */
+export async function dropRivals() {
+  const set_aside = setAside(methods.value, focus.value, view.value.set_aside);
+  await recast([focus.value]);
+  if (methods.value.length === 1) look({ board: 0, set_aside });
 }
 
 function removeBoard() {
   const others = [...methods.value.keys()].toSpliced(focus.value, 1);
-  setAside = [-1, []];
   recast(others, scene.value?.same_episodes && focus.value > 0 && others.length > 1);
 }
 

@@ -8,8 +8,8 @@ import { Dialog, Spoken } from "../../ui/controls.jsx";
 import { dialog, openDialog } from "../../ui/dialogs.js";
 import { turnTo } from "./design.js";
 
-/** The bar below a study, where the playground has its transport. @param {{study: import("./running.js").Running, name?: string}} props */
-export function Controls({ study, name }) {
+/** The bar below a study, where the playground has its transport. @param {{study: import("./running.js").Running, name?: string, children?: import("preact").ComponentChildren}} props */
+export function Controls({ study, name, children }) {
   const progress = study.stale ? undefined : study.progress;
   const report = progress?.report;
   const done = Math.min(...(report?.curves.map(({ seeds }) => seeds) ?? [0]));
@@ -22,6 +22,7 @@ export function Controls({ study, name }) {
         <ArrowLeft size={16} /> All studies
       </button>
       <div class="row grow">
+        {children}
         <progress aria-label="Progress" value={progress?.share ?? 0} />
         <span class="counter">
           {progress?.compiling && study.busy

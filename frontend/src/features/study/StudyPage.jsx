@@ -6,6 +6,7 @@ import { frame, offline, view } from "../../experiment/store.js";
 import { worldText } from "../../experiment/world.js";
 import { count } from "../../lib/format.js";
 import { call } from "../../transport/http.js";
+import { UndoRedo } from "../../ui/UndoRedo.jsx";
 import { Controls } from "./Controls.jsx";
 import { Methods, Protocol } from "./Designer.jsx";
 import { design, openBoards, shelf, worldOf } from "./design.js";
@@ -106,7 +107,11 @@ function OwnStudy() {
           </section>
         </div>
       </main>
-      <Controls study={study} />
+      <Controls study={study}>
+        <div class="study-undo">
+          <UndoRedo kind="icon" />
+        </div>
+      </Controls>
     </>
   );
 }

@@ -3,8 +3,7 @@ import { computed, signal } from "@preact/signals";
 import { algorithm, catalog } from "../../experiment/catalog.js";
 import { onWorld, openExperiment } from "../../experiment/opening.js";
 import { look, methods, view } from "../../experiment/store.js";
-
-const MOST_BOARDS = 4;
+import { MOST_BOARDS } from "../panels/index.js";
 
 /** The book's figures and the measures, once they have arrived. @type {import("@preact/signals").Signal<Studies.Shelf | null>} */
 export const shelf = signal(null);

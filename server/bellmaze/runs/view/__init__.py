@@ -1,6 +1,6 @@
 """The part of an experiment that says what the page shows."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -8,7 +8,7 @@ from bellmaze.errors import Document
 from bellmaze.runs.view.chains import ChainsView
 from bellmaze.runs.view.fog import FogView
 from bellmaze.runs.view.study import StudyView
-from bellmaze.world.document import Count, Distribution, Named
+from bellmaze.world.document import Count, Distribution, Many, Named
 
 MAX_BOARDS = 4
 
@@ -17,6 +17,11 @@ class Camera(Document):
     zoom: Annotated[float, Field(ge=1, le=1000)] = 1
     x: Annotated[float, Field(ge=0, le=1)] = 0.5  # the point in the middle, as a share of the board
     y: Annotated[float, Field(ge=0, le=1)] = 0.5
+
+
+class Method(Document):
+    algorithm: str
+    parameters: dict[str, Any] = {}
 
 
 class View(Document):
@@ -34,6 +39,7 @@ class View(Document):
     chart: Literal["returns", "lengths", "error", "value"] = "returns"
     panel: Literal["equation", "backup", "inside"] = "equation"
     board: Annotated[int, Field(ge=0, lt=MAX_BOARDS)] = 0
+    set_aside: Many[Method] = []  # the boards that Board has put away, for Compare to bring back
     selected: Count | None = None  # a slot of the model
     speed: Annotated[float, Field(ge=0)] = 30  # steps a second; 0 is full speed
     camera: Camera = Camera()
