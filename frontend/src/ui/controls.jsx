@@ -117,7 +117,8 @@ export function Dialog({ title, wide, children }) {
       ref={element}
       class={wide ? "wide" : ""}
       aria-label={title}
-      onClose={closeDialog}
+      // The event comes late, when another dialog may have taken the place of this one.
+      onClose={({ currentTarget }) => currentTarget.isConnected && closeDialog()}
       onPointerDown={(event) => event.target === element.current && close()}
     >
       <header>
