@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import bellmaze
+from bellmaze.runs.timeline import complete
 from bellmaze.runs.view import View
 from bellmaze.web.chains.page import ChainsPage
 from bellmaze.web.session import Session
@@ -78,6 +79,24 @@ def test_deep_trees_are_counted_and_not_drawn():
     look = viewer({"rows": ["...", "...", "..."]})
     deep = look(4, tab="tree", depth=200).branching
     assert (deep.levels[-1].leaves, deep.twigs) == (str(4**200), [])
+    assert (deep.sequences, deep.shares) == (str(4**200), True)
     shallow = look(4, tab="tree", depth=1)
     assert [twig.slot for twig in shallow.branching.twigs] == [4, 1, 7, 3, 5]
     assert np.nansum(np.frombuffer(shallow.heat, "<f4")) == 4
+    assert not shallow.branching.shares
+
+
+def test_the_chain_of_a_run_in_fog_has_its_value_or_says_why_not():
+    def values_of(run):
+        view = {"page": "chains", "chains": {"tab": "values", "policy": "run"}}
+        session = Session(json.dumps(run.experiment() | {"view": view}))
+        complete(session.replay)
+        return ChainsPage(session).render()
+
+    run = bellmaze.Run("foggy-lecture-maze", "q-learning").advance(steps=5000)
+    reply = values_of(run)
+    assert np.nanmean(np.frombuffer(reply.heat, "<f4")) == pytest.approx(
+        run.score()["greedy_value"], abs=1e-5
+    )
+    assert "by true state" not in reply.text
+    assert "by true state" in values_of(bellmaze.Run("tiger", "qmdp")).text

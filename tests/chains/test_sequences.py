@@ -5,6 +5,7 @@ import pytest
 
 import bellmaze
 from bellmaze.chains import tree
+from bellmaze.chains.sequences import is_complete
 
 
 def leaves_by_state(model, slot, depth):
@@ -43,6 +44,19 @@ def test_a_slip_is_a_chance_branch_and_an_ending_stops_one():
     stay, arrive = ("right", pytest.approx(0.2), "0,0"), ("right", pytest.approx(0.8), "0,1")
     assert found.paths() == [[arrive], [stay, stay], [stay, arrive]]
     assert found.to_dict()["ended"] == 2
+
+
+@pytest.mark.parametrize(
+    "name", ["maximization-bias", "lecture-maze", "four-by-three", "student-mdp", "tiger"]
+)
+@pytest.mark.parametrize("depth", [1, 2, 4])
+def test_a_tree_is_called_complete_only_if_it_holds_all_action_sequences(name, depth):
+    found = tree(name, depth=depth)
+    sequences = {tuple(action for action, _, _ in path) for path in found.paths()}
+    complete = is_complete(depth, found.levels[-1])
+    assert len(sequences) == found.sequences or not complete
+    assert ("times as many" in found.to_dict()["text"]) == complete
+    assert complete or (name != "tiger" and depth > 1)
 
 
 def test_limits():

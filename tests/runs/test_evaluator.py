@@ -173,6 +173,13 @@ def test_a_sample_bounds_nothing_if_undiscounted_episodes_go_on(monkeypatch):
     assert freeze(run).text == "−10000 (sampled, with episodes cut after 10,000 steps)"
 
 
+@pytest.mark.parametrize(("step_limit", "total"), [(None, 8), (3, 8), (2, -2)])
+def test_the_total_reward_to_aim_for_is_undiscounted_and_stops_at_the_step_limit(step_limit, total):
+    evaluator = Run({"rows": ["S..G"], "step_limit": step_limit}, "q-learning").monitor.evaluator(0)
+    evaluator.solve_reference()
+    assert evaluator.reference.total_reward == pytest.approx(total)
+
+
 def test_one_step_of_memory_in_the_foggy_lecture_maze_is_solved_exactly():
     score = Run("foggy-lecture-maze", "q-learning", memory=1).score()
     assert "margin" not in score

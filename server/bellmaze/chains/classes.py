@@ -15,14 +15,15 @@ FOLLOWING = "Following the chain"
 
 
 class Classes:
-    """Every path comes back for ever to one anchor, the busiest state of its closed class.
+    """Each closed class has an anchor: its most visited state, to which every path in it keeps returning.
 
-    With the chain stopped at the anchors, one linear system tells both how a lap from an anchor is
-    spent and which anchor a path meets first.
+    With the chain stopped at the anchors, one linear system gives both the visits to each state on a cycle
+    from an anchor back to it, and the chance that a path meets each anchor first.
     """
 
     def __init__(self, moves: "csr_array[np.float64]") -> None:
-        first, target = np.asarray(moves.indptr, np.int32), np.asarray(moves.indices, np.int32)
+        first = np.asarray(moves.indptr, np.int32)
+        target = np.asarray(moves.indices, np.int32)
         component = connected_components(moves, connection="strong")[1]
         self.anchors = np.flatnonzero(anchors_of(Rules(1, first, target, moves.data, np.zeros(moves.nnz))))
         numbers = np.full(component.max() + 1, TRANSIENT)
@@ -35,7 +36,9 @@ class Classes:
         report(FOLLOWING)
         source = np.repeat(np.arange(len(closed), dtype=np.int32), np.diff(first))
         level = dijkstra(moves, indices=self.anchors, unweighted=True, min_only=True)
-        source, target = source[closed[source]], target[closed[source]]
+        in_class = closed[source]
+        source = source[in_class]
+        target = target[in_class]
         self.periods = np.zeros(len(self.anchors), np.int64)
         np.gcd.at(self.periods, self.label[source], (level[source] + 1 - level[target]).astype(np.int64))
 
@@ -43,9 +46,9 @@ class Classes:
         stopped = np.zeros(len(closed))
         stopped[self.anchors] = 1
         self._system = System((diags_array(1 - stopped) @ moves).tocsr(), stopped)
-        lap = np.maximum(self._system.solve(moves[self.anchors].sum(axis=0), left=True), 0) * closed
+        cycle_visits = np.maximum(self._system.solve(moves[self.anchors].sum(axis=0), left=True), 0) * closed
         # Each class's own stationary distribution, side by side.
-        self.shares: Floats = lap / np.bincount(self.label[closed], lap[closed])[self.label]
+        self.shares: Floats = cycle_visits / np.bincount(self.label[closed], cycle_visits[closed])[self.label]
 
     def long_run(self, start: Floats) -> Floats:
         """The share of time in each state, averaged over all paths from `start`."""
@@ -53,9 +56,10 @@ class Classes:
         return np.asarray(self.shares * (entered / entered.sum())[self.label])
 
     def explain(self) -> str:
-        count, absorbing = len(self.anchors), int((self.sizes == 1).sum())
-        passing = int((self.label == TRANSIENT).sum())
-        if absorbing == count == 1 and passing:
+        count = len(self.anchors)
+        absorbing = int((self.sizes == 1).sum())
+        transient = int((self.label == TRANSIENT).sum())
+        if absorbing == count == 1 and transient:
             text = "Absorbing: one state, once entered, is never left, and every path ends up there."
         elif absorbing == count > 1:
             text = (
@@ -67,7 +71,7 @@ class Classes:
                 f"Reducible: {count:,} groups of states, once entered, are never left. Each has its own "
                 "stationary distribution, so the long run depends on the start and on luck."
             )
-        elif passing:
+        elif transient:
             text = (
                 f"Reducible: every path ends up among the same {self.sizes[0]:,} states, and leaves the "
                 "rest for good. There is one stationary distribution."
@@ -81,4 +85,4 @@ class Classes:
                 f"after a multiple of {period:,} steps. The distribution can cycle for ever, but its "
                 "average over time settles."
             )
-        return text if passing or count > 1 else f"{text} With no period, every start is drawn toward it."
+        return text if transient or count > 1 else f"{text} With no period, every start is drawn toward it."

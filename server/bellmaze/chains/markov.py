@@ -24,7 +24,7 @@ from bellmaze.world.tables import PolicyTable, plain, read_policy, uniform
 
 MAX_STEPS = 1_000_000
 MAX_RESTARTS = 2_000_000  # terminal states times starts
-STINT = 100_000_000  # outcomes looked at between two reports
+SLICE_OUTCOMES = 100_000_000  # outcomes looked at between two reports
 
 
 class Path(NamedTuple):
@@ -36,7 +36,9 @@ class Chain:
     """Arrays follow `states`. A terminal state stays put, or with `restart`, leads to the start."""
 
     def __init__(self, model: Model, policy: Floats, restart: bool = False) -> None:
-        self.model, self.policy, self.restart = model, policy, restart
+        self.model = model
+        self.policy = policy
+        self.restart = restart
         listed = model.is_state.copy()
         listed[model.dynamics.next] = True  # a maze's exits lead to a slot of their own
         self.slots = np.flatnonzero(listed)
@@ -62,14 +64,16 @@ class Chain:
 
     def distribution(self, steps: int, start: str | None = None) -> dict[str, float]:
         """The chance of each state after some steps."""
-        chances, arrivals = self._begin(start), self.P.T
+        chances = self._begin(start)
+        arrivals = self.P.T
         for t in range(whole("steps", steps, MAX_STEPS)):
             report(FOLLOWING, t / steps)
             chances = np.asarray(arrivals @ chances)
         return self._named(chances)
 
     def sample(self, steps: int, start: str | None = None, seed: int = 0) -> Path:
-        steps, seed = whole("steps", steps, MAX_STEPS), whole("seed", seed, 2**53)
+        steps = whole("steps", steps, MAX_STEPS)
+        seed = whole("seed", seed, 2**53)
         path, rewards = self.walk(self._begin(start), steps, seed)
         return Path([self.states[i] for i in path.tolist()], rewards.tolist())
 
@@ -111,20 +115,22 @@ class Chain:
 
     def walk(self, start: Floats, steps: int, seed: int) -> tuple[Ints, Floats]:
         """The states of one path, as places in `states`, and its rewards."""
-        path, rewards = np.empty(steps + 1, np.int32), np.empty(steps)
-        streams, stint = seeded(seed), 1 + STINT // int(np.diff(self._outcomes.first).max())
+        path = np.empty(steps + 1, np.int32)
+        rewards = np.empty(steps)
+        streams = seeded(seed)
+        slice_steps = 1 + SLICE_OUTCOMES // int(np.diff(self._outcomes.first).max())
         path[0] = _first(start, streams)
-        for t in range(0, steps, stint):
+        for t in range(0, steps, slice_steps):
             report(FOLLOWING, t / steps)
-            _walk(self._outcomes, streams, path[t:], rewards[t : t + stint])
+            _walk(self._outcomes, streams, path[t:], rewards[t : t + slice_steps])
         return path, rewards
 
     def resolvent(self) -> System | None:
         """Multiplies by (I − γP)⁻¹, with the chain stopped in terminal states. None if singular."""
-        going_on = self.model.gamma * ~self._ending
-        moves: csr_array[np.float64] = (diags_array(going_on) @ self.P).tocsr()
+        continuing = self.model.gamma * ~self._ending
+        moves: csr_array[np.float64] = (diags_array(continuing) @ self.P).tocsr()
         endless = self.model.gamma == 1 and (Backward(self._outcomes).distance(self._ending) < 0).any()
-        return None if endless else System(moves, 1 - going_on)
+        return None if endless else System(moves, 1 - continuing)
 
     def __repr__(self) -> str:
         return f"<Chain of {len(self.slots):,} states>"
@@ -137,7 +143,8 @@ class Chain:
 
     def _with_endings(self, rules: Rules) -> Rules:
         """The outcomes by place in `states`, with those of the terminal states added."""
-        ends, starts = np.flatnonzero(self._ending), self.model.dynamics.starts
+        ends = np.flatnonzero(self._ending)
+        starts = self.model.dynamics.starts
         each = len(starts) if self.restart else 1
         if len(ends) * each > MAX_RESTARTS:
             raise InputError(
@@ -169,7 +176,8 @@ def _first(start: Floats, streams: Streams) -> int:
 def _walk(outcomes: Rules, streams: Streams, path: Ints, rewards: Floats) -> None:
     for t in range(len(rewards)):
         k = draw(streams, WORLD, outcomes.prob, outcomes.first[path[t]], outcomes.first[path[t] + 1])
-        path[t + 1], rewards[t] = outcomes.next[k], outcomes.reward[k]
+        path[t + 1] = outcomes.next[k]
+        rewards[t] = outcomes.reward[k]
 
 
 def always(model: Model, action: str, otherwise: Floats) -> Floats:

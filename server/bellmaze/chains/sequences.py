@@ -27,6 +27,7 @@ class Level(NamedTuple):
     states: int  # that the leaves are in
     actions: int  # the most that a state above this depth offers
     chance: bool  # some action above this depth can lead to several states
+    same_actions: bool  # every state above this depth offers the actions of the root
 
 
 class Node(NamedTuple):
@@ -36,15 +37,17 @@ class Node(NamedTuple):
     chance: float  # of this state, given the action
 
 
-class Counter:
+class TreeCounter:
     """Paths are counted by the state that they are in, one level after another.
 
     A count is a row of digits, so that one compiled loop does the long addition for all states.
     """
 
     def __init__(self, model: Model, root: int) -> None:
-        self.model, self.root = model, root
-        d, size = model.dynamics, model.n_slots
+        self.model = model
+        self.root = root
+        d = model.dynamics
+        size = model.n_slots
         # One branch for each action and next state: outcomes that differ only in reward are merged.
         self._branches = csr_array((d.prob, d.next, d.first), (len(d.first) - 1, size), copy=True)
         self._branches.sum_duplicates()
@@ -54,13 +57,15 @@ class Counter:
         self._additions = 0
         self._digits: Digits = (np.arange(size) == root).astype(np.int64)[:, None]
         self._shares: list[tuple[Ints, NDArray[np.float32]]] = []
-        self._note(0, chance=False)
+        self._record_level(0, chance=False, same_actions=True)
 
     def deepen(self, depth: int) -> None:
         while len(self.levels) <= depth:
             report("Counting the tree")
-            last, held = self.levels[-1], self._shares[-1][0]
-            offered, branches = self.model.dynamics.n_legal[held], np.diff(self._first)[held]
+            last = self.levels[-1]
+            occupied = self._shares[-1][0]
+            offered = self.model.dynamics.n_legal[occupied]
+            branches = np.diff(self._first)[occupied]
             bits = (last.leaves * max(1, int(branches.max()))).bit_length()
             additions = self._additions + int(branches.sum()) * self._digits.shape[1]
             if additions > MAX_ADDITIONS:
@@ -69,51 +74,59 @@ class Counter:
                 )
             self._additions = additions
             below = np.zeros((self.model.n_slots, bits // DIGIT + 1), np.int64)
-            _branch(self._first, self._next, held, self._digits, below)
+            _branch(self._first, self._next, occupied, self._digits, below)
             self._digits = below
-            self._note(max(last.actions, int(offered.max())), last.chance or bool((branches > offered).any()))
+            allowed = self.model.allowed
+            self._record_level(
+                max(last.actions, int(offered.max())),
+                chance=last.chance or bool((branches > offered).any()),
+                same_actions=last.same_actions and bool((allowed[occupied] == allowed[self.root]).all()),
+            )
 
     def shares(self, depth: int) -> Floats:
         """[S] The share of a level's leaves in each slot, and NaN where there is none."""
         shares = np.full(self.model.n_slots, np.nan)
-        held, part = self._shares[depth]
-        shares[held] = part
+        occupied, part = self._shares[depth]
+        shares[occupied] = part
         return shares
 
     def deepest(self) -> dict[int, int]:
         """The leaves of the last level, by slot."""
-        return {s: _whole(self._digits[s]) for s in self._shares[-1][0].tolist()}
+        return {s: _as_integer(self._digits[s]) for s in self._shares[-1][0].tolist()}
 
     def nodes(self, depth: int) -> list[Node]:
         """Level by level."""
-        nodes, begin, branches = [Node(-1, self.root, "", 1.0)], 0, self._branches
+        nodes = [Node(-1, self.root, "", 1.0)]
+        begin = 0
+        branches = self._branches
         for _ in range(depth):
-            begin, parents = len(nodes), range(begin, len(nodes))
+            parents = range(begin, len(nodes))
+            begin = len(nodes)
             for parent in parents:
-                for pair, action in enumerate(
-                    self.model.actions, nodes[parent].slot * len(self.model.actions)
-                ):
+                first_pair = nodes[parent].slot * len(self.model.actions)
+                for pair, action in enumerate(self.model.actions, first_pair):
                     for k in range(branches.indptr[pair], branches.indptr[pair + 1]):
                         nodes.append(Node(parent, int(branches.indices[k]), action, float(branches.data[k])))
         return nodes
 
-    def _note(self, actions: int, chance: bool) -> None:
-        held = np.flatnonzero(self._digits.any(axis=1)).astype(np.int32)
-        digits = self._digits[held]
-        ended = _whole(digits[~self.model.acting[held]].sum(axis=0))
-        self.levels.append(Level(_whole(digits.sum(axis=0)), ended, len(held), actions, chance))
+    def _record_level(self, actions: int, *, chance: bool, same_actions: bool) -> None:
+        occupied = np.flatnonzero(self._digits.any(axis=1)).astype(np.int32)
+        digits = self._digits[occupied]
+        ended = _as_integer(digits[~self.model.acting[occupied]].sum(axis=0))
+        leaves = _as_integer(digits.sum(axis=0))
+        self.levels.append(Level(leaves, ended, len(occupied), actions, chance, same_actions))
         sizes = np.einsum("sd,d", digits, np.ldexp(1.0, DIGIT * np.arange(1 - digits.shape[1], 1)))
-        self._shares.append((held, (sizes / sizes.sum()).astype(np.float32)))
+        self._shares.append((occupied, (sizes / sizes.sum()).astype(np.float32)))
 
 
-def _whole(digits: Digits) -> int:
+def _as_integer(digits: Digits) -> int:
     return sum(digit << DIGIT * place for place, digit in enumerate(digits.tolist()))
 
 
 @kernel
-def _branch(first: Ints, next: Ints, held: Ints, above: Digits, below: Digits) -> None:
+def _branch(first: Ints, next: Ints, occupied: Ints, above: Digits, below: Digits) -> None:
     places = min(above.shape[1], below.shape[1])
-    for s in held:
+    for s in occupied:
         for k in range(first[s], max(first[s + 1], first[s] + 1)):
             reached = next[k] if k < first[s + 1] else s  # a terminal state's leaves stay
             for place in range(places):
@@ -124,18 +137,26 @@ def _branch(first: Ints, next: Ints, held: Ints, above: Digits, below: Digits) -
             below[s, place] &= (1 << DIGIT) - 1
 
 
+def is_complete(depth: int, level: Level) -> bool:
+    """Whether the tree really holds nᵈ action sequences. It has fewer if a branch ends or offers less."""
+    return level.same_actions or (not level.chance and level.leaves == level.actions**depth)
+
+
 def explain(depth: int, level: Level) -> str:
     """Why the leaves number nᵈ, or more, or fewer."""
     if not level.actions:
         return "Episodes end here, so nothing branches." if depth else "No move has been made yet."
     n = level.actions
-    text = f"With {n} action{'s' * (n > 1)} a step, each level has {n} times as many sequences as the last."
     if n == 1:
-        text = "With no choice of action, there is only one sequence."
+        text = "There is no choice of action."
+    elif is_complete(depth, level):
+        text = f"With {n} actions a step, each level has {n} times as many sequences as the last."
+    else:
+        text = f"Each state branches on its own actions, up to {n} of them."
     if level.chance:
         text += " Chance splits a sequence wherever an action can lead to several states."
-    elif level.leaves < n**depth and not level.ended:
-        text += " Some states offer fewer."
+    else:
+        text += " Each leaf is one sequence of actions."
     if level.ended:
         text += " A branch stops where its episode ends."
     return text
@@ -145,17 +166,20 @@ class Tree:
     """A leaf is a sequence of actions and the states that they led to, `depth` long or ended sooner."""
 
     def __init__(self, model: Model, root: int, depth: int) -> None:
-        self._counter, self.depth = Counter(model, root), depth
+        self._counter = TreeCounter(model, root)
+        self.depth = depth
         self._counter.deepen(depth)
         self.levels = self._counter.levels
-        self.leaves, self.sequences = self.levels[-1].leaves, self.levels[-1].actions ** depth
+        self.leaves = self.levels[-1].leaves
+        self.sequences = self.levels[-1].actions ** depth
         self.reached = {model.name(s): count for s, count in self._counter.deepest().items()}
 
     def paths(self) -> list[list[tuple[str, float, str]]]:
         """Each leaf as its steps: (action, chance of the state, state)."""
         if self.leaves > MAX_LISTED:
             raise InputError(f"depth: the tree has over {MAX_LISTED:,} leaves, too many to list")
-        nodes, name = self._counter.nodes(self.depth), self._counter.model.name
+        nodes = self._counter.nodes(self.depth)
+        name = self._counter.model.name
         paths: list[list[tuple[str, float, str]]] = [[]]
         for node in nodes[1:]:
             paths.append([*paths[node.parent], (node.action, node.chance, name(node.slot))])

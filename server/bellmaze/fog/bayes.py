@@ -32,19 +32,22 @@ class BayesUpdate(BaseModel):
 
 
 def explain_update(
-    model: Model, prior: Belief | None, a: int, then: Forecast, z: int, belief: Belief
+    model: Model, prior: Belief | None, a: int, forecast: Forecast, z: int, belief: Belief
 ) -> BayesUpdate:
-    signals, seen, evidence = signals_of(model), observation_name(model, z), float(then.evidence[z])
-    before, after = prior.spread(model.n_slots) if prior else None, belief.spread(model.n_slots)
-    reached = np.flatnonzero(then.predicted)
+    signals = signals_of(model)
+    seen = observation_name(model, z)
+    evidence = float(forecast.evidence[z])
+    before = prior.spread(model.n_slots) if prior else None
+    after = belief.spread(model.n_slots)
+    reached = np.flatnonzero(forecast.predicted)
     listed = reached[
-        np.argsort(-np.maximum(after, then.predicted)[reached].round(12), kind="stable")[:LISTED]
+        np.argsort(-np.maximum(after, forecast.predicted)[reached].round(12), kind="stable")[:LISTED]
     ]
     suspects = [
         Suspect(
             state=model.name(s),
             prior=None if before is None else before[s],
-            predicted=then.predicted[s],
+            predicted=forecast.predicted[s],
             likelihood=likelihood(signals, a, s, z),
             posterior=after[s],
         )
@@ -52,7 +55,7 @@ def explain_update(
     ]
     best = suspects[0]
     moment = "At the start" if a == START else f"After {model.actions[a]}"
-    sighting = "nothing" if seen == NOTHING else f"“{seen}”, which had a chance of {number(evidence)}"
+    observed = "nothing" if seen == NOTHING else f"“{seen}”, which had a chance of {number(evidence)}"
     working = f"{number(best.predicted)} × {number(best.likelihood)} ÷ {number(evidence)}"
     return BayesUpdate(
         action=None if a == START else model.actions[a],
@@ -60,6 +63,6 @@ def explain_update(
         evidence=evidence,
         suspects=suspects,
         unlisted=len(reached) - len(listed),
-        text=f"{moment} it observed {sighting}. "
+        text=f"{moment} it observed {observed}. "
         f"Its belief in {best.state} is now {working} = {number(best.posterior)}.",
     )

@@ -7,7 +7,7 @@ TRAINING_STEPS = 300_000
 
 
 def aliased_comparison(seed: int = 0) -> Experiment:
-    """The experiment at the end of its training, for `restore` or the page."""
+    """The three learners at the end of their training, as an experiment for `restore` or the page."""
     preset = presets()["aliased-gridworld"]
     methods = [
         Method(algorithm="q-learning", parameters={"alpha": 0.1}),

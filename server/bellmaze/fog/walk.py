@@ -17,8 +17,8 @@ from bellmaze.world.document import Count
 from bellmaze.world.model import Floats
 
 
-class Stride(NamedTuple):
-    """An arrival. The first of a walk has no action, and the last of an episode no observation."""
+class Arrival(NamedTuple):
+    """One step of a walk. The first has no action, and the last of an episode has no observation."""
 
     action: str | None
     reward: float
@@ -31,7 +31,7 @@ class Advice(NamedTuple):
     action: str
 
 
-class _Seeded(Document):
+class _Seed(Document):
     seed: Count
 
 
@@ -41,47 +41,49 @@ class Walk:
     def __init__(self, source: object, seed: int = 0) -> None:
         self.run = source if isinstance(source, Run) else None
         self.model = (self.run.world if self.run else load(source)).model
-        self.seed = _Seeded.read({"seed": seed}).seed
-        self.strides: list[Stride] = []
-        self.held: Belief | None = None  # None once the episode has ended
-        self._luck = np.random.default_rng(self.seed)
+        self.seed = _Seed.read({"seed": seed}).seed
+        self.arrivals: list[Arrival] = []
+        self.current: Belief | None = None  # the belief, or None once the episode has ended
+        self._rng = np.random.default_rng(self.seed)
         self._arrive(START, 0.0, self._draw(self.model.start))
 
     @property
     def state(self) -> str:
         """Where the agent really is."""
-        return self.model.name(self.strides[-1].slot)
+        return self.model.name(self.arrivals[-1].slot)
 
     @property
     def observation(self) -> str | None:
-        z = self.strides[-1].signal
+        z = self.arrivals[-1].signal
         return None if z is None else observation_name(self.model, z)
 
     @property
     def belief(self) -> dict[str, float]:
         """The chance of each state that it may be in."""
-        pairs = zip(self.held.slots.tolist(), self.held.chances.tolist(), strict=True) if self.held else ()
+        if self.current is None:
+            return {}
+        pairs = zip(self.current.slots.tolist(), self.current.chances.tolist(), strict=True)
         return {self.model.name(s): p for s, p in pairs if p}
 
     @property
     def steps(self) -> int:
-        return len(self.strides) - 1
+        return len(self.arrivals) - 1
 
     @property
     def over(self) -> bool:
         """The episode has ended, or was cut at the step limit."""
-        return self.held is None or self.steps >= self.model.dynamics.step_limit
+        return self.current is None or self.steps >= self.model.dynamics.step_limit
 
     @property
     def actions(self) -> list[str]:
-        """Those on offer now."""
-        offered = np.flatnonzero(self.model.allowed[self.strides[-1].slot])
+        """The actions on offer now."""
+        offered = np.flatnonzero(self.model.allowed[self.arrivals[-1].slot])
         return [] if self.over else [self.model.actions[a] for a in offered]
 
     @property
     def total(self) -> float:
-        """The discounted return so far."""
-        return sum(self.model.gamma**t * stride.reward for t, stride in enumerate(self.strides[1:])) + 0.0
+        """The return so far."""
+        return sum(self.model.gamma**t * arrival.reward for t, arrival in enumerate(self.arrivals[1:])) + 0.0
 
     def step(self, action: str | None = None) -> Self:
         """Takes the action, or else the planner's choice."""
@@ -90,31 +92,32 @@ class Walk:
         if action not in self.actions:
             raise unknown("action", action, self.actions)
         a = self.model.actions.index(action)
-        outcomes = self.model.outcomes(self.strides[-1].slot, a)
+        outcomes = self.model.outcomes(self.arrivals[-1].slot, a)
         _, slot, reward = outcomes[self._draw(np.array([p for p, _, _ in outcomes]))]
         self._arrive(a, reward, slot)
         return self
 
     def advice(self, planner: BeliefPlanner | None = None) -> Advice:
-        """What the planner makes of the present belief. It breaks ties at random."""
+        """The planner's Q(b, a) for the present belief, and its choice. Ties are broken at random."""
         board = planner or (self.run and self.run.timeline.boards[0])
         if not isinstance(board, BeliefPlanner):
             raise InputError("this walk has no planner. Name an action, or walk a run of qmdp or point-based")
         if planner is None and board.setting.model is not self.model:
             raise InputError("the run's world has changed since this walk began. Begin another")
         self._check_going_on()
-        assert self.held
-        q, offered = board.q_of_belief(self.held), self.model.allowed[self.strides[-1].slot]
+        assert self.current
+        q = board.q_of_belief(self.current)
+        offered = self.model.allowed[self.arrivals[-1].slot]
         best = np.flatnonzero(greedy(q.clip(-ENDLESS, ENDLESS)[None], offered[None], board.accuracy))
-        a = best[int(np.random.default_rng([self.seed, len(self.strides)]).random() * len(best))]
+        a = best[int(np.random.default_rng([self.seed, len(self.arrivals)]).random() * len(best))]
         return Advice(dict(zip(self.actions, q[offered].tolist(), strict=True)), self.model.actions[a])
 
     def update(self) -> BayesUpdate | None:
         """The last update of the belief. The end of an episode has none."""
-        z = self.strides[-1].signal
-        return (
-            None if self.held is None or z is None else explain_update(self.model, *self._last, z, self.held)
-        )
+        z = self.arrivals[-1].signal
+        if self.current is None or z is None:
+            return None
+        return explain_update(self.model, *self._last_update, z, self.current)
 
     def explain(self) -> dict[str, Any]:
         update = self.update()
@@ -125,15 +128,17 @@ class Walk:
             raise InputError("this walk is over. Begin another")
 
     def _draw(self, chances: Floats) -> int:
-        upto = np.cumsum(chances)
-        return int(np.searchsorted(upto / upto[-1], self._luck.random(), side="right"))
+        cumulative = np.cumsum(chances)
+        return int(np.searchsorted(cumulative / cumulative[-1], self._rng.random(), side="right"))
 
     def _arrive(self, a: int, reward: float, slot: int) -> None:
-        signals, z = signals_of(self.model), None
-        then = forecast(self.model.dynamics, signals, self.held, a)
-        self._last, self.held = (self.held, a, then), None
+        signals = signals_of(self.model)
+        z = None
+        predicted = forecast(self.model.dynamics, signals, self.current, a)
+        self._last_update = (self.current, a, predicted)
+        self.current = None
         if self.model.acting[slot]:
             begin, end = readings(signals, a, slot)
             z = int(signals.signal[begin + self._draw(signals.prob[begin:end])])
-            self.held = posterior(signals, then, a, z)
-        self.strides.append(Stride(None if a == START else self.model.actions[a], reward, slot, z))
+            self.current = posterior(signals, predicted, a, z)
+        self.arrivals.append(Arrival(None if a == START else self.model.actions[a], reward, slot, z))

@@ -104,7 +104,7 @@ def parse(schema: type[DocumentT], text: str | bytes) -> DocumentT:
         raise InputError(f"the lesson is larger than the limit of {MAX_BYTES // 10**6} MB")
     try:
         data = json.loads(text)
-        to_json(data)  # it must be fit to send back: no half characters, no endless nesting
+        to_json(data)  # refuses what could not be sent back: lone surrogates and very deep nesting
         json.dumps(data, allow_nan=False)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the lesson is not valid JSON: {error}") from None

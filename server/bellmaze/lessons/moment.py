@@ -26,17 +26,19 @@ MAX_SECONDS = 20
 BoardT = TypeVar("BoardT", bound=Algorithm)
 
 
-class Clock:
+class TimeBudget:
     """The time that one scene may take in all: its run, its reveal and its placeholders."""
 
     def __init__(self) -> None:
-        self.spent, self.before = 0.0, perf_counter()
+        self.spent = 0.0
+        self.before = perf_counter()
 
-    def tick(self) -> None:
-        """A piece of work counts for a second at most, so that compiling does not use the time up."""
+    def charge(self) -> None:
+        """Charges the time since the last call, but a second at most, so that compiling does not count."""
         report("Running the scene")
         now = perf_counter()
-        self.spent, self.before = self.spent + min(now - self.before, 1), now
+        self.spent = self.spent + min(now - self.before, 1)
+        self.before = now
         if self.spent > MAX_SECONDS:
             raise InputError(
                 f"this moment takes more than about {MAX_SECONDS} s to work out. Choose an earlier one"
@@ -45,31 +47,33 @@ class Clock:
 
 class Moment:
     def __init__(self, recipe: Experiment) -> None:
-        self.clock = Clock()
+        self.budget = TimeBudget()
         self.timeline = Timeline(recipe)
         self.monitor = Monitor(self.timeline)
-        self.view, self.update = recipe.view, recipe.update
+        self.view = recipe.view
+        self.update = recipe.update
         self.index = min(self.view.board, len(self.timeline.boards) - 1)
         self.advance(recipe.step)
 
     def advance(self, steps: int = 0, rounds: int = 0) -> None:
         for _ in chain(self.timeline.advancing(steps), self.timeline.advancing(rounds=rounds)):
-            self.clock.tick()
+            self.budget.charge()
 
     def on_board(self, index: int) -> Self:
         if not 0 <= index < len(self.timeline.boards):
             raise InputError(f"the boards are numbered from 1 to {len(self.timeline.boards)}")
         other = copy.copy(self)
-        other.index, other.update = index, self.update if index == self.index else None
+        other.index = index
+        other.update = self.update if index == self.index else None
         return other
 
     @property
     def board(self) -> Algorithm:
         return self.timeline.boards[self.index]
 
-    def board_as(self, kind: type[BoardT], lack: str) -> BoardT:
+    def board_as(self, kind: type[BoardT], otherwise: str) -> BoardT:
         if not isinstance(self.board, kind):
-            raise InputError(f"{self.board.title} {lack}")
+            raise InputError(f"{self.board.title} {otherwise}")
         return self.board
 
     @property
@@ -98,7 +102,8 @@ class Moment:
     @property
     def policy(self) -> Floats:
         """[S, A] The policy on show: that of the Foundations page, the painted one, or the one followed."""
-        view, model = self.view, self.model
+        view = self.view
+        model = self.model
         chains = view.page == "chains"
         source = view.chains.policy if chains else view.source
         if source == "painted":
@@ -107,8 +112,8 @@ class Moment:
             policy = uniform(model.allowed)
         elif source != "run":
             policy = self.evaluator.optimum.policy
-        elif chains and not self.board.predicts:
-            policy = self.evaluator.policy_of(self.board)
+        elif chains:
+            policy = self.evaluator.chain_policy(self.board)
         else:
             policy = self.evaluator.behaviour_of(self.board)
         fixed = view.chains.action
@@ -126,7 +131,7 @@ class Moment:
 
     @property
     def walk(self) -> Walk:
-        """That of the Fog page."""
+        """The walk that the Fog page shows."""
         walk = Walk(self.timeline.stage.world, self.view.fog.seed)
         for action in self.view.fog.moves:
             if action not in walk.actions:

@@ -19,7 +19,7 @@ LISTED = 4  # names of a tie
 
 def fill(text: str, moment: Moment) -> str:
     """`{{` and `}}` stand for braces."""
-    return PLACEHOLDER.sub(lambda found: found[0][0] if found[1] is None else _say(found[0], moment), text)
+    return PLACEHOLDER.sub(lambda found: found[0][0] if found[1] is None else _filled(found[0], moment), text)
 
 
 def read(placeholder: str, moment: Moment) -> Reading:
@@ -37,7 +37,7 @@ def arguments_of(name: str) -> dict[str, object]:
     return {key: kind for key, kind in get_type_hints(VOCABULARY[name]).items() if key not in ("m", "return")}
 
 
-def spoken(reading: Reading, moment: Moment) -> str:
+def as_text(reading: Reading, moment: Moment) -> str:
     if isinstance(reading, Actions | Cells):
         names = reading.names if isinstance(reading, Actions) else list(map(moment.model.name, reading.slots))
         more = [f"{len(names) - LISTED:,} more"] if len(names) > LISTED else []
@@ -49,16 +49,16 @@ def spoken(reading: Reading, moment: Moment) -> str:
     return f"{reading:.3g}%" if isinstance(reading, Percent) else number(reading)
 
 
-def _say(placeholder: str, moment: Moment) -> str:
+def _filled(placeholder: str, moment: Moment) -> str:
     reading = read(placeholder, moment)
     # γ = 0.9999 must not be rounded to 1.
     if isinstance(reading, float) and _TOKEN.findall(placeholder[1:-1])[0] == "parameter":
         return factor(reading).replace("-", "−")
-    return spoken(reading, moment)
+    return as_text(reading, moment)
 
 
 def _read(tokens: list[str], moment: Moment) -> Reading:
-    moment.clock.tick()
+    moment.budget.charge()
     name, *given = tokens or [""]
     if name not in VOCABULARY:
         raise InputError(f"{unknown('placeholder', name, VOCABULARY)} For a plain brace, write it twice")
@@ -68,7 +68,8 @@ def _read(tokens: list[str], moment: Moment) -> Reading:
     if len(given) != len(wanted):
         raise InputError(f"write it as {{{' '.join([name, *map(str.upper, wanted)])}}}")
     arguments: list[object] = []
-    model, state = moment.model, 0
+    model = moment.model
+    state = 0
     for token, kind in zip(given, wanted.values(), strict=True):
         text = json.loads(token) if token.startswith('"') else token
         if kind is State:

@@ -1,4 +1,4 @@
-"""Running a scene: what goes on the board, its words with their numbers, and the truth of its question."""
+"""Running a scene: what goes on the board, its text with the numbers filled in, and its answer."""
 
 import math
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from bellmaze.errors import InputError
 from bellmaze.lessons.card import MAX_WORDS, Question, Truth
 from bellmaze.lessons.document import Panel, Quiz, Reveal, Scene
 from bellmaze.lessons.moment import Moment
-from bellmaze.lessons.placeholders import fill, read, spoken
+from bellmaze.lessons.placeholders import as_text, fill, read
 from bellmaze.lessons.readings import Actions, Cells, Percent, Worth
 from bellmaze.runs.experiment import Experiment
 from bellmaze.runs.view import View
@@ -37,21 +37,23 @@ class Staged(BaseModel):
 
 
 def stage(scene: Scene) -> Staged:
-    with _place("experiment"):
+    with _errors_in("experiment"):
         moment = Moment(scene.recipe())
         moment.advance(rounds=scene.rounds)
-    with _place("text"):
-        text = _words(scene.text, moment)
-    shot, quiz = _shot(moment, scene.panel, scene.play_from), scene.question
+    with _errors_in("text"):
+        text = _filled_text(scene.text, moment)
+    shot = _shot(moment, scene.panel, scene.play_from)
+    quiz = scene.question
     if quiz is None:
         return Staged(text=text, shot=shot, spotlight=_spotlight(scene, moment))
     if quiz.reveal is None:
-        shot, revealed = _bare(moment), shot
+        revealed = shot
+        shot = _unsolved(moment)
     else:
-        with _place("question.reveal"):
+        with _errors_in("question.reveal"):
             revealed = _reveal(moment, quiz.reveal, scene.panel)
-    with _place("question"):
-        question, truth = _pose(quiz, moment)
+    with _errors_in("question"):
+        question, truth = _ask(quiz, moment)
     spotlight = _spotlight(scene, moment)
     return Staged(
         text=text, shot=shot, spotlight=spotlight, question=question, truth=truth, revealed=revealed
@@ -59,21 +61,21 @@ def stage(scene: Scene) -> Staged:
 
 
 @contextmanager
-def _place(name: str) -> Iterator[None]:
+def _errors_in(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
-def _words(text: str, moment: Moment) -> str:
+def _filled_text(text: str, moment: Moment) -> str:
     if len(filled := fill(text, moment)) > MAX_WORDS:
         raise InputError(f"with its placeholders filled, it is longer than {MAX_WORDS:,} characters")
     return filled
 
 
 def _spotlight(scene: Scene, moment: Moment) -> int | None:
-    with _place("spotlight"):
+    with _errors_in("spotlight"):
         return slot_of(moment.model, fill(scene.spotlight, moment)) if scene.spotlight else None
 
 
@@ -86,9 +88,10 @@ def _shot(moment: Moment, panel: Panel, play_from: int | None) -> Shot:
     return Shot(experiment=experiment, begin=begin, step=step, update=moment.update, panel=panel)
 
 
-def _bare(moment: Moment) -> Shot:
+def _unsolved(moment: Moment) -> Shot:
     """The world as it stands, with nothing that was learned or solved."""
-    world, seen = moment.timeline.stage.world.to_dict(), moment.view
+    world = moment.timeline.stage.world.to_dict()
+    seen = moment.view
     if layout := moment.timeline.stage.layout:
         world = world | {"rows": world["changes"][layout - 1]["rows"], "changes": []}
     view = View(numbers=False, arrows=False, camera=seen.camera, chains=seen.chains)
@@ -99,24 +102,26 @@ def _bare(moment: Moment) -> Shot:
 
 
 def _reveal(moment: Moment, reveal: Reveal, panel: Panel) -> Shot:
-    """Moves the moment on. A part of the view, such as `fog`, keeps the fields that are not named."""
-    asked_at, view = moment.timeline.step, moment.view.model_dump()
+    """Advances to the answer. A part of the view, such as `fog`, keeps the fields that are not named."""
+    asked_at = moment.timeline.step
+    view = moment.view.model_dump()
     for name, change in reveal.view.items():
         nested = isinstance(change, dict) and isinstance(view.get(name), dict)
         view[name] = view[name] | change if nested else change
     moment.view = View.read(view)
     for move in reveal.moves:
         moment.timeline.drive(move)
-        moment.clock.tick()
+        moment.budget.charge()
     moment.advance(reveal.steps, reveal.rounds)
     if moment.timeline.step > asked_at or reveal.update is not None:
         moment.update = reveal.update
     return _shot(moment, reveal.panel or panel, asked_at)
 
 
-def _pose(quiz: Quiz, moment: Moment) -> tuple[Question, Truth]:
-    reading, text = read(quiz.answer, moment), _words(quiz.text, moment)
-    words = {"answer": spoken(reading, moment), "text": _words(quiz.why, moment)}
+def _ask(quiz: Quiz, moment: Moment) -> tuple[Question, Truth]:
+    reading = read(quiz.answer, moment)
+    text = _filled_text(quiz.text, moment)
+    words = {"answer": as_text(reading, moment), "text": _filled_text(quiz.why, moment)}
     if isinstance(reading, Actions):
         question = Question(kind="action", text=text, actions=reading.offered)
         return question, Truth.read(words | {"actions": reading.names})

@@ -28,7 +28,8 @@ def _in_fog(board: Algorithm) -> bool:
 
 
 def _diagnose_planner(planner: Planner, evaluator: Evaluator) -> list[Note]:
-    exact, model = evaluator.target.values, evaluator.model
+    exact = evaluator.target.values
+    model = evaluator.model
     if not planner.finished:
         if planner.rounds < 100 or np.isfinite(exact).all():
             return []
@@ -45,7 +46,8 @@ def _diagnose_planner(planner: Planner, evaluator: Evaluator) -> list[Note]:
         why = "With γ = 1 and a loop that costs nothing, the Bellman equation has many solutions."
     else:
         why = "The values were still creeping when the threshold θ stopped them. Lower it."
-    found, right = number(planner.values()[s]), number(exact[s])
+    found = number(planner.values()[s])
+    right = number(exact[s])
     text = f"The sweeps settled on {found} in {model.name(s)}, where the exact value is {right}."
     return [Note("gap", f"{text} {why}", np.flatnonzero(off).astype(np.int32))]
 

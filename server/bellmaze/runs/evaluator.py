@@ -1,7 +1,6 @@
 """`Evaluator`: the one place that says what a policy is worth, and how far its estimates are off."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from functools import partial
 from threading import Lock
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from bellmaze.exact.rules import SOLVING, Rules
 from bellmaze.progress import report
 from bellmaze.runs.evaluation import Evaluation, evaluate_agent, likeliest_actions
 from bellmaze.runs.evaluation.results import row_shares
+from bellmaze.runs.evaluation.totals import expected_total_reward
 from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Flags, Floats, Model
 from bellmaze.world.tables import uniform
@@ -81,8 +81,7 @@ class Evaluator:
     def solve_reference(self) -> None:
         """Sets `reference`. It reads no board, so it may run in another thread than the board does."""
         policy = self.optimum.policy if self._predicted is None else self._predicted
-        undiscounted = replace(self.model, dynamics=self.model.dynamics._replace(gamma=1.0))
-        self.reference = Reference(self.target.notes, evaluate_model(undiscounted, policy).start_value)
+        self.reference = Reference(self.target.notes, expected_total_reward(self.model, policy))
 
     # What a policy is worth
 
@@ -134,6 +133,16 @@ class Evaluator:
     def behaviour_of(self, board: Algorithm) -> Floats:
         """[S, A] The arrows of the policy that the board follows."""
         return self._arrows(board.behaviour()) if self._predicted is None else self._predicted
+
+    def chain_policy(self, board: Algorithm) -> Floats:
+        """[S, A] The policy that makes the board's Markov chain: the one that it predicts or has learned.
+
+        An agent with memory or a belief is no chain over states, so its arrows stand in for it.
+        """
+        if self._predicted is not None:
+            return self._predicted
+        policy = self.evaluate(board).state_policy
+        return self.policy_of(board) if policy is None else policy
 
     def _arrows(self, table: Floats) -> Floats:
         if self.setting.space.observations is None:

@@ -20,7 +20,7 @@ LENGTHS = ("episodes", "steps", "sweeps")
 
 
 def read_design(methods: object, options: Json) -> Design:
-    """An option that is None is left open. Any other name is a parameter, for every method that has it."""
+    """An option that is None takes its default. Any other name is a parameter of the methods that have it."""
     fields = {name: options[name] for name in OPTIONS if options.get(name) is not None}
     lengths = [name for name in LENGTHS if options.get(name) is not None]
     if len(lengths) > 1:
@@ -30,23 +30,21 @@ def read_design(methods: object, options: Json) -> Design:
     if options.get("vary") is not None:
         fields |= _read_varied(options["vary"])
     shared = {name: value for name, value in options.items() if name not in (*OPTIONS, *LENGTHS, "vary")}
-    entrants = _read_methods(methods)
-    known = [find(entrant["algorithm"]).schema.model_fields for entrant in entrants]
+    listed = _read_methods(methods)
+    known = [find(method["algorithm"]).schema.model_fields for method in listed]
     for name in shared:
         if not any(name in names for names in known):
             raise unknown("option", name, {*OPTIONS, *LENGTHS, "vary"}.union(*known))
-    for entrant, names in zip(entrants, known, strict=True):
-        entrant["parameters"] = {name: shared[name] for name in shared if name in names} | entrant[
-            "parameters"
-        ]
+    for method, names in zip(listed, known, strict=True):
+        method["parameters"] = {name: shared[name] for name in shared if name in names} | method["parameters"]
     try:
-        return Design.read(fields | {"methods": entrants})
+        return Design.read(fields | {"methods": listed})
     except InputError as error:
         raise InputError(str(error).replace("length:", f"{''.join(lengths)}:", 1)) from None
 
 
 def _listed(items: Iterable[Any]) -> list[Any]:
-    """One more than the limit is enough to be refused, however long `items` goes on."""
+    """Reads no further than the limit on curves, so that an endless iterator is refused too."""
     listed = list(islice(items, MAX_CURVES + 1))
     if len(listed) > MAX_CURVES:
         raise InputError(f"a study has at most {MAX_CURVES} curves")
@@ -91,7 +89,8 @@ def _read_method(method: object) -> Json:
         case [name, {**parameters}]:
             return {"algorithm": name, "parameters": parameters}
         case {"algorithm": name, **rest}:
-            label, nested = rest.pop("label", None), rest.pop("parameters", {})
+            label = rest.pop("label", None)
+            nested = rest.pop("parameters", {})
             if isinstance(nested, Mapping):
                 return {"algorithm": name, "parameters": {**nested, **rest}, "label": label}
     raise InputError(
@@ -101,7 +100,8 @@ def _read_method(method: object) -> Json:
 
 def python_call(plan: Plan) -> str:
     """A program that makes the same study."""
-    design, document = plan.design, plan.world.to_dict()
+    design = plan.design
+    document = plan.world.to_dict()
     world = next((preset.name for preset in presets().values() if preset.world == document), document)
     methods = []
     for method in design.methods:

@@ -22,8 +22,8 @@ class BookFigure(NamedTuple):
 
     def design(self, **changes: Any) -> Design:
         """With other options or parameters, if any are given."""
-        relengthened = any(changes.get(name) is not None for name in LENGTHS)
-        replaced = [*(LENGTHS if relengthened else ()), *(["action"] if "measure" in changes else ())]
+        has_new_length = any(changes.get(name) is not None for name in LENGTHS)
+        replaced = [*(LENGTHS if has_new_length else ()), *(["action"] if "measure" in changes else ())]
         kept = {name: value for name, value in self.options.items() if name not in replaced}
         return read_design(self.methods, kept | changes)
 

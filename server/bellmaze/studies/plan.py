@@ -1,4 +1,4 @@
-"""A design, checked against its world and the limits, with every open choice made."""
+"""A study's design, checked against its world and the limits, with every default filled in."""
 
 import numpy as np
 
@@ -18,7 +18,8 @@ USUAL_SEEDS = 50
 
 class Plan:
     def __init__(self, world: World, design: Design) -> None:
-        self.world, self.design = world, design
+        self.world = world
+        self.design = design
         _within("methods", len(design.methods), MAX_CURVES)
         self._kinds = [find(method.algorithm) for method in design.methods]
         self._planner = next((kind for kind in self._kinds if kind.unit == "sweep"), None)
@@ -45,7 +46,7 @@ class Plan:
 
     @property
     def title(self) -> str:
-        """Of what is measured."""
+        """The title of the measure."""
         return f"{self.measure.title} “{self.action}”" if self.action else self.measure.title
 
     def _unit(self) -> Unit:
@@ -59,8 +60,8 @@ class Plan:
         return unit
 
     def _measured(self) -> str:
-        judged = self._planner or all(kind.predicts for kind in self._kinds)
-        name = self.design.measure or ("error" if judged else "return")
+        has_error = self._planner or all(kind.predicts for kind in self._kinds)
+        name = self.design.measure or ("error" if has_error else "return")
         if name not in MEASURES:
             raise InputError(f"measure: {unknown('measure', name, MEASURES)}")
         if self._planner and "sweep" not in MEASURES[name].units:
@@ -71,7 +72,8 @@ class Plan:
         return name
 
     def _action(self) -> str | None:
-        model, action = self.world.model, self.design.action
+        model = self.world.model
+        action = self.design.action
         if self.measured != "first-action":
             if action is not None:
                 raise InputError('action: only the measure "first-action" counts one')

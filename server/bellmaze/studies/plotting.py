@@ -32,7 +32,8 @@ def blank_figure(path: str | os.PathLike[str] | None = None) -> "Figure":
 
 
 def draw(report: Report, path: str | os.PathLike[str] | None) -> "Figure":
-    figure, response = blank_figure(path), report.response
+    figure = blank_figure(path)
+    response = report.response
     figure.suptitle(heading(report), parse_math=False)
     axes = figure.add_subplot(1, 2 if response else 1, 1)
     _draw_lines(axes, report.x, report.curves, report.unit, report.title)

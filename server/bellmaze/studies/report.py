@@ -10,7 +10,7 @@ from pydantic import BaseModel, computed_field
 from bellmaze.runs.spreadsheet import to_csv
 from bellmaze.runs.view.study import Unit
 from bellmaze.studies.plan import Plan
-from bellmaze.studies.tally import FINAL, OVERALL, Tally, final_points
+from bellmaze.studies.statistics import FINAL, OVERALL, CurveStatistics, final_points
 from bellmaze.studies.variants import Variant, symbol_of
 from bellmaze.world.model import Floats
 from bellmaze.world.tables import plain, plain_number
@@ -26,7 +26,8 @@ class Estimate(BaseModel):
     @property
     def text(self) -> str:
         """With as many decimals as show two digits of the margin."""
-        mean, margin = self.mean, self.margin
+        mean = self.mean
+        margin = self.margin
         if mean is None:
             return "none"
         if not margin or not 1e-6 < margin < 1e9:
@@ -100,8 +101,10 @@ class Report(BaseModel):
         return to_csv(rows)
 
 
-def report(plan: Plan, tallies: list[Tally]) -> Report:
-    curves = [_curve(variant, tally) for variant, tally in zip(plan.variants, tallies, strict=True)]
+def report(plan: Plan, all_statistics: list[CurveStatistics]) -> Report:
+    curves = [
+        _curve(variant, statistics) for variant, statistics in zip(plan.variants, all_statistics, strict=True)
+    ]
     edges = [0, *plan.x.tolist()]
     span = plan.length - edges[-1 - final_points(plan)] if plan.measure.source == "episodes" else 0
     changes = plan.world.change_steps[1:] if plan.unit == "step" else []
@@ -118,7 +121,7 @@ def report(plan: Plan, tallies: list[Tally]) -> Report:
         final_span=f"last {span:,} {plan.unit}s" if span > 1 else "at the end",
         response=_response(plan, curves),
         changes=sorted(step for step in changes if step < plan.length),
-        window=_window(curves) if plan.measured == "return" else None,
+        window=_y_range(curves) if plan.measured == "return" else None,
         notes=[note for curve in curves for note in _notes(plan, curve)],
     )
 
@@ -127,8 +130,8 @@ def _line(means: Floats, margins: Floats) -> dict[str, Figures]:
     return {"mean": plain(means), "low": plain(means - margins), "high": plain(means + margins)}
 
 
-def _curve(variant: Variant, tally: Tally) -> Curve:
-    counts, means, margins = tally.estimates()
+def _curve(variant: Variant, statistics: CurveStatistics) -> Curve:
+    counts, means, margins = statistics.estimates()
     overall, final = (plain(np.array([means[column], margins[column]])) for column in (OVERALL, FINAL))
     return Curve.model_validate(
         variant.entry._asdict()
@@ -138,16 +141,17 @@ def _curve(variant: Variant, tally: Tally) -> Curve:
             "counts": counts[:OVERALL].astype(int).tolist(),
             "overall": Estimate(mean=overall[0], margin=overall[1]),
             "final": Estimate(mean=final[0], margin=final[1]),
-            "seeds": tally.seeds,
-            "diverged": tally.diverged,
-            "cuts": tally.cuts,
-            "sampling_margin": None if tally.margin is None else plain_number(tally.margin),
+            "seeds": statistics.seeds,
+            "diverged": statistics.diverged,
+            "cuts": statistics.cuts,
+            "sampling_margin": None if statistics.margin is None else plain_number(statistics.margin),
         }
     )
 
 
 def _response(plan: Plan, curves: list[Curve]) -> Response | None:
-    name, values = plan.design.vary, plan.design.values
+    name = plan.design.vary
+    values = plan.design.values
     if name is None:
         return None
     numeric = all(type(value) in (int, float) for value in values)
@@ -175,7 +179,7 @@ def _response(plan: Plan, curves: list[Curve]) -> Response | None:
     )
 
 
-def _window(curves: list[Curve]) -> tuple[float, float] | None:
+def _y_range(curves: list[Curve]) -> tuple[float, float] | None:
     means = np.array([curve.mean for curve in curves], np.float64)
     settled = means[:, means.shape[1] // 20 :]
     if np.isnan(settled).all():
@@ -187,7 +191,7 @@ def _window(curves: list[Curve]) -> tuple[float, float] | None:
 
 def _notes(plan: Plan, curve: Curve) -> list[str]:
     notes = []
-    sound = curve.seeds - curve.diverged
+    counted = curve.seeds - curve.diverged
     if curve.diverged:
         notes.append(f"{curve.diverged:,} of {curve.seeds:,} seeds diverged, and are left out")
     if curve.cuts:
@@ -201,11 +205,11 @@ def _notes(plan: Plan, curve: Curve) -> list[str]:
             f"values too large to solve were sampled, each to within ± {curve.sampling_margin:.2g}, "
             "which the band leaves out"
         )
-    if min(curve.counts) < sound:
+    if min(curve.counts) < counted:
         why = "has finished no episode" if plan.measure.source == "episodes" else "has no finite figure"
         why = "has a policy of unbounded value" if plan.measured == "value" else why
         notes.append(
-            f"a seed is left out while it {why}: up to {sound - min(curve.counts):,} of {sound:,}, "
-            f"and {sound - curve.counts[-1]:,} at the end"
+            f"a seed is left out while it {why}: up to {counted - min(curve.counts):,} of {counted:,}, "
+            f"and {counted - curve.counts[-1]:,} at the end"
         )
     return [f"{curve.label}: {note}." for note in notes]

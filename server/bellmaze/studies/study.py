@@ -1,4 +1,4 @@
-"""`Study`: all seeds of all curves, shared out among threads and tallied in one fixed order."""
+"""`Study`: all seeds of all curves, run on several threads and added up in one fixed order."""
 
 import os
 import threading
@@ -14,8 +14,8 @@ from bellmaze.runs.view.study import Design
 from bellmaze.studies.plan import Plan
 from bellmaze.studies.plotting import draw
 from bellmaze.studies.report import Report, report
+from bellmaze.studies.statistics import CurveStatistics, SeedResult
 from bellmaze.studies.summary import summary_text
-from bellmaze.studies.tally import SeedResult, Tally
 from bellmaze.studies.trial import Trial
 from bellmaze.world.drawing.drawable import Plottable
 from bellmaze.world.world import World
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 MAX_CORES = 1024
-LEAD = 2048  # how many finished runs may wait for an earlier one
-GLANCE = 0.1  # seconds between reports of progress
+MAX_WAITING = 2048  # how many finished runs may wait for an earlier one
+PROGRESS_INTERVAL = 0.1  # seconds between reports of progress
 
 
 class Study(Plottable):
@@ -35,23 +35,24 @@ class Study(Plottable):
     def __init__(self, world: World, design: Design) -> None:
         """Checks the design and runs nothing yet."""
         self.plan = Plan(world, design)
-        self._tallies = [Tally(self.plan) for _ in self.plan.variants]
-        self._turn = threading.Condition()
+        self._statistics = [CurveStatistics(self.plan) for _ in self.plan.variants]
+        self._lock = threading.Condition()
         self._cancelled = False
         # Runs are numbered seed by seed, so that all curves fill in together.
-        self._begun = self._tallied = 0
+        self._started = 0
+        self._counted = 0
         self._under_way: dict[int, Trial] = {}
         self._waiting: dict[int, SeedResult] = {}
 
     @property
     def share(self) -> float:
         """How much of the work is done, from 0 to 1."""
-        with self._turn:
+        with self._lock:
             left = sum(1 - trial.position / self.plan.length for trial in self._under_way.values())
-            return (self._begun - left) / self.plan.runs
+            return (self._started - left) / self.plan.runs
 
     def cancel(self) -> None:
-        """Stops for good, from any thread. The seeds that are finished remain."""
+        """Stops the study, from any thread. The seeds that are finished are kept."""
         self._cancelled = True
 
     def run(self, cores: int | None = None, progress: Callable[["Study"], object] | None = None) -> "Study":
@@ -68,28 +69,28 @@ class Study(Plottable):
             raise InputError(f"cores: should be a whole number from 1 to {MAX_CORES:,}, not {cores!r:.60}")
         with ThreadPoolExecutor(cores, "bellmaze-study") as pool:
             try:
-                lanes = {pool.submit(any, self.lane()) for _ in range(min(cores, self.plan.runs))}
-                while lanes:
-                    ended, lanes = wait(lanes, GLANCE, FIRST_EXCEPTION)
-                    for lane in ended:
-                        lane.result()
+                workers = {pool.submit(any, self.worker()) for _ in range(min(cores, self.plan.runs))}
+                while workers:
+                    ended, workers = wait(workers, PROGRESS_INTERVAL, FIRST_EXCEPTION)
+                    for worker in ended:
+                        worker.result()
                     yield self.share
             finally:
                 self.cancel()
 
-    def lane(self) -> Work:
-        """Takes up run after run until none is left, yielding every few milliseconds. One for each thread."""
+    def worker(self) -> Work:
+        """Makes runs until none is left, yielding every few milliseconds. Each thread has one worker."""
         while not self._cancelled:
-            with self._turn:
-                number = self._begun
+            with self._lock:
+                number = self._started
                 if number == self.plan.runs:
                     return
-                crowded = number - self._tallied >= LEAD
-                if crowded:
-                    self._turn.wait(SLICE)
+                too_far_ahead = number - self._counted >= MAX_WAITING
+                if too_far_ahead:
+                    self._lock.wait(SLICE)
                 else:
-                    self._begun += 1
-            if not crowded:
+                    self._started += 1
+            if not too_far_ahead:
                 yield from self._run_one(number)
             yield
 
@@ -97,22 +98,22 @@ class Study(Plottable):
         plan = self.plan
         seed, index = divmod(number, len(plan.variants))
         trial = Trial(plan, plan.variants[index], plan.design.seed + seed)
-        with self._turn:
+        with self._lock:
             self._under_way[number] = trial
         for _ in trial.running():
             if self._cancelled:
                 return
             yield
-        with self._turn:
+        with self._lock:
             del self._under_way[number]
             self._waiting[number] = trial.result()
-            while self._tallied in self._waiting:
-                self._tallies[self._tallied % len(plan.variants)].add(self._waiting.pop(self._tallied))
-                self._tallied += 1
+            while self._counted in self._waiting:
+                self._statistics[self._counted % len(plan.variants)].add(self._waiting.pop(self._counted))
+                self._counted += 1
 
     def report(self) -> Report:
-        with self._turn:
-            return report(self.plan, self._tallies)
+        with self._lock:
+            return report(self.plan, self._statistics)
 
     def to_dict(self) -> dict[str, Any]:
         return self.report().model_dump(mode="json")

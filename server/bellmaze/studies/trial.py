@@ -1,4 +1,4 @@
-"""One seed of one curve. It makes the steps of a `Run`, without the means to rewind them."""
+"""One seed of one curve. It makes the same steps as a `Run`, but keeps no checkpoints."""
 
 from collections.abc import Iterator
 from time import perf_counter
@@ -11,20 +11,21 @@ from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.timeline import SLICE, TAPE
 from bellmaze.studies.logs import EpisodeLog, RewardLog
 from bellmaze.studies.plan import Plan
-from bellmaze.studies.tally import SeedResult
+from bellmaze.studies.statistics import SeedResult
 from bellmaze.studies.variants import Variant
 from bellmaze.world.model import Floats
 
 
 class Trial:
     def __init__(self, plan: Plan, variant: Variant, seed: int) -> None:
-        self.plan, self.variant = plan, variant
+        self.plan = plan
+        self.variant = variant
         self.evaluator = variant.evaluator(0)
         self.board = variant.kind(self.evaluator.setting, seed)
         self.curve: Floats = np.full(len(plan.x), np.nan)
         self.margin: float | None = None  # the widest of the values that were sampled
         self.log: EpisodeLog | RewardLog | None = None
-        self._changes = [NEVER]  # of layout, the next one last. Planners keep to the first layout
+        self._changes = [NEVER]  # the steps at which the layout changes, latest first. Planners have none
         if isinstance(self.board, Learner):
             self._changes += sorted(plan.world.change_steps[1:], reverse=True)
             if plan.measure.source == "episodes":
@@ -54,15 +55,18 @@ class Trial:
             yield from self._advancing(mark)
             if self.board.finished == "diverged":
                 return
-            self.curve[index:] = self._reading()
+            self.curve[index:] = self._measure()
             if self.board.finished:
                 return
 
     def _advancing(self, mark: int) -> Iterator[None]:
-        board, variant = self.board, self.variant
+        board = self.board
+        variant = self.variant
         stop, rounds = (mark, NEVER) if self.plan.unit == "step" else (NEVER, mark)
         while self.position < mark and not board.finished:
-            step, stride, began = board.steps, variant.stride, perf_counter()
+            step = board.steps
+            stride = variant.stride
+            began = perf_counter()
             made = board.advance(min(stride, stop - step, self._changes[-1] - step), rounds)
             if perf_counter() > began + 4 * SLICE:
                 variant.stride = max(1, made // 2)
@@ -74,10 +78,10 @@ class Trial:
                 self.evaluator = variant.evaluator(self.plan.world.layout_at(self._changes.pop()))
                 board.adapt(self.evaluator.setting)
                 if isinstance(self.log, RewardLog):
-                    self.log.mend()
+                    self.log.layout_changed()
             yield
 
-    def _reading(self) -> float:
+    def _measure(self) -> float:
         board = self.board
         if isinstance(self.log, RewardLog):
             return self.log.total

@@ -34,13 +34,14 @@ class Variant:
     """All that the seeds of one curve share."""
 
     def __init__(self, entry: Entry, layouts: Callable[[int], Model], kept: int) -> None:
-        self.entry, self.kind = entry, find(entry.algorithm)
+        self.entry = entry
+        self.kind = find(entry.algorithm)
         self.parameters = read_parameters(entry.algorithm, entry.parameters)
-        self.stride = 16  # steps between looks at the clock
+        self.stride = 16  # steps between two checks of the clock
 
         @lru_cache(kept)
         def evaluator(layout: int) -> Evaluator:
-            """It also holds the setting. Nothing is solved unless a measure asks."""
+            """The evaluator of a layout, which also holds its setting. It solves nothing until asked."""
             model = layouts(layout)
             if "gamma" in entry.varied:
                 gamma = _Discount.read(entry.varied).gamma
@@ -109,15 +110,18 @@ def _entries(design: Design) -> Iterator[Entry]:
 
 def _titles(design: Design) -> list[str]:
     """Methods of one algorithm are told apart by the parameters in which they differ, or else by number."""
-    methods, titles = design.methods, []
+    methods = design.methods
+    titles = []
     given = [{name: v for name, v in m.parameters.items() if name != design.vary} for m in methods]
     whole = [dict(read_parameters(m.algorithm, own)) for m, own in zip(methods, given, strict=True)]
     for method, own in zip(methods, whole, strict=True):
-        akin = [other for m, other in zip(methods, whole, strict=True) if m.algorithm == method.algorithm]
+        same_algorithm = [
+            other for m, other in zip(methods, whole, strict=True) if m.algorithm == method.algorithm
+        ]
         marks = [
             _stated(method.algorithm, name, value)
             for name, value in own.items()
-            if any(other[name] != value for other in akin)
+            if any(other[name] != value for other in same_algorithm)
         ]
         titles.append(method.label or ", ".join([find(method.algorithm).title, *marks]))
     return [f"{title} ({i + 1})" if titles.count(title) > 1 else title for i, title in enumerate(titles)]

@@ -23,14 +23,15 @@ from bellmaze.web import replies
 from bellmaze.world.model import Floats, Model
 
 TRAIL = 24
-STRIP = 30
-STRIDE = 10  # the strip drops this many steps at a time, so that its terms hold still in between
-MARKED = 5000  # states of one notice
+STRIP_STEPS = 30
+STRIP_SCROLL = 10  # the strip drops this many steps at a time, so that its terms hold still in between
+MAX_MARKED = 5000  # states of one notice
 LISTED_OUTCOMES = 6
 
 
 def board_view(monitor: Monitor, index: int, view: View, update: int | None) -> replies.Board:
-    board, evaluator = monitor.timeline.boards[index], monitor.evaluator(index)
+    board = monitor.timeline.boards[index]
+    evaluator = monitor.evaluator(index)
     last = board.n_updates - 1
     update = last if update is None else min(update, last)
     selected = selected_slot(evaluator.model, view)
@@ -77,9 +78,11 @@ def board_view(monitor: Monitor, index: int, view: View, update: int | None) -> 
 
 
 def exact_view(solution: Solution, policy: Floats, optimum: Solution, view: View) -> replies.Exact:
-    model, s = solution.model, selected_slot(solution.model, view)
+    model = solution.model
+    s = selected_slot(solution.model, view)
     mistakes = (policy > 0) & (optimum.policy == 0) if view.mistakes else None
-    drawn, q = policy, solution.q if view.wedges else None
+    drawn = policy
+    q = solution.q if view.wedges else None
     if view.source == "painted":  # blank states act at random, and have no arrows to say so
         painted = [model.index[state] for state in view.painted if state in model.index]
         drawn = policy * np.isin(np.arange(model.n_slots), painted)[:, None]
@@ -104,7 +107,7 @@ def _edges(board: Algorithm) -> bytes | None:
     edges = display_of(board).model_edges()
     if edges is None or board.setting.space.observations is not None:
         return None
-    return edges[:MARKED, ::2].astype("<i4").tobytes()
+    return edges[:MAX_MARKED, ::2].astype("<i4").tobytes()
 
 
 def selected_slot(model: Model, view: View) -> int | None:
@@ -114,7 +117,8 @@ def selected_slot(model: Model, view: View) -> int | None:
 
 def notices_view(notes: list[Note]) -> list[replies.Notice]:
     return [
-        replies.Notice(kind=note.kind, text=note.text, slots=note.states[:MARKED].tolist()) for note in notes
+        replies.Notice(kind=note.kind, text=note.text, slots=note.states[:MAX_MARKED].tolist())
+        for note in notes
     ]
 
 
@@ -174,14 +178,16 @@ def _walker(learner: Learner, moment: int | None) -> replies.Walker:
 
 def _strip(learner: Learner, begin: int, steps: NDArray[Any], moment: int | None) -> replies.Strip:
     """The end of the episode, or the part around an earlier step that is being learned from."""
-    model, counted, length = learner.last_setting.model, display_of(learner).counted(), begin + len(steps)
-    first = max(begin, math.ceil((length - STRIP) / STRIDE) * STRIDE)
+    model = learner.last_setting.model
+    counted = display_of(learner).counted()
+    length = begin + len(steps)
+    first = max(begin, math.ceil((length - STRIP_STEPS) / STRIP_SCROLL) * STRIP_SCROLL)
     origin = first
     if moment is not None and (learner.whole_episodes or moment < length - 1):
         origin = max(begin, moment)
-        first = min(first, max(begin, origin - STRIP // 3))
+        first = min(first, max(begin, origin - STRIP_STEPS // 3))
     weights = model.gamma ** np.arange(length - origin, dtype=np.float64)
-    shown = steps[first - begin : first - begin + STRIP]
+    shown = steps[first - begin : first - begin + STRIP_STEPS]
     moments = [
         replies.Moment(
             state=model.name(slot),
@@ -232,7 +238,8 @@ def _curve(monitor: Monitor, index: int, view: View) -> replies.Curve:
 
 
 def _inspect_board(board: Algorithm, evaluator: Evaluator, s: int) -> replies.Inspection:
-    space, q = board.setting.space, board.q()
+    space = board.setting.space
+    q = board.q()
     o = space.of_slot[s]
     behaviour = evaluator.behaviour_of(board)[s] if board.has_behaviour else None
     exact = evaluator.target if evaluator.reference else None

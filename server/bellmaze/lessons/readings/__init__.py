@@ -1,6 +1,6 @@
 """The closed vocabulary of placeholders. Each function is one word; its docstring is its help."""
 
-from bellmaze.lessons.readings import of_the_run, of_the_world
+from bellmaze.lessons.readings import run, world
 from bellmaze.lessons.readings.vocabulary import (
     VOCABULARY,
     Action,
@@ -21,6 +21,6 @@ __all__ = [
     "Reading",
     "State",
     "Worth",
-    "of_the_run",
-    "of_the_world",
+    "run",
+    "world",
 ]

@@ -59,12 +59,12 @@ def offered(m: Moment, s: int) -> list[str]:
     return [m.model.actions[a] for a in np.flatnonzero(m.model.allowed[s])]
 
 
-def favourites(m: Moment, s: int, policy: NDArray[Any]) -> Actions:
+def likeliest_of(m: Moment, s: int, policy: NDArray[Any]) -> Actions:
     if not m.model.acting[s]:
         raise InputError(f"episodes end in {m.model.name(s)}, so it has no action")
-    return Actions([m.model.actions[a] for a in top(policy[s]).slots], offered(m, s))
+    return Actions([m.model.actions[a] for a in argmax_cells(policy[s]).slots], offered(m, s))
 
 
-def top(numbers: NDArray[Any]) -> Cells:
+def argmax_cells(numbers: NDArray[Any]) -> Cells:
     """The places of the largest, and of those that only rounding parts from it."""
     return Cells(np.flatnonzero(np.isclose(numbers, numbers.max(), rtol=1e-9, atol=0)).tolist())

@@ -20,6 +20,7 @@ from bellmaze.runs.evaluation.chain import END, Exact, Unfolded
 from bellmaze.runs.evaluation.results import Evaluation
 from bellmaze.runs.evaluation.sampling import Episodes, Sampled, act, observe, running
 from bellmaze.world.lazy import lazy
+from bellmaze.world.limits import MAX_GRAPH_STATES
 from bellmaze.world.model import Dynamics, Flags, Floats, Ints, Model
 
 # A chain is solved exactly up to these limits.
@@ -169,7 +170,7 @@ class _Unfolding:
         """Each node, and its chance, that may follow belief `b` on arriving in `slot` by action `a`."""
         if not self.model.acting[slot]:
             return [(END, 1.0)]
-        if len(self.nodes) > MAX_OUTCOMES:
+        if len(self.nodes) > MAX_GRAPH_STATES:
             raise _TooLarge
         signals = self.signals
         posteriors = self._posteriors_of(b, a)

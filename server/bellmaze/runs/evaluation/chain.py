@@ -44,7 +44,9 @@ class Exact(Evaluation):
     @classmethod
     def of_policy(cls, model: Model, policy: Floats) -> "Exact":
         """For an agent whose chances [S, A] depend on nothing but the true state."""
-        return cls(model, model, policy, np.arange(model.n_slots, dtype=np.int32), policy)
+        exact = cls(model, model, policy, np.arange(model.n_slots, dtype=np.int32), policy)
+        exact.state_policy = policy
+        return exact
 
     @classmethod
     def of_unfolded(cls, model: Model, nodes: Unfolded) -> "Exact":

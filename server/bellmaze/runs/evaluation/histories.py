@@ -15,9 +15,12 @@ from bellmaze.jit import inline, kernel
 from bellmaze.runs.evaluation.chain import END, Exact, Unfolded
 from bellmaze.runs.evaluation.results import Evaluation, row_shares
 from bellmaze.runs.evaluation.sampling import Episodes, Sampled, act, observe, running
+from bellmaze.world.limits import MAX_GRAPH_STATES
 from bellmaze.world.model import Dynamics, Flags, Floats, Ints, Model
 
-MAX_OUTCOMES = 200_000  # of a chain that is solved exactly
+# A chain is solved exactly up to these limits.
+MAX_OUTCOMES = 200_000
+MAX_TANGLED_NODES = MAX_GRAPH_STATES
 TOO_LARGE = -1
 # A row of `nodes` holds the true state, the row of the sensors that applies there, and the remembered steps.
 SLOT, ARRIVAL, PAST = range(3)
@@ -55,9 +58,12 @@ def evaluate_histories(model: Model, histories: Ints, table: Floats, *, is_greed
     table = table.copy()
     table[BLANK] = 0
     policy = HistoryPolicy(*indexed(histories, len(histories) + 1), table, is_greedy, model.allowed)
-    if nodes := _unfolded(model, policy):
-        return Exact.of_unfolded(model, nodes)
     memory = histories.shape[1] - 1
+    nodes = _unfolded(model, policy)
+    # With a short memory, a maze's chain is nearly planar, which makes it quick to solve at any size.
+    planar = model.shape is not None and memory <= 1
+    if nodes and (planar or len(nodes.slots) <= MAX_TANGLED_NODES):
+        return Exact.of_unfolded(model, nodes)
     past = np.zeros(memory, np.int32)
     run_kernel = partial(_sample, model.dynamics, signals_of(model), policy, past)
     return Sampled(model, run_kernel, step_work=40 + 4 * memory + 4 * len(model.actions))

@@ -29,6 +29,7 @@ class Evaluation(ABC):
     """What a policy earns and does from the start. The step limit is ignored, as in all exact values."""
 
     model: Model
+    state_policy: Floats | None = None  # [S, A] if its chances depend on nothing but the true state
 
     @property
     @abstractmethod
@@ -73,7 +74,8 @@ class Evaluation(ABC):
     @property
     def text(self) -> str:
         """The value as it stands in a sentence."""
-        value, sampling = number(self.start_value), self.sampling
+        value = number(self.start_value)
+        sampling = self.sampling
         if sampling is None:
             return value
         if math.isinf(sampling.margin):

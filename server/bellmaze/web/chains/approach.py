@@ -16,33 +16,41 @@ from bellmaze.world.model import Floats
 BARS = 8
 STRIDE = 20  # steps between the distributions that are kept
 MAX_PRODUCTS = 3_000_000_000  # steps times entries of P: a few seconds
-MILESTONES = np.unique(np.geomspace(1, MAX_STEPS, 120).astype(int))
+CURVE_STEPS = np.unique(np.geomspace(1, MAX_STEPS, 120).astype(int))
 
 
-class Walk:
+class SampledPath:
     def __init__(self, chain: Chain, origin: int | None, seed: int) -> None:
-        self.chain, self.start, self.seed = chain, chain.beginning(origin), seed
-        self.path, self.mixture = np.empty(0, np.int32), chain.classes.long_run(self.start)
+        self.chain = chain
+        self.start = chain.beginning(origin)
+        self.seed = seed
+        self.path = np.empty(0, np.int32)
+        self.mixture = chain.classes.long_run(self.start)
 
     def at(self, length: int) -> tuple[Floats, replies.Approach]:
         """Once in a closed class, a path can only approach that class's own distribution."""
         if length >= len(self.path):
             self.path = self.chain.walk(self.start, min(4 * length, MAX_STEPS), self.seed)[0]
-        classes, size = self.chain.classes, len(self.mixture)
+        classes = self.chain.classes
+        size = len(self.mixture)
         label = classes.label[self.path[length]]
         stationary = self.mixture if label == TRANSIENT else classes.shares * (classes.label == label)
-        steps = np.append(MILESTONES[: np.searchsorted(MILESTONES, length)], length)
-        visits, gaps = np.zeros(size), []
+        steps = np.append(CURVE_STEPS[: np.searchsorted(CURVE_STEPS, length)], length)
+        visits = np.zeros(size)
+        gaps = []
         for stretch in np.split(self.path[: length + 1], steps[:-1] + 1):
             visits += np.bincount(stretch, minlength=size)
             gaps.append(_gap(visits / visits.sum(), stationary))
-        now, trail = visits / visits.sum(), self.chain.slots[self.path[: length + 1][-TRAIL:]]
+        now = visits / visits.sum()
+        trail = self.chain.slots[self.path[: length + 1][-TRAIL:]]
         return now, _approach(self.chain, now, stationary, steps.tolist(), gaps, trail.tolist())
 
 
-class Flow:
+class Distributions:
     def __init__(self, chain: Chain, origin: int | None) -> None:
-        self.chain, self.kept, self.gaps = chain, [chain.beginning(origin)], list[float]()
+        self.chain = chain
+        self.kept = [chain.beginning(origin)]
+        self.gaps = list[float]()
 
     @lazy
     def stationary(self) -> Floats:
@@ -54,7 +62,8 @@ class Flow:
             raise InputError(f"This chain has too many moves to follow for more than {most:,} steps.")
         self.gaps = self.gaps or [_gap(self.kept[0], self.stationary)]
         known = min(time // STRIDE, len(self.kept) - 1)
-        now, arrivals = self.kept[known], self.chain.P.T
+        now = self.kept[known]
+        arrivals = self.chain.P.T
         for t in range(known * STRIDE + 1, time + 1):
             report(FOLLOWING, t / time)
             now = np.asarray(arrivals @ now)

@@ -46,7 +46,8 @@ def weighted_sum(pairs: list[tuple[float, float]], most: int = 5) -> str:
 
 
 def _row(chain: Chain, i: int, column: int) -> replies.MatrixRow:
-    model, s = chain.model, int(chain.slots[i])
+    model = chain.model
+    s = int(chain.slots[i])
     taken = np.flatnonzero(chain.policy[s]).tolist()
     mixed = [(chain.policy[s, a], model.outcomes(s, a)) for a in taken] if len(taken) > 1 else []
 

@@ -1,4 +1,4 @@
-"""What the Foundations page shows of a session. Each costly thing is kept until what it came from changes."""
+"""Builds the Foundations page's part of each frame. Costly results are cached by their arguments."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -7,10 +7,10 @@ import numpy as np
 
 from bellmaze.algorithms.display.exhibits import chances, float32s
 from bellmaze.chains.markov import Chain, always
-from bellmaze.chains.sequences import Counter, explain
+from bellmaze.chains.sequences import TreeCounter, explain
 from bellmaze.errors import InputError
 from bellmaze.web.chains import matrix, replies
-from bellmaze.web.chains.approach import Flow, Walk
+from bellmaze.web.chains.approach import Distributions, SampledPath
 from bellmaze.web.chains.valuation import Values
 from bellmaze.web.session import Session
 from bellmaze.web.views import selected_slot
@@ -21,10 +21,14 @@ T = TypeVar("T")
 DRAWN_LEAVES = 300
 DRAWN_DEPTH = 12
 LISTED_LEVELS = 9
-COUNTED_ON_BOARD = 100_000  # leaves; of more, the board shows shares
+COUNTED_ON_BOARD = 100_000  # with more leaves than this, the board shows shares and not counts
 SINGULAR = (
     "At γ = 1 some states never end, so I − P has no inverse. "
     "These are the values that v approaches as γ nears 1."
+)
+NOT_MARKOV = (
+    "This chain follows the run's arrows by true state. The agent itself acts on what it observes and "
+    "remembers, and the board's Value chart shows what that earns."
 )
 INVERSE = "Each entry of the inverse counts the discounted visits from the row's state to the column's."
 
@@ -32,12 +36,12 @@ INVERSE = "Each entry of the inverse counts the discounted visits from the row's
 class ChainsPage:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._kept: dict[object, tuple[tuple[object, ...], Any]] = {}
+        self._cache: dict[object, tuple[tuple[object, ...], Any]] = {}
 
     def render(self) -> replies.Chains | None:
         session = self.session
         if session.view.page != "chains":
-            self._kept.clear()
+            self._cache.clear()
             return None
         model = session.monitor.evaluator(session.focus).model
         selected = selected_slot(model, session.view)
@@ -49,61 +53,74 @@ class ChainsPage:
         except InputError as error:
             return replies.Chains(origin=origin, text=str(error))
 
-    def _keep(self, make: Callable[..., T], *arguments: object) -> T:
-        if make not in self._kept or self._kept[make][0] != arguments:
-            self._kept[make] = arguments, make(*arguments)
-        made: T = self._kept[make][1]
+    def _cached(self, make: Callable[..., T], *arguments: object) -> T:
+        if make not in self._cache or self._cache[make][0] != arguments:
+            self._cache[make] = arguments, make(*arguments)
+        made: T = self._cache[make][1]
         return made
 
     def _chain(self, model: Model) -> Chain:
-        session, view = self.session, self.session.view.chains
+        session = self.session
+        view = self.session.view.chains
         evaluator = session.monitor.evaluator(session.focus)
         if view.policy == "optimal":
             policy = evaluator.optimum.policy
         elif view.policy == "painted":
-            policy = self._keep(read_policy, model, {**session.view.painted, "*": "random"})
+            policy = self._cached(read_policy, model, {**session.view.painted, "*": "random"})
         elif view.policy == "run":
-            board = session.timeline.boards[session.focus]
-            policy = evaluator.behaviour_of(board) if evaluator.predicts else evaluator.policy_of(board)
+            policy = evaluator.chain_policy(session.timeline.boards[session.focus])
         else:
             policy = uniform(model.allowed)
         if view.action in model.actions:
             policy = always(model, view.action, policy)
-        return self._keep(_chain_of, model, policy.tobytes(), view.restart and view.tab != "values")
+        return self._cached(_chain_of, model, policy.tobytes(), view.restart and view.tab != "values")
+
+    def _is_markov(self) -> bool:
+        session = self.session
+        evaluator = session.monitor.evaluator(session.focus)
+        board = session.timeline.boards[session.focus]
+        return evaluator.predicts or evaluator.evaluate(board).state_policy is not None
 
     def _of_chain(self, chain: Chain, origin: int, selected: int | None) -> replies.Chains:
         view = self.session.view.chains
         reply = replies.Chains(origin=origin, text="", policy=chances(chain.policy))
         if view.tab == "matrix":
-            reply.matrix = matrix.window(chain, view.row, view.column, self._keep(matrix.overview, chain))
+            reply.matrix = matrix.window(chain, view.row, view.column, self._cached(matrix.overview, chain))
         elif view.tab == "values":
-            values = self._keep(Values, chain)
-            reply.valuation = self._keep(Values.seen_from, values, origin, view.seed)
+            values = self._cached(Values, chain)
+            reply.valuation = self._cached(Values.seen_from, values, origin, view.seed)
             reply.heat = float32s(np.where(chain.model.acting, values.values, np.nan))
             reply.text = SINGULAR if values.resolvent is None else INVERSE
+            if view.policy == "run" and not self._is_markov():
+                reply.text = f"{NOT_MARKOV} {reply.text}"
         else:
             if view.tab == "path":
-                now, reply.approach = self._keep(Walk, chain, selected, view.seed).at(view.length)
+                now, reply.approach = self._cached(SampledPath, chain, selected, view.seed).at(view.length)
             else:
-                now, reply.approach = self._keep(Flow, chain, selected).at(view.time)
+                now, reply.approach = self._cached(Distributions, chain, selected).at(view.time)
             heat = np.full(chain.model.n_slots, np.nan)
             heat[chain.slots] = np.where(now > 0, now, np.nan)
-            reply.heat, reply.text = float32s(heat), chain.explain()
+            reply.heat = float32s(heat)
+            reply.text = chain.explain()
         return reply
 
     def _tree(self, model: Model, origin: int) -> replies.Chains:
-        depth, counter = self.session.view.chains.depth, self._keep(Counter, model, origin)
+        depth = self.session.view.chains.depth
+        counter = self._cached(TreeCounter, model, origin)
         counter.deepen(depth)
-        level, heat = counter.levels[depth], counter.shares(depth)
+        level = counter.levels[depth]
+        heat = counter.shares(depth)
+        shares = level.leaves > COUNTED_ON_BOARD
         drawn = level.leaves <= DRAWN_LEAVES and depth <= DRAWN_DEPTH
         listed = np.unique(np.linspace(min(1, depth), depth, LISTED_LEVELS).round().astype(int)).tolist()
         return replies.Chains(
             origin=origin,
             text=explain(depth, level),
-            heat=float32s(np.rint(heat * level.leaves) if level.leaves <= COUNTED_ON_BOARD else heat),
+            heat=float32s(heat if shares else np.rint(heat * level.leaves)),
             branching=replies.Branching(
                 actions=level.actions,
                 sequences=str(level.actions**depth),
+                shares=shares,
                 levels=[
                     replies.TreeLevel(
                         depth=d, leaves=str(counter.levels[d].leaves), states=counter.levels[d].states

@@ -88,6 +88,7 @@ class TreeLevel(BaseModel):
 class Branching(BaseModel):
     actions: int
     sequences: str
+    shares: bool  # the board shows each state's share of the leaves, as they are too many to count there
     levels: list[TreeLevel]  # the last is the depth asked for
     twigs: list[Twig]  # none where the tree is too large to draw
 

@@ -15,7 +15,8 @@ PAYMENTS = 12
 
 class Values:
     def __init__(self, chain: Chain) -> None:
-        self.chain, self.resolvent = chain, chain.resolvent()
+        self.chain = chain
+        self.resolvent = chain.resolvent()
         if self.resolvent is None:
             self.values = evaluate_model(chain.model, chain.policy).values
         else:
@@ -23,8 +24,10 @@ class Values:
             self.values[chain.slots] = self.resolvent.solve(chain.R)
 
     def seen_from(self, origin: int, seed: int) -> replies.Valuation:
-        chain, model = self.chain, self.chain.model
-        acting, i = np.flatnonzero(model.acting[chain.slots]), int(chain.rank[origin])
+        chain = self.chain
+        model = self.chain.model
+        acting = np.flatnonzero(model.acting[chain.slots])
+        i = int(chain.rank[origin])
         first = max(0, min(int(np.searchsorted(acting, i)) - SIDE // 2, len(acting) - SIDE))
         shown = acting[first : first + SIDE]
         columns = (
@@ -60,7 +63,8 @@ class Values:
         )
 
     def _bellman(self, s: int) -> str:
-        chain, i = self.chain, int(self.chain.rank[s])
+        chain = self.chain
+        i = int(self.chain.rank[s])
         if not chain.model.acting[s]:
             return "0"
         ahead = weighted_sum([(p, self.values[chain.slots[j]]) for p, j in moves_of(chain, i)])

@@ -1,4 +1,4 @@
-"""The fog page's view of a session."""
+"""Builds the Fog page's part of each frame."""
 
 import numpy as np
 
@@ -11,19 +11,19 @@ from bellmaze.fog.comparison import aliased_comparison
 from bellmaze.fog.walk import Walk
 from bellmaze.runs.evaluation import Evaluation
 from bellmaze.runs.view.fog import MAX_MOVES
-from bellmaze.web.fog.looks import Looks
+from bellmaze.web.fog.labels import ObservationLabels
 from bellmaze.web.fog.replies import Counsel, Fog, Mind, Plan, Story, Trial, Wandering, Worth
 from bellmaze.web.session import Session
 
-MAX_SLOTS = 50_000  # of a world that can be walked here: a link replays each move over them all
+MAX_SLOTS = 50_000  # of a world that can be walked on the page, where a link replays every move
 MAX_OUTCOMES = 4_000_000  # likewise
-TOLD = 40  # sightings of a story, which is more than any memory
+SHOWN_STEPS = 40  # of a history, which is more than any memory holds
 
 
 class FogPage:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._looks: Looks | None = None
+        self._labels: ObservationLabels | None = None
         self._walk: Walk | None = None
         self._evaluated_at: object = None
         self._evaluations: dict[int, Evaluation] = {}
@@ -32,21 +32,22 @@ class FogPage:
         session = self.session
         if session.view.page != "fog":
             return None
-        tab, board = session.view.fog.tab, session.timeline.boards[session.focus]
+        tab = session.view.fog.tab
+        board = session.timeline.boards[session.focus]
         model = session.timeline.stage.world.model if tab == "walk" else board.setting.model
-        if self._looks is None or self._looks.model is not model:
-            self._looks = Looks(model)
-        looks = self._looks
-        fog = Fog(tab=tab, foggy=bool(looks.names), looks=looks.by_slot, marks=looks.marks)
+        if self._labels is None or self._labels.model is not model:
+            self._labels = ObservationLabels(model)
+        labels = self._labels
+        fog = Fog(tab=tab, foggy=bool(labels.names), looks=labels.by_slot, marks=labels.marks)
         if tab == "walk" and (model.n_slots > MAX_SLOTS or len(model.dynamics.next) > MAX_OUTCOMES):
             fog.obstacle = (
                 "This world is too large to walk here. "
                 f"The limit is {MAX_SLOTS:,} cells and {MAX_OUTCOMES:,} outcomes."
             )
         elif tab == "walk":
-            fog.walk = self._wandering(looks)
+            fog.walk = self._walk_view(labels)
         elif tab == "state":
-            fog.mind = _mind(board, looks) if isinstance(board, Learner) else None
+            fog.mind = _agent_state(board, labels) if isinstance(board, Learner) else None
         else:
             fog.comparison = aliased_comparison().model_dump_json(exclude={"view"})
             boards = range(len(session.timeline.boards))
@@ -54,10 +55,12 @@ class FogPage:
                 fog.trials = [_trial(self._evaluation(index)) for index in boards]
         return fog
 
-    def _walked(self) -> Walk:
-        """The walk of the view. One more move costs one more update."""
-        view, world, walk = self.session.view.fog, self.session.timeline.stage.world, self._walk
-        made = [stride.action for stride in walk.strides[1:]] if walk else []
+    def _current_walk(self) -> Walk:
+        """The walk that the view describes. It is kept, so one more move takes only one more update."""
+        view = self.session.view.fog
+        world = self.session.timeline.stage.world
+        walk = self._walk
+        made = [arrival.action for arrival in walk.arrivals[1:]] if walk else []
         if not walk or (walk.model, walk.seed, made) != (world.model, view.seed, view.moves[: len(made)]):
             walk = self._walk = Walk(world, view.seed)
         for action in view.moves[walk.steps :]:
@@ -66,20 +69,24 @@ class FogPage:
             walk.step(action)
         return walk
 
-    def _wandering(self, looks: Looks) -> Wandering:
-        walk, board = self._walked(), self.session.timeline.boards[self.session.focus]
-        size, seen, strides = walk.model.n_slots, signals_of(walk.model).observation, walk.strides[-TOLD:]
-        actions, plan = walk.actions if walk.steps < MAX_MOVES else [], None
+    def _walk_view(self, labels: ObservationLabels) -> Wandering:
+        walk = self._current_walk()
+        board = self.session.timeline.boards[self.session.focus]
+        size = walk.model.n_slots
+        seen = signals_of(walk.model).observation
+        arrivals = walk.arrivals[-SHOWN_STEPS:]
+        actions = walk.actions if walk.steps < MAX_MOVES else []
+        plan = None
         if isinstance(board, BeliefPlanner):
             advice = walk.advice(board) if actions else None
             counsel = Counsel(q=list(advice.q.items()), action=advice.action) if advice else None
             plan = Plan(start_value=board.start_value, earned=self._earned(), counsel=counsel)
         story = Story(
-            begin=len(walk.strides) - len(strides),
-            sightings=[looks.sighting(a, r, None if z is None else seen[z]) for a, r, _, z in strides],
-            slot=strides[-1].slot,
+            begin=len(walk.arrivals) - len(arrivals),
+            sightings=[labels.sighting(a, r, None if z is None else seen[z]) for a, r, _, z in arrivals],
+            slot=arrivals[-1].slot,
         )
-        belief = float32s(walk.held.spread(size) if walk.held else np.zeros(size))
+        belief = float32s(walk.current.spread(size) if walk.current else np.zeros(size))
         return Wandering(
             story=story, actions=actions, total=walk.total, belief=belief, update=walk.update(), plan=plan
         )
@@ -114,16 +121,18 @@ def _trial(evaluation: Evaluation) -> Trial:
     )
 
 
-def _mind(learner: Learner, looks: Looks) -> Mind:
-    space, now, memory = learner.setting.space, learner.status, learner.setting.parameters.memory
+def _agent_state(learner: Learner, labels: ObservationLabels) -> Mind:
+    space = learner.setting.space
+    now = learner.status
+    memory = learner.setting.parameters.memory
     remembered = space if isinstance(space, HistorySpace) else None
-    steps = learner.episode()[1][1 - TOLD :][: now["t"]]
+    steps = learner.episode()[1][1 - SHOWN_STEPS :][: now["t"]]
     states = np.append(steps["s"], now["s"])
     seen = learner.state.histories[states, -1] if remembered else states
     actions = [None, *(space.actions[a] for a in steps["a"])]
     story = Story(
         begin=now["t"] - len(steps),
-        sightings=list(map(looks.sighting, actions, [0, *steps["r"]], seen.tolist())),
+        sightings=list(map(labels.sighting, actions, [0, *steps["r"]], seen.tolist())),
         slot=now["true_state"],
     )
     sights = int((remembered.base if remembered else space).acting.sum())

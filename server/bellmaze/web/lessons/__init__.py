@@ -26,7 +26,7 @@ from bellmaze.web.requests import read_body
 from bellmaze.web.workers import CORES, promptly
 
 router = APIRouter(prefix="/lessons")
-_room = asyncio.Semaphore(2 * CORES)  # so that long scenes leave threads for single steps
+_capacity = asyncio.Semaphore(2 * CORES)  # so that long scenes leave threads for single steps
 
 
 class DraftScene(Script):
@@ -82,7 +82,7 @@ async def post_lesson(request: Request) -> Response:
 @router.post("/stage")
 async def post_scene(request: Request) -> Response:
     content = await read_body(request)
-    async with _room:
+    async with _capacity:
         return await promptly(lambda: _reply(stage(parse(Scene, content))))
 
 

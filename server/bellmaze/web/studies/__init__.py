@@ -22,7 +22,7 @@ class Wire(BaseModel):
 
 @router.get("/studies")
 @cache
-def get_shelf() -> Shelf:
+def get_catalog() -> Shelf:
     """The book's figures, and what a study can measure."""
     return Shelf(
         figures=[

@@ -1,4 +1,4 @@
-"""One socket, one study. Its work takes turns with everybody's runs, and ends when the page leaves."""
+"""Runs one study for one socket. It shares the cores with other runs, and stops when the socket closes."""
 
 import asyncio
 import contextlib
@@ -21,25 +21,25 @@ from bellmaze.world.world import World
 
 TURN = 0.025  # seconds of work before others get the core
 MAX_STUDIES = 200  # at once on one server
-PACE = 0.25  # seconds between reports, each of which costs the page a redraw
+REPORT_INTERVAL = 0.25  # seconds between reports, each of which costs the page a redraw
 
-_places = asyncio.Semaphore(MAX_STUDIES)
+_capacity = asyncio.Semaphore(MAX_STUDIES)
 
 
 async def serve_study(socket: WebSocket) -> None:
     with contextlib.suppress(WebSocketDisconnect):
-        order = await socket.receive()
-        if order["type"] != "websocket.receive":
+        request = await socket.receive()
+        if request["type"] != "websocket.receive":
             return
         try:
-            if _places.locked():
+            if _capacity.locked():
                 raise InputError(
                     f"the server is full: it makes {MAX_STUDIES} studies at once. Try again soon"
                 )
-            async with _places:
-                study, accepted = await promptly(partial(_accept, order.get("text") or ""))
+            async with _capacity:
+                study, accepted = await promptly(partial(_accept, request.get("text") or ""))
                 await socket.send_text(accepted)
-                await _conduct(socket, study)
+                await _run_and_report(socket, study)
         except (InputError, MemoryError) as error:
             refusal = Refused(text=str(error) or "there is not enough memory for this")
             await socket.send_text(refusal.model_dump_json())
@@ -47,36 +47,40 @@ async def serve_study(socket: WebSocket) -> None:
 
 def _accept(text: str) -> tuple[Study, str]:
     try:
-        order = Order.model_validate_json(text)
+        request = Order.model_validate_json(text)
     except ValidationError as error:
         raise describe(error) from None
-    study = Study(World(order.world), order.design)
+    study = Study(World(request.world), request.design)
     model = study.plan.world.model
     actions = [model.actions[a] for a in np.flatnonzero(model.allowed[model.dynamics.starts].any(axis=0))]
     return study, Accepted(python=python_call(study.plan), actions=actions).model_dump_json()
 
 
-async def _conduct(socket: WebSocket, study: Study) -> None:
-    work: asyncio.Future[Any] = asyncio.gather(*(_drive(study) for _ in range(CORES)))
-    heard: asyncio.Future[Any] = asyncio.ensure_future(socket.receive())
-    rest, last = PACE, False
+async def _run_and_report(socket: WebSocket, study: Study) -> None:
+    work: asyncio.Future[Any] = asyncio.gather(*(_work(study) for _ in range(CORES)))
+    cancellation: asyncio.Future[Any] = asyncio.ensure_future(socket.receive())
+    pause = REPORT_INTERVAL
+    last = False
     try:
         while not last:
-            await asyncio.wait([work, heard], timeout=rest, return_when=asyncio.FIRST_COMPLETED)
-            if heard.done() and heard.result()["type"] != "websocket.receive":
+            await asyncio.wait([work, cancellation], timeout=pause, return_when=asyncio.FIRST_COMPLETED)
+            if cancellation.done() and cancellation.result()["type"] != "websocket.receive":
                 return
             if work.done():
                 work.result()
-            last, began = work.done() or heard.done(), perf_counter()
+            last = work.done() or cancellation.done()
+            began = perf_counter()
             await socket.send_text(await promptly(partial(_progress, study, last)))
-            rest = max(PACE, min(9 * (perf_counter() - began), 2))  # reports take a tenth of the time
+            pause = max(
+                REPORT_INTERVAL, min(9 * (perf_counter() - began), 2)
+            )  # reports take a tenth of the time
     finally:
         study.cancel()
-        heard.cancel()
+        cancellation.cancel()
 
 
-async def _drive(study: Study) -> None:
-    turn = partial(work_for, study.lane(), TURN)
+async def _work(study: Study) -> None:
+    turn = partial(work_for, study.worker(), TURN)
     while not await in_turn(turn):
         pass
 

@@ -53,7 +53,7 @@ def figure_of(drawn: Sketch) -> Figure:
         figure.colorbar(ScalarMappable(Normalize(-reach, reach), shades), ax=axes[0], label="value")
     if drawn.returns:
         axes[1].plot(np.arange(len(drawn.returns)) + 1, drawn.returns, color="#1f68b5", linewidth=1)
-        axes[1].set(xlabel="episode", ylabel="return")
+        axes[1].set(xlabel="episode", ylabel="total reward")
         axes[1].spines[["top", "right"]].set_visible(False)
     return figure
 

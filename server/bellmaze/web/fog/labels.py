@@ -1,4 +1,4 @@
-"""Marks for observations, so that cells that look alike can be seen to."""
+"""Letters for observations, which show the cells that look alike."""
 
 from string import ascii_lowercase
 
@@ -12,11 +12,12 @@ from bellmaze.world.sight import NOTHING
 MARKS = [*ascii_lowercase, *(a + b for a in ascii_lowercase for b in ascii_lowercase)]
 
 
-class Looks:
+class ObservationLabels:
     """Observations are numbered in order of their first cell. Those that only noise gives come last."""
 
     def __init__(self, model: Model) -> None:
-        self.model, (_, self.names, typical) = model, model.sight
+        self.model = model
+        (_, self.names, typical) = model.sight
         seen = np.append(typical[model.acting], np.arange(len(self.names) or model.n_slots))
         self.numbers = np.argsort(np.argsort(np.unique(seen, return_index=True)[1]))
         self.by_slot = float32s(np.where(model.acting, self.numbers[typical], np.nan))

@@ -14,9 +14,9 @@ from bellmaze.lessons.readings.vocabulary import (
     Cells,
     State,
     Worth,
-    favourites,
+    argmax_cells,
+    likeliest_of,
     offered,
-    top,
     word,
 )
 
@@ -61,13 +61,13 @@ def q(m: Moment, state: State, action: Action) -> float:
 @word
 def greedy(m: Moment, state: State) -> Actions:
     """The action that the run thinks best"""
-    return favourites(m, state, m.evaluator.policy_of(m.board))
+    return likeliest_of(m, state, m.evaluator.policy_of(m.board))
 
 
 @word
 def highest(m: Moment) -> Cells:
     """The state that the run values most"""
-    return top(np.where(m.model.acting, m.evaluator.by_slot(m.board.values()), -np.inf))
+    return argmax_cells(np.where(m.model.acting, m.evaluator.by_slot(m.board.values()), -np.inf))
 
 
 @word

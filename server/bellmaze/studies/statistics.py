@@ -10,7 +10,9 @@ from bellmaze.studies.plan import Plan
 from bellmaze.world.model import Floats
 
 CONFIDENCE = 0.95
-OVERALL, FINAL = -2, -1  # the columns that follow those of the curve's points
+# The two columns that follow those of the curve's points.
+OVERALL = -2
+FINAL = -1
 
 
 class SeedResult(NamedTuple):
@@ -19,11 +21,13 @@ class SeedResult(NamedTuple):
     margin: float | None  # the widest of the values that were sampled, if any were
 
 
-class Tally:
-    """The seeds of one curve so far. Figures that are not finite are left out."""
+class CurveStatistics:
+    """The running mean and variance of one curve's seeds. Figures that are not finite are left out."""
 
     def __init__(self, plan: Plan) -> None:
-        self.seeds = self.diverged = self.cuts = 0
+        self.seeds = 0
+        self.diverged = 0
+        self.cuts = 0
         self.margin: float | None = None
         self._smooth = plan.smooth
         self._widths = np.diff(plan.x, prepend=0).astype(np.float64)
@@ -81,7 +85,7 @@ def _mean(curve: Floats, widths: Floats, begin: int, end: int) -> float:
 def _add(moments: Floats, column: int, figure: float) -> None:
     """Welford's update of the count, the mean and the sum of squared deviations."""
     if np.isfinite(figure):
-        surprise = figure - moments[1, column]
+        delta = figure - moments[1, column]
         moments[0, column] += 1
-        moments[1, column] += surprise / moments[0, column]
-        moments[2, column] += surprise * (figure - moments[1, column])
+        moments[1, column] += delta / moments[0, column]
+        moments[2, column] += delta * (figure - moments[1, column])

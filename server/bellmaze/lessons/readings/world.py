@@ -14,8 +14,8 @@ from bellmaze.lessons.readings.vocabulary import (
     Percent,
     State,
     Worth,
-    favourites,
-    top,
+    argmax_cells,
+    likeliest_of,
     word,
 )
 
@@ -67,13 +67,13 @@ def exact_start(m: Moment) -> float:
 @word
 def best(m: Moment, state: State) -> Actions:
     """The optimal action in a state"""
-    return favourites(m, state, m.evaluator.optimum.policy)
+    return likeliest_of(m, state, m.evaluator.optimum.policy)
 
 
 @word
 def best_state(m: Moment) -> Cells:
     """The state of highest optimal value"""
-    return top(np.where(m.model.acting, m.evaluator.optimum.values, -np.inf))
+    return argmax_cells(np.where(m.model.acting, m.evaluator.optimum.values, -np.inf))
 
 
 # The policy on show, and its chain
@@ -154,9 +154,9 @@ def belief(m: Moment, state: State) -> Percent:
 @word
 def likeliest(m: Moment) -> Cells:
     """The state in which the walker believes most"""
-    if (held := m.walk.held) is None:
+    if (current := m.walk.current) is None:
         raise InputError("the walk is over")
-    return top(held.spread(m.model.n_slots))
+    return argmax_cells(current.spread(m.model.n_slots))
 
 
 @word
