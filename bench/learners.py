@@ -12,6 +12,8 @@ import numpy as np
 
 import bellmaze
 from bellmaze.algorithms import registry
+from bellmaze.algorithms.core.arrays import arrays_in
+from bellmaze.algorithms.display import display_of
 from bench.common import Row, best_times, random_maze
 from bench.features import GAMMAS, SIDES, shapes
 
@@ -84,8 +86,8 @@ def try_out(name: str, world: bellmaze.World, edited: bellmaze.World, times: dic
             break
     times["running"].append((perf_counter() - began) / run.steps)
     timed("step and explain", lambda: run.advance().explain())
-    timed("frame", lambda: (board.values(), board.policy(), board.touched(), board.layers()))
-    size = sum(array.nbytes for arrays in board.snapshot() for array in arrays)
+    timed("frame", lambda: (board.values(), board.policy(), board.touched(), display_of(board).layers()))
+    size = sum(array.nbytes for array in arrays_in(board.snapshot()))
     timed("back", partial(run.seek, run.steps - 1))
     timed("new γ", partial(run.edit, edited))
     return size

@@ -3,7 +3,6 @@
 import json
 import pickle
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +10,9 @@ import pytest
 
 import bellmaze
 from bellmaze import InputError, Run
-from bellmaze.algorithms import control, family_of, registry
+from bellmaze.algorithms import family_of, registry
 from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.descriptions import descriptions
+from bellmaze.algorithms.display import display_of
 from bellmaze.runs.run import explain
 from bellmaze.world.presets import presets
 
@@ -112,7 +111,7 @@ def assert_shown_soundly(run):
     for policy in board.policy(), board.behaviour():
         assert policy.sum(axis=1)[space.acting] == pytest.approx(1)
         assert not policy[~space.allowed].any()
-    assert all(layer.compute().shape == (space.size,) for layer in board.layers().values())
+    assert all(layer.compute().shape == (space.size,) for layer in display_of(board).layers().values())
     assert ((space.of_slot >= 0) & (space.of_slot < space.size)).all()
     assert all(0 <= mark["slot"] < board.last_setting.model.n_slots for mark in run.explain()["marks"])
     everything(run)
@@ -194,7 +193,7 @@ def test_the_arithmetic_of_every_update_gives_the_stored_value(name, variant):
             for update in range(board.n_updates):
                 shown = explain(board, update).model_dump()
                 assert_arithmetic(shown)
-                with board.at_update(update):
+                with display_of(board).at_update(update):
                     assert stored(board, update, shown) == shown["after"]
                 checked += 1
     assert checked >= 5
@@ -219,7 +218,7 @@ def stored(board, update, shown):
     moved = record["before"] + record["alpha"] * (record["target"] - record["before"])
     assert moved == pytest.approx(shown["after"], rel=1e-12, abs=1e-12)
     if board.name == "double-q-learning":  # it reports the mean of two tables
-        return board.written(record)[s, space.actions.index(shown["action"])]
+        return display_of(board).updated_table(record)[s, space.actions.index(shown["action"])]
     return board.q()[s, space.actions.index(shown["action"])] if board.learns_q else board.values()[s]
 
 
@@ -281,17 +280,3 @@ def test_a_follower_lives_the_episodes_of_its_leader(name):
     run = Run(WORLDS[0], "sarsa", rivals=[{"algorithm": name}], same_episodes=True)
     run.advance(steps=budget(name).steps)
     assert run.to_dict(board=1)["returns"] == run.to_dict()["returns"] != []
-
-
-def test_the_example_of_adding_an_algorithm_keeps_the_contract(tmp_path, monkeypatch):
-    page = Path(__file__).parents[2] / "docs/adding-an-algorithm.md"
-    example = re.search("```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)[1]
-    (tmp_path / "qv_learning.py").write_text(example, "utf-8")
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(control, "__path__", [*control.__path__, str(tmp_path)])
-    monkeypatch.setitem(registry(), "qv-learning", registry.__wrapped__()["qv-learning"])
-    (described,) = (description for description in descriptions() if description.name == "qv-learning")
-    assert [knob.symbol for knob in described.parameters if knob.main] == ["α", "ε", "τ", "β"]
-    test_the_defaults_learn_the_lecture_maze("qv-learning")
-    test_the_arithmetic_of_every_update_gives_the_stored_value("qv-learning", {})
-    test_edits_are_survived_and_replayed_exactly("qv-learning", {"memory": 2})

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bellmaze import Run
+from bellmaze.algorithms.display import display_of
 
 MODELS = ["dyna-q", "prioritized-sweeping"]
 CORRIDOR = {"rows": ["S..G"], "step_reward": 0}
@@ -12,14 +13,14 @@ CORRIDOR = {"rows": ["S..G"], "step_reward": 0}
 def edges(run):
     board = run.timeline.boards[0]
     space = board.setting.space
-    return {(space.name(s), space.actions[a], space.name(to)) for s, a, to in board.model_edges()}
+    return {(space.name(s), space.actions[a], space.name(to)) for s, a, to in display_of(board).model_edges()}
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_one_episode_is_planned_back_to_the_start(name):
     run = Run(CORRIDOR, name, alpha=1, planning_steps=50).drive("right", "right", "right")
     assert run.to_dict()["values"] == pytest.approx({"0,0": 8.1, "0,1": 9, "0,2": 10, "0,3": 0})
-    layers, shown = run.timeline.boards[0].layers(), run.explain()
+    layers, shown = display_of(run.timeline.boards[0]).layers(), run.explain()
     assert layers["model"].compute()[:3].tolist() == [0.25] * 3
     assert layers["imagined"].compute().sum() == (150 if name == "dyna-q" else 3)
     assert shown["imagined"]

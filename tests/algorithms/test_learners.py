@@ -9,8 +9,10 @@ import pytest
 import bellmaze
 from bellmaze import InputError, Run
 from bellmaze.algorithms.core import learner
+from bellmaze.algorithms.core.arrays import arrays_in
+from bellmaze.algorithms.core.exp import exp
 from bellmaze.algorithms.core.parameters import Parameters
-from bellmaze.algorithms.core.rng import exp
+from bellmaze.algorithms.display import display_of
 
 PREDICTION = ["mc-prediction", "td-prediction"]
 MODELS = ["dyna-q", "prioritized-sweeping"]
@@ -109,7 +111,7 @@ def test_traces_do_not_outlive_their_episode(name, cut):
 def test_traces_by_hand(name):
     run = Run(chain(0, 0, 8, gamma=0.5), name, alpha=0.5, lam=0.5).advance(episodes=1)
     assert values(run) == [0.25, 1, 4]
-    assert board(run).layers()["traces"].compute()[:3].tolist() == [1 / 16, 1 / 4, 1]
+    assert display_of(board(run)).layers()["traces"].compute()[:3].tolist() == [1 / 16, 1 / 4, 1]
     assert "2 earlier estimates" in run.explain()["text"]
 
 
@@ -126,7 +128,7 @@ def test_traces_that_never_fade_find_room(name):
 
 def test_faded_traces_are_dropped():
     run = Run(chain(*[0] * 300), "sarsa", lam=0.5).advance(steps=250)
-    assert len(board(run).live_traces()[1]) == 27  # 2⁻²⁶ is the last above 1e-8
+    assert len(display_of(board(run)).traces()[1]) == 27  # 2⁻²⁶ is the last above 1e-8
 
 
 def test_diverging_traces_stop_the_run():
@@ -155,7 +157,7 @@ def test_monte_carlo_is_walked_through_from_the_last_visit_that_counts():
     idle = run.explain()
     assert (idle["updates"], idle["state"], idle["choice"]["how"]) == (0, "0,0", "given")
     run.drive("right")
-    assert board(run).counted().tolist() == [True, True, False, True]
+    assert display_of(board(run)).counted().tolist() == [True, True, False, True]
     walk = [run.explain(update) for update in range(3)]
     assert [(shown["moment"], shown["target"]) for shown in walk] == [(3, 10), (1, 1), (0, -0.5)]
     assert said(walk[2]["sums"][0]["terms"]) == "−1 + 0.5 × (−1) + 0.5² × (−1) + 0.5³ × 10"
@@ -197,9 +199,7 @@ def test_monte_carlo_cuts_an_episode_that_it_could_not_hold():
 @pytest.mark.parametrize("name", ["sarsa", "mc-control", "dyna-q"])
 def test_memory_stays_flat(name):
     run = Run({"rows": ["SG"], "step_limit": 50}, name)
-    sizes = [
-        sum(a.nbytes for part in board(run.advance(episodes=200_000)).snapshot() for a in part) for _ in "ab"
-    ]
+    sizes = [sum(a.nbytes for a in arrays_in(board(run.advance(episodes=200_000)).snapshot())) for _ in "ab"]
     assert sizes[1] < 1.01 * sizes[0]
 
 

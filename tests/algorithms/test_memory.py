@@ -5,7 +5,8 @@ import pytest
 from bellmaze import InputError, Run
 from bellmaze.algorithms.core import memory
 from bellmaze.algorithms.core.agent import ONGOING
-from bellmaze.algorithms.display.one_step import last_step
+from bellmaze.algorithms.display import display_of
+from bellmaze.algorithms.display.learner import states_met
 
 ROOM = {"rows": ["S....", ".....", ".....", "....G"], "step_limit": 30}
 # The first step shows which door pays, and the second hides it again.
@@ -32,11 +33,11 @@ def test_a_state_is_the_last_steps_and_the_observation():
     run = Run({"rows": ["S..G"]}, "q-learning", memory=2)
     board = run.timeline.boards[0]
     names = [
-        board.state_name,
-        *(run.drive(a) and board.state_name for a in ["up", "right", "right", "right"]),
+        board.space.name(board.status["s"]),
+        *(run.drive(a) and board.space.name(board.status["s"]) for a in ["up", "right", "right", "right"]),
     ]
     assert names == ["0,0", "0,0 —up→ 0,0", "0,0 —up→ 0,0 —right→ 0,1", "0,0 —right→ 0,1 —right→ 0,2", "0,0"]
-    assert board.states_met == 4
+    assert states_met(board) == 4
     assert list(run.to_dict()["q"]) == names[:4]
     assert board.setting.space.name(board.setting.space.of_slot[2]) == names[3]
 
@@ -45,7 +46,8 @@ def test_a_growing_table_agrees_with_a_dictionary_of_histories():
     run, Q, past = Run(ROOM, "q-learning", memory=3, alpha=0.5, epsilon=0.5), {}, ()
     board, model = run.timeline.boards[0], run.world.model
     for _ in range(1500):
-        step = last_step(run.advance() and board)
+        run.advance()
+        step = display_of(board).last_step
         here, action, there = (
             model.name(step["true_state"]),
             model.actions[step["a"]],

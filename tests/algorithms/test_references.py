@@ -7,7 +7,7 @@ import pytest
 
 from bellmaze import Run
 from bellmaze.algorithms.core.agent import ONGOING, TERMINATED
-from bellmaze.algorithms.display.one_step import last_step
+from bellmaze.algorithms.display import display_of
 
 GAMMA, ALPHA, EPSILON, START = 0.9, 0.2, 0.3, 1.5
 WORLD = {"rows": ["S..", ".R.", "..G"], "slip": 0.2, "step_limit": 9, "gamma": GAMMA}
@@ -20,7 +20,7 @@ def lived(name, **parameters):
     board, steps = run.timeline.boards[0], []
     for _ in range(400):
         run.advance()
-        step = last_step(board)[["s", "a", "r", "s_next", "end"]].item()
+        step = display_of(board).last_step[["s", "a", "r", "s_next", "end"]].item()
         steps.append((*step, board.state.updates[: board.n_updates].copy()))
     return board, steps
 
@@ -61,7 +61,10 @@ def test_traces(name, lam, traces):
             z[other] *= GAMMA * lam
         if end != ONGOING:
             z.clear()
-    assert_same(board.tables[0], {key: Q[key] for key in Q if board.learns_q == isinstance(key, tuple)})
+    assert_same(
+        (board.tables.Q if board.learns_q else board.tables.V),
+        {key: Q[key] for key in Q if board.learns_q == isinstance(key, tuple)},
+    )
 
 
 def test_expected_sarsa():
@@ -109,7 +112,7 @@ def test_monte_carlo(control, visit):
                 key, G = keys.pop(), rewards.pop() + GAMMA * G
                 if visit == "every" or key not in keys:
                     Q[key] += ALPHA * (G - Q[key])
-    assert_same(board.tables[0], Q)
+    assert_same((board.tables.Q if board.learns_q else board.tables.V), Q)
 
 
 def foreseen(Q, outcomes):

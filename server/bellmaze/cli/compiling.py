@@ -26,3 +26,5 @@ def _compile(names: list[str]) -> None:
         run.explain()
         run.score()
         run.timeline.boards[0].behaviour()
+        if "lam" in registry()[name].schema.model_fields:  # traces have a kernel of their own
+            run.edit(lam=0.5).advance()

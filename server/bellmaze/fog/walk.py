@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from bellmaze.algorithms.core.algorithm import greedy
+from bellmaze.algorithms.core.greedy import greedy
 from bellmaze.algorithms.hidden_state.beliefs import Belief, forecast, posterior, readings
 from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
 from bellmaze.algorithms.hidden_state.signals import START, observation_name, signals_of

@@ -4,7 +4,8 @@ from typing import cast
 
 import numpy as np
 
-from bellmaze.algorithms.core.algorithm import Algorithm, Setting, greedy
+from bellmaze.algorithms.core.algorithm import Algorithm, Setting
+from bellmaze.algorithms.core.greedy import greedy
 from bellmaze.algorithms.core.space import states
 from bellmaze.exact import action_values
 from bellmaze.homework.tables import Kind

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from bellmaze.algorithms.core.algorithm import best_of
+from bellmaze.algorithms.core.greedy import best_of
 from bellmaze.exact import Solution, action_values, evaluate_model, solve_model
 from bellmaze.formats.environment import MOVE_ORDERS
 from bellmaze.homework.numbering import Orientation

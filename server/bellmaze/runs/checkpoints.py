@@ -1,12 +1,16 @@
 """Copies of a run's state, from which any step is a short replay away."""
 
 from bisect import bisect_right, insort
+from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+
+from bellmaze.algorithms.core.algorithm import Snapshot
+from bellmaze.algorithms.core.arrays import arrays_in, map_arrays
 
 BUDGET = 64 * 2**20  # bytes, for one run
 SHARED_BUDGET = 256 * 2**20  # for all the runs of a process together
@@ -15,7 +19,8 @@ PIECE = 2**16  # bytes
 FEWEST = 6  # kept even over budget, or a huge maze could only rewind from its start
 
 
-class _Frozen(NamedTuple):
+@dataclass
+class _Frozen:
     """An array in pieces, so that checkpoints can share the pieces in which they agree."""
 
     dtype: np.dtype[Any]
@@ -33,19 +38,16 @@ class _Frozen(NamedTuple):
 class Checkpoint:
     """The state once `step` steps were done, before any edit at that step."""
 
-    def __init__(self, step: int, snapshots: list[tuple[Any, Any]]) -> None:
+    def __init__(self, step: int, snapshots: list[Snapshot]) -> None:
         self.step = step
-        self._frozen = [[arrays._make(map(_freeze, arrays)) for arrays in snapshot] for snapshot in snapshots]
-        self.arrays: list[_Frozen] = [array for board in self._frozen for arrays in board for array in arrays]
-        self.size = sum(array.nbytes for snapshot in snapshots for arrays in snapshot for array in arrays)
+        self._frozen = map_arrays(_freeze, tuple(snapshots))
+        self.arrays: list[_Frozen] = list(arrays_in(self._frozen))
+        self.size = sum(len(piece) for array in self.arrays for piece in array.pieces)
 
     @property
-    def snapshots(self) -> list[tuple[Any, Any]]:
+    def snapshots(self) -> list[Snapshot]:
         """New arrays each time, for boards to keep."""
-        return [
-            (state._make(map(_Frozen.thawed, state)), tables._make(map(_Frozen.thawed, tables)))
-            for state, tables in self._frozen
-        ]
+        return list(map_arrays(_Frozen.thawed, self._frozen))
 
     def share(self, other: "Checkpoint") -> int:
         """Most of a long run's history, and of a large maze's tables, has not changed since `other`.

@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.core.agent import ONGOING
-from bellmaze.algorithms.core.algorithm import Algorithm, Layer
+from bellmaze.algorithms.core.algorithm import Algorithm
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.planner import Planner
-from bellmaze.algorithms.display import display_of
+from bellmaze.algorithms.display import Layer, display_of
 from bellmaze.algorithms.display.exhibits import Focus, chances, float32s
 from bellmaze.exact import Note, Solution
 from bellmaze.runs.diagnostics import diagnose, error_caption
 from bellmaze.runs.evaluator import Evaluator, minus
 from bellmaze.runs.monitor import Monitor
+from bellmaze.runs.objective import with_objective
 from bellmaze.runs.timeline import legal_actions
 from bellmaze.runs.view import View
 from bellmaze.web import replies
@@ -64,8 +65,10 @@ def board_view(monitor: Monitor, index: int, view: View, update: int | None) -> 
             has_behaviour=board.has_behaviour,
             has_q=board.has_q,
             edges=_edges(board) if view.heat == "model" else None,
-            exhibits=display.exhibits(focus) if view.panel == "inside" else [],
-            has_exhibits=type(board).exhibits is not Algorithm.exhibits,
+            exhibits=with_objective(display.exhibits(focus), board, evaluator)
+            if view.panel == "inside"
+            else [],
+            has_exhibits=display.has_exhibits,
             explanation=explanation,
             walker=_walker(board, explanation.moment) if isinstance(board, Learner) else None,
             curve=_curve(monitor, index, view),
@@ -100,7 +103,7 @@ def exact_view(solution: Solution, policy: Floats, optimum: Solution, view: View
 
 
 def _kind(board: Algorithm, name: str, layer: Layer) -> Literal["signed", "amount", "category"]:
-    return "category" if name in board.categorical else "signed" if layer.signed else "amount"
+    return "category" if name in display_of(board).categorical else "signed" if layer.signed else "amount"
 
 
 def _edges(board: Algorithm) -> bytes | None:

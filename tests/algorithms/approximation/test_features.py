@@ -15,7 +15,7 @@ def board_of(world, **parameters):
 
 
 def described(board, s):
-    x = board.features
+    x = board.approximator.features
     row = x.matrix([s]).toarray()[0]
     return {x.name(f): row[f] for f in np.flatnonzero(row)}
 
@@ -27,7 +27,7 @@ def test_every_state_starts_at_the_initial_value_and_no_features_are_longer_than
         run = Run(world, "semi-gradient-td", features=kind, memory=memory, initial_value=3, alpha=1e-300)
         board = run.advance(steps=30).timeline.boards[0]
         assert board.values()[board.setting.space.acting] == pytest.approx(3)
-        assert (board.features.matrix().toarray() ** 2).sum(axis=1).max() <= 1 + 1e-12
+        assert (board.approximator.features.matrix().toarray() ** 2).sum(axis=1).max() <= 1 + 1e-12
 
 
 def test_features_worked_by_hand():
@@ -48,7 +48,9 @@ def test_features_worked_by_hand():
 
 
 def test_tiles_are_shared_by_nearness():
-    x = board_of({"rows": ["S" + "." * 7] + ["." * 8] * 7}, features="tiles", width=4).features.matrix()
+    x = board_of(
+        {"rows": ["S" + "." * 7] + ["." * 8] * 7}, features="tiles", width=4
+    ).approximator.features.matrix()
     assert (x @ x.T).toarray()[0, :5] == pytest.approx([1, 0.75, 0.5, 0.25, 0])
 
 
@@ -83,16 +85,13 @@ def test_a_model_past_the_limits_is_refused(name, parameters, message):
         kind.check(make_setting(kind, model, read_parameters(name, parameters)))
 
 
-def test_dqn_takes_the_features_that_fit_and_refuses_a_resize_that_would_lose_them():
+def test_dqn_takes_the_features_that_fit_and_follows_a_resize():
     run = Run(OPEN, "dqn").advance(steps=50)
     assert run.to_dict()["q"] == Run(OPEN, "dqn", features="one-hot").advance(steps=50).to_dict()["q"]
-    learned, large = run.to_dict(), {"rows": ["." * 250] * 250}
-    with pytest.raises(InputError, match="learned with one-hot would be lost"):
-        run.edit(large)
-    assert run.to_dict() == learned
-    run = Run(large, "dqn").advance(steps=100)
-    assert run.timeline.boards[0].features.kind == "coordinates"
+    run.edit({"rows": ["." * 250] * 250}).advance(steps=50)
+    assert run.timeline.boards[0].approximator.features.kind == "coordinates"
     assert run.explain()["after"] != run.explain()["before"]
+    assert bellmaze.restore(run.experiment()).timeline.checksum() == run.timeline.checksum()
 
 
 def test_histories_that_outgrow_the_weights_stop_the_run_and_leave_it_whole(monkeypatch):

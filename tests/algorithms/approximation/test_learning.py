@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_info
 import bellmaze
 from bellmaze import Run
 from bellmaze.algorithms.approximation.threads import one_thread
+from bellmaze.algorithms.display import display_of
 from tests.algorithms.approximation.solving import solves
 
 MAZE = {"rows": ["S..#", ".R..", "...G"], "slip": 0.2, "step_limit": 25}
@@ -73,9 +74,13 @@ def test_scikit_learn_takes_many_sparse_features(approximator):
 def test_replay_approaches_the_least_squares_fit():
     run = Run(MAZE, "replay-prediction", features="coordinates", alpha=0.002, batch_size=16)
     board = run.advance(steps=20_000).timeline.boards[0]
-    x, pairs, acting = board.features.matrix().toarray(), board.stored(), board.setting.space.acting
+    x, pairs, acting = (
+        board.approximator.features.matrix().toarray(),
+        display_of(board).stored,
+        board.setting.space.acting,
+    )
     best = x @ np.linalg.lstsq(x[pairs["s"]], pairs["r"])[0]
-    assert board.best_fit() == pytest.approx(best, abs=1e-5)
+    assert display_of(board).best_fit() == pytest.approx(best, abs=1e-5)
     assert board.values()[acting] == pytest.approx(best[acting], abs=0.4)
 
 
@@ -123,7 +128,7 @@ def test_divergence_leaves_only_numbers_that_can_be_drawn(name, parameters):
     board = run.timeline.boards[0]
     assert board.finished == "diverged"
     assert np.isfinite(board.values().astype(np.float32)).all()
-    assert not any(np.isinf(layer.compute()).any() for layer in board.layers().values())
+    assert not any(np.isinf(layer.compute()).any() for layer in display_of(board).layers().values())
     json.dumps([run.to_dict(), run.explain()], allow_nan=False)
 
 
@@ -166,7 +171,7 @@ def test_a_wider_maze_with_other_moves_keeps_what_was_learned(name, parameters):
 def test_an_edit_keeps_the_memories_that_still_make_sense():
     run = Run({"rows": ["S..", "..G"]}, "dqn").drive("right", "right", "left", "down", "right")
     board = run.edit({"rows": ["S.", ".G"], "moves": ["down", "right"]}).timeline.boards[0]
-    assert board.stored().tolist() == [(0, 1, 1, -1), (1, 0, 3, -1), (3, 1, -1, 10)]
+    assert display_of(board).stored.tolist() == [(0, 1, 1, -1), (1, 0, 3, -1), (3, 1, -1, 10)]
 
 
 def test_blas_has_one_thread_until_the_last_run_leaves():

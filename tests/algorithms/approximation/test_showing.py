@@ -5,6 +5,7 @@ import pytest
 
 import bellmaze
 from bellmaze import Run
+from bellmaze.algorithms.display import display_of
 from bellmaze.algorithms.display.exhibits import Focus
 from bellmaze.runs.run import explain
 from tests.algorithms.test_contract import MAZE, WORLDS, assert_arithmetic
@@ -30,12 +31,12 @@ METHODS = [
 
 
 def exhibit(run, title):
-    return next(item for item in run.timeline.boards[0].exhibits(Focus()) if item.title == title)
+    return next(item for item in display_of(run.timeline.boards[0]).exhibits(Focus()) if item.title == title)
 
 
 def layer(run, name, focus=None):
     board = run.timeline.boards[0]
-    return (board.layers() | board.focused_layers(focus or Focus()))[name].compute()
+    return (display_of(board).layers() | display_of(board).focused_layers(focus or Focus()))[name].compute()
 
 
 def floats(data):
@@ -51,7 +52,7 @@ def test_the_arithmetic_holds_and_gives_what_the_board_shows(name, parameters):
         for update in range(board.n_updates):
             shown = explain(board, update).model_dump()
             assert_arithmetic(shown)
-            with board.at_update(update):
+            with display_of(board).at_update(update):
                 result = board.to_dict()
             table = result.get("preferences") or result["q" if shown["action"] else "values"]
             found = table[shown["state"]]
@@ -68,11 +69,11 @@ def test_every_layer_and_exhibit_can_be_drawn_and_disturbs_nothing(name, paramet
         for steps in 0, 30:
             run.advance(steps=steps)
             for focus in Focus(), Focus(1, 10**6):
-                layers = board.layers() | board.focused_layers(focus)
-                assert set(board.focus_range) <= set(layers)
+                layers = display_of(board).layers() | display_of(board).focused_layers(focus)
+                assert set(display_of(board).focus_range) <= set(layers)
                 assert all(x.compute().shape == (board.setting.space.size,) for x in layers.values())
                 assert "nan" not in repr(
-                    [item.model_dump(exclude={"maps"}) for item in board.exhibits(focus)]
+                    [item.model_dump(exclude={"maps"}) for item in display_of(board).exhibits(focus)]
                 )
         assert run.to_dict() == Run(world, name, **parameters).advance(steps=30).to_dict()
 
@@ -95,13 +96,16 @@ def test_walking_an_episode_shows_the_weights_after_each_update():
     run = Run({"rows": ["S..G"]}, "gradient-mc", features="aggregation", alpha=0.5).drive(*["right"] * 3)
     board = run.timeline.boards[0]
     for update, (value, moved) in enumerate([(5, 5), (6.5, 1.5), (6.35, -0.15)]):  # returns 10, 8 and 6.2
-        with board.at_update(update):
-            assert (board.values()[0], layer(run, "moved")[0]) == pytest.approx((value, moved))
+        display = display_of(board)
+        with display.at_update(update):
+            assert (board.values()[0], display.layers()["moved"].compute()[0]) == pytest.approx(
+                (value, moved)
+            )
 
 
 def test_sgd_goes_down_the_surface_to_its_minimum():
     run = Run("random-walk", "gradient-mc", features="two-weights", alpha=0.002).advance(steps=100_000)
-    surface, x = exhibit(run, "J(w)"), run.timeline.boards[0].features.matrix().toarray()
+    surface, x = exhibit(run, "J(w)"), run.timeline.boards[0].approximator.features.matrix().toarray()
     path, exact = floats(surface.path).reshape(-1, 2), np.arange(1, 6) / 6
     assert x[1:6] @ surface.minimum == pytest.approx(exact)  # the true values lie on a line
     assert path[0].tolist() == [0, 0]
@@ -128,9 +132,9 @@ def test_the_neighbours_are_the_nearest_cells_where_the_action_was_tried():
 def test_a_hidden_unit_is_its_rectified_input():
     run = Run(OPEN, "dqn", hidden=[3, 5]).advance(steps=50)
     board = run.timeline.boards[0]
-    rows, dense = board.models["w"].split(board.tables.w)
+    rows, dense = board.approximator.architectures["w"].split(board.tables.w.current)
     second = np.maximum(np.maximum(rows, 0) @ dense[:15].reshape(3, 5) + dense[15:20], 0)
-    assert board.focus_range["unit"] == 8
+    assert display_of(board).focus_range["unit"] == 8
     assert np.column_stack([layer(run, "unit", Focus(None, 3 + j)) for j in range(5)]) == pytest.approx(
         second
     )
@@ -150,4 +154,4 @@ def test_a_large_maze_gets_no_exhibit_that_grows_with_it():
     world = bellmaze.generate("obstacles", 60, 60)
     for name in "dqn", "actor-critic":
         board = Run(world, name).advance(steps=5).timeline.boards[0]
-        assert {item.kind for item in board.exhibits(Focus())} <= {"facts", "plot"}
+        assert {item.kind for item in display_of(board).exhibits(Focus())} <= {"facts", "plot"}

@@ -4,8 +4,11 @@ from scipy.special import softmax
 
 import bellmaze
 from bellmaze import Run
+from bellmaze.algorithms.display import display_of
 from bellmaze.algorithms.display.exhibits import Focus
 from bellmaze.exact import evaluate_model
+from bellmaze.notation import number
+from bellmaze.runs.objective import with_objective
 from tests.algorithms.approximation.solving import solves
 
 CHOICE = {"states": {"a": {"win": [[1, "end", 4]], "lose": [[1, "end", 0]]}, "end": {}}, "start": "a"}
@@ -13,26 +16,31 @@ SMALL = {"rows": ["S.R", "..G"], "slip": 0.2, "gamma": 0.7}
 
 
 def objective(run):
-    exhibits = run.timeline.boards[0].exhibits(Focus())
+    board = run.timeline.boards[0]
+    exhibits = with_objective(display_of(board).exhibits(Focus()), board, run.monitor.evaluator(0))
     return [text for item in exhibits if item.title == "The objective" for _, text in item.facts]
 
 
 def distribution(run):
-    return run.timeline.boards[0].layers()["distribution"].compute()
+    return display_of(run.timeline.boards[0]).layers()["distribution"].compute()
 
 
 def mean_gradient_and_exact(name, **parameters):
     """From random weights, with a step so small that the policy stays where it is."""
     run = Run(SMALL, name, alpha=1e-10, **parameters)
     board, model = run.timeline.boards[0], run.world.model
-    theta = board.tables.theta[:] = np.random.default_rng(1).normal(0, 0.5, len(board.tables.theta))
+    theta = board.tables.theta.current[:] = np.random.default_rng(1).normal(
+        0, 0.5, len(board.tables.theta.current)
+    )
 
     def J(theta):
-        return evaluate_model(model, softmax(board.survey("theta", theta), axis=1)).start_value
+        return evaluate_model(
+            model, softmax(board.approximator.architectures["theta"].evaluate(theta), axis=1)
+        ).start_value
 
     exact = np.array([J(theta + h) - J(theta - h) for h in 1e-5 * np.eye(len(theta))]) / 2e-5
     run.advance(episodes=60_000)
-    return (board.tables.theta - theta) / 1e-10 / 60_000, exact
+    return (board.tables.theta.current - theta) / 1e-10 / 60_000, exact
 
 
 @pytest.mark.parametrize(
@@ -58,17 +66,19 @@ def test_without_the_discount_it_is_another_direction():
 def test_a_networks_update_follows_the_gradient_of_log_pi():
     run = Run(SMALL, "actor-critic", approximator="network", hidden=[5, 4], alpha=0.5).advance(steps=200)
     board = run.timeline.boards[0]
-    theta = board.tables.theta.copy()
+    theta = board.tables.theta.current.copy()
     run.advance()
     step = board.episode()[1][-1]
 
     def log_pi(theta):
-        return np.log(softmax(board.survey("theta", theta)[step["s"]])[step["a"]])
+        return np.log(
+            softmax(board.approximator.architectures["theta"].evaluate(theta)[step["s"]])[step["a"]]
+        )
 
     gradient = np.array([log_pi(theta + h) - log_pi(theta - h) for h in 1e-6 * np.eye(len(theta))]) / 2e-6
-    delta = board.state.surprise[step["s"]]
+    delta = board.state.td_errors[step["s"]]
     expected = 0.5 * delta * gradient / max(1, gradient @ gradient)
-    assert board.tables.theta - theta == pytest.approx(expected, abs=1e-7)
+    assert board.tables.theta.current - theta == pytest.approx(expected, abs=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -124,3 +134,9 @@ def test_a_continuing_objective_is_the_average_reward():
     run = Run("lecture-chain", "actor-critic")  # d = dP solved by hand; entering A pays 1
     assert distribution(run) == pytest.approx(np.array([17, 25, 6]) / 48)
     assert objective(run) == ["0.354", "0.354"]
+
+
+@pytest.mark.parametrize("memory", [0, 1])
+def test_in_fog_the_objective_is_what_the_agent_can_really_earn(memory):
+    run = Run("tiger", "actor-critic", memory=memory).advance(steps=3000)
+    assert objective(run) == [number(run.score()["greedy_value"]), "200"]

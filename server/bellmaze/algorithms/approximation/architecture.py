@@ -1,29 +1,34 @@
-"""A model's shape: how its weights lie in one array, how they start, and how they outlive an edit."""
+"""A network's shape: how its weights lie in one array, how they start, and which are kept through an edit."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation.features import Features
-from bellmaze.algorithms.approximation.network import Net, survey_layer
-from bellmaze.algorithms.core.agent import STATUS, Records
+from bellmaze.algorithms.approximation.network import Net, evaluate_layer
+from bellmaze.algorithms.core.agent import STATUS
+from bellmaze.algorithms.core.arrays import Counts, Records
 from bellmaze.algorithms.core.space import renumbering
 from bellmaze.errors import InputError
 from bellmaze.world.model import Floats, Ints
 
 MAX_WEIGHTS = 4_000_000
-SURVEY_BATCH = 64
+EVALUATION_BATCH = 64
 
 
 class Weights(NamedTuple):
-    """All that a model has learned. `now` holds the later layers, and then a row for each feature."""
+    """All that one function has learned."""
 
-    now: Floats
-    old: Floats
-    stamps: NDArray[np.int64]  # see `Net`
+    current: Floats  # the later layers, and then the first layer's row for each feature
+    previous: Floats  # each part as it was before the last step that changed it
+    changed_at: Counts  # see `Net`
+
+
+def largest_change(changes: Floats) -> Floats:
+    """[N] Of the changes to each state's outputs, the one that is farthest from 0."""
+    return np.take_along_axis(changes, np.abs(changes).argmax(axis=1, keepdims=True), axis=1)[:, 0]
 
 
 def count_weights(n_features: int, widths: Sequence[int]) -> int:
@@ -34,10 +39,14 @@ class Architecture:
     def __init__(
         self, features: Features, hidden: Sequence[int], outputs: Sequence[str], bound: float
     ) -> None:
-        self.features, self.outputs, self.bound = features, tuple(outputs), bound
+        self.features = features
+        self.outputs = tuple(outputs)
+        self.bound = bound
         self.widths = np.array([*hidden, len(outputs)], np.int32)
-        self.deep, self._widest = bool(hidden), int(self.widths.max())
-        self._dense, self.size = (count_weights(n, self.widths.tolist()) for n in (0, features.size))
+        self.deep = bool(hidden)
+        self._widest = int(self.widths.max())
+        self._dense = count_weights(0, self.widths.tolist())  # the weights after the first layer
+        self.size = count_weights(features.size, self.widths.tolist())
         if self.size > MAX_WEIGHTS:
             raise InputError(
                 f"features: with {features.size:,} {features.kind} features the model has {self.size:,} "
@@ -48,7 +57,7 @@ class Architecture:
         """The first layer's rows, and the rest."""
         return w[self._dense :].reshape(self.features.size, -1), w[: self._dense]
 
-    def fresh(self, level: float, rng: np.random.Generator) -> Weights:
+    def initial_weights(self, level: float, rng: np.random.Generator) -> Weights:
         """Weights whose outputs are all `level`. Hidden layers are random, and keep a vector's length."""
         w = np.zeros(self.size)
         rows, dense = self.split(w)
@@ -63,27 +72,44 @@ class Architecture:
             rows[:] = level * self.features.level[:, None]
         return Weights(w, np.zeros(self.size), np.full(self.features.size + 1, -1))
 
-    def bind(self, weights: Weights, status: Records, batch: int = 1) -> Net:
-        units, slopes = np.empty((2, len(self.widths), batch * self._widest))
-        out, error = (
-            layers[-1, : batch * len(self.outputs)].reshape(batch, -1) for layers in (units, slopes)
+    def bind(self, weights: Weights, status: Records, batch_size: int = 1) -> Net:
+        """A net that works on these weights in place."""
+        rows, dense = self.split(weights.current)
+        previous_rows, previous_dense = self.split(weights.previous)
+        activations, deltas = np.empty((2, len(self.widths), batch_size * self._widest))
+        n_outputs = batch_size * len(self.outputs)
+        return Net(
+            x=self.features.inputs,
+            widths=self.widths,
+            rows=rows,
+            dense=dense,
+            previous_rows=previous_rows,
+            previous_dense=previous_dense,
+            changed_at=weights.changed_at,
+            status=status,
+            bound=self.bound,
+            states=np.zeros(batch_size, np.int32),
+            activations=activations,
+            deltas=deltas,
+            out=activations[-1, :n_outputs].reshape(batch_size, -1),
+            error=deltas[-1, :n_outputs].reshape(batch_size, -1),
+            gradient=np.empty(self._dense),
         )
-        room = np.zeros(batch, np.int32), units, slopes, out, error, np.empty(self._dense)
-        arrays = *self.split(weights.now), *self.split(weights.old), weights.stamps
-        return Net._make((self.features.inputs, self.widths, *arrays, status, self.bound, *room))
 
-    def aside(self, w: Floats) -> Net:
+    def detached(self, w: Floats) -> Net:
         """A net on `w` that is part of no run."""
-        spare = Weights(w, np.empty(self.size), np.zeros(1 + self.features.size, np.int64))
-        return self.bind(spare, np.zeros(1, STATUS), SURVEY_BATCH)
+        weights = Weights(w, np.empty(self.size), np.zeros(1 + self.features.size, np.int64))
+        return self.bind(weights, np.zeros(1, STATUS), EVALUATION_BATCH)
 
-    def survey(self, w: Floats, states: Ints, layer: int = -1, unit: int | None = None) -> Floats:
-        """[states, width] A layer's units, or one of them."""
-        columns = (
-            np.arange(self.widths[layer], dtype=np.int32) if unit is None else np.array([unit], np.int32)
-        )
-        table = np.empty((len(states), len(columns)))
-        survey_layer(self.aside(w), states, layer % len(self.widths), columns, table)
+    def evaluate(
+        self, w: Floats, states: Ints | None = None, layer: int = -1, unit: int | None = None
+    ) -> Floats:
+        """[states, units] By default, all outputs in all agent states; or else a hidden layer or unit."""
+        if states is None:
+            states = np.arange(self.features.n_states, dtype=np.int32)
+        units = np.arange(self.widths[layer], dtype=np.int32) if unit is None else np.array([unit], np.int32)
+        table = np.empty((len(states), len(units)))
+        evaluate_layer(self.detached(w), states, layer % len(self.widths), units, table)
         return table
 
     def locate(self, unit: int) -> tuple[int, int]:
@@ -92,26 +118,33 @@ class Architecture:
         layer = int(np.searchsorted(ends, unit, "right"))
         return layer, unit - int(ends[layer] - self.widths[layer])
 
-    def before(self, weights: Weights) -> Floats:
+    def previous(self, weights: Weights) -> Floats:
         """The weights as they stood before the last step that changed them."""
-        w, written = weights.now.copy(), weights.stamps == weights.stamps.max(initial=0)
-        (rows, dense), (old_rows, old_dense) = self.split(w), self.split(weights.old)
-        rows[written[1:]] = old_rows[written[1:]]
+        w = weights.current.copy()
+        written = weights.changed_at == weights.changed_at.max(initial=0)
+        rows, dense = self.split(w)
+        previous_rows, previous_dense = self.split(weights.previous)
+        rows[written[1:]] = previous_rows[written[1:]]
         if written[0]:
-            dense[:] = old_dense
+            dense[:] = previous_dense
         return w
 
     def carry(self, w: Floats, places: Ints, new: "Architecture", into: Floats) -> None:
         """Copies the weights whose output the new architecture has too, and whose feature has a place."""
-        (rows, dense), (new_rows, new_dense) = self.split(w), new.split(into)
+        rows, dense = self.split(w)
+        new_rows, new_dense = new.split(into)
         columns = renumbering(self.outputs, new.outputs)
-        features, new_features = places >= 0, places[places >= 0]
-        outputs, new_outputs = columns >= 0, columns[columns >= 0]
+        features = places >= 0
+        new_features = places[places >= 0]
+        outputs = columns >= 0
+        new_outputs = columns[columns >= 0]
         if not self.deep:
             new_rows[np.ix_(new_features, new_outputs)] = rows[np.ix_(features, outputs)]
             return
         new_rows[new_features] = rows[features]
-        high = self.widths[-2] + 1  # the last matrix, with its biases as one more row
-        inner = len(dense) - high * len(self.outputs)
+        n_inputs = self.widths[-2] + 1  # of the last layer, whose biases are one more row
+        inner = len(dense) - n_inputs * len(self.outputs)
         new_dense[:inner] = dense[:inner]
-        new_dense[inner:].reshape(high, -1)[:, new_outputs] = dense[inner:].reshape(high, -1)[:, outputs]
+        new_dense[inner:].reshape(n_inputs, -1)[:, new_outputs] = dense[inner:].reshape(n_inputs, -1)[
+            :, outputs
+        ]

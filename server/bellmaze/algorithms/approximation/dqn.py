@@ -1,19 +1,26 @@
-"""Deep Q-networks (Mnih and others, 2015): Q-learning on replayed steps, toward a network that stands still.
+"""Deep Q-networks (Mnih and others, 2015): Q-learning on replayed steps, with targets from an older network.
 
-The loss is the plain squared error, without the paper's clipping.
+    Loop for each step:
+        Choose A from S, ε-greedily from Q(S, ·; w)
+        Take A, observe R and S′, and store (S, A, R, S′) in the replay buffer
+        Sample a minibatch of (s, a, r, s′) from the buffer
+        target ← r + γ max_a′ Q(s′, a′; w⁻), or r if s′ is terminal
+        Take a gradient step on the loss, the mean of [target − Q(s, a; w)]²
+        Every so many steps, w⁻ ← w
+
+Double DQN (van Hasselt and others, 2016) chooses a′ by w, and values it by w⁻. The loss is the plain squared
+error, without the paper's clipping.
 """
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from bellmaze.algorithms.approximation import displays
-from bellmaze.algorithms.approximation.explaining import explain_batch
-from bellmaze.algorithms.approximation.ledger import Ledger, book, recall, store
-from bellmaze.algorithms.approximation.minibatch import Optimiser, descend
-from bellmaze.algorithms.approximation.network import explore
+from bellmaze.algorithms.approximation import pictures
+from bellmaze.algorithms.approximation.display import explain_batch, sum_of_squares
+from bellmaze.algorithms.approximation.network import Net, outputs
+from bellmaze.algorithms.approximation.optimiser import SGD, Optimiser, forward_batch, optimiser_step
 from bellmaze.algorithms.approximation.parameters import (
     BatchSize,
     Capacity,
@@ -24,23 +31,42 @@ from bellmaze.algorithms.approximation.parameters import (
     SmallStep,
     TrainEvery,
 )
-from bellmaze.algorithms.approximation.replay import Replaying
-from bellmaze.algorithms.approximation.targets import Outlook, look_ahead, sync
-from bellmaze.algorithms.core.agent import TERMINATED, UPDATE, Agent, Env, Records, act, finish, running
-from bellmaze.algorithms.core.algorithm import Layer, Setting, best_of, greedy
+from bellmaze.algorithms.approximation.replay_buffer import (
+    ReplayBuffer,
+    ReplayDisplay,
+    Replaying,
+    ReplayTables,
+    empty_buffer,
+    sample,
+    store,
+)
+from bellmaze.algorithms.approximation.target_network import (
+    TargetNetwork,
+    best_action,
+    evaluate_next_states,
+    sync,
+)
+from bellmaze.algorithms.approximation.training_log import TrainingLog, empty_log, log_loss
+from bellmaze.algorithms.core.agent import TERMINATED, UPDATE, Agent, Env, end_step, running, take_action
+from bellmaze.algorithms.core.algorithm import Setting
+from bellmaze.algorithms.core.arrays import NONE, Counts, Record, Records, Tables
+from bellmaze.algorithms.core.exploration import select_action
+from bellmaze.algorithms.core.greedy import best_of, greedy
 from bellmaze.algorithms.core.memory import HistorySpace
-from bellmaze.algorithms.core.parameters import Epsilon, Exploring, InitialValue, Knob, Record
+from bellmaze.algorithms.core.parameters import Epsilon, Exploring, InitialValue, Knob
 from bellmaze.algorithms.core.space import Space
-from bellmaze.algorithms.display.exhibits import Exhibit, Focus, Maps
-from bellmaze.algorithms.display.explanation import OLD, Explanation, Sum, coloured, terms
-from bellmaze.algorithms.display.one_step import one_step_numbers, one_step_rule
-from bellmaze.jit import kernel
+from bellmaze.algorithms.core.tabular import initial_q
+from bellmaze.algorithms.display import Explanation, Layer, shows
+from bellmaze.algorithms.display.exhibits import Exhibit, Maps
+from bellmaze.algorithms.display.explanation import Formula, Sum, terms
+from bellmaze.algorithms.display.one_step import one_step_target
+from bellmaze.jit import inline, kernel
 from bellmaze.notation import number
 from bellmaze.world.document import Numeric
-from bellmaze.world.model import Floats
+from bellmaze.world.model import Flags, Floats
 
-ADAM = 0
-SHOWN = 3  # samples whose errors are spelled out
+ADAM = 0  # the first choice of `optimizer`
+SHOWN_SAMPLES = 3  # whose errors are spelled out
 
 
 class Parameters(Exploring, Layered):
@@ -77,60 +103,101 @@ class Parameters(Exploring, Layered):
     capacity: Capacity = 10_000
 
 
-class Tables(NamedTuple):
-    w: Floats
-    w_old: Floats
-    w_stamps: NDArray[np.int64]
-    w_target: Floats
-    Q_target: Floats  # see `Outlook`
-    versions: NDArray[np.int64]
+class DqnTables(ReplayTables):
+    w_target: Floats  # w⁻
+    Q_target: Floats  # this and `versions` are the cache of the `TargetNetwork`
+    versions: Counts
+    last_sync: Counts  # [1] the step at which w⁻ was copied
     moments: Floats  # Adam's
-    replay: Records
-    batch: Records  # the UPDATEs of the last minibatch; `s` is -1 in those that it did not fill
-    tally: Records
-    log: Records
+    batch: Records  # the last minibatch, as UPDATEs. Where it was smaller, `s` is NONE
 
 
 @kernel
-def advance(
+def dqn(
     env: Env,
     agent: Agent,
-    online: Outlook,
-    fixed: Outlook,
+    online: TargetNetwork,
+    fixed: TargetNetwork,
+    last_sync: Counts,
+    allowed: Flags,
+    buffer: ReplayBuffer,
+    batch: Records,
     optimiser: Optimiser,
-    ledger: Ledger,
-    memory: Records,
-    room: Records,
+    log: TrainingLog,
     p: Record,
 ) -> None:
-    now, tally = agent.status[0], ledger.tally[0]
-    batch = room[: len(room) if p.replay else 1]
+    status = agent.status[0]
+    minibatch = batch[: len(batch) if p.replay else 1]
     while running(agent):
-        s = now.s
-        a, r, s_next, end = act(env, agent, explore(env, agent, online.net, p))
-        latest = store(ledger, memory, s, a, r, -1 if end == TERMINATED else s_next)
-        if now.steps % int(p.train_every) == 0:
-            for sample in room:
-                sample.s = sample.a_next = -1
-            for sample in batch:
-                entry = recall(ledger, memory, agent) if p.replay else latest
-                sample.s, sample.a, sample.r, sample.s_next = entry.s, entry.a, entry.r, entry.s_next
+        s = status.s
+        a = select_action(env, agent, outputs(online.net, s), p)
+        a, r, s_next, end = take_action(env, agent, a)
+        latest = store(buffer, s, a, r, NONE if end == TERMINATED else s_next)
+
+        if status.steps % int(p.train_every) == 0:
+            for item in batch:
+                item.s = NONE
+            for item in minibatch:
+                _copy(sample(buffer, agent) if p.replay else latest, item)
+
             if p.double or not p.fixed_targets:
-                look_ahead(online, now.steps, optimiser.place, batch)
+                evaluate_next_states(online, status.steps, optimiser.row_of, minibatch)
             if p.fixed_targets:
-                look_ahead(fixed, tally.synced + 1, optimiser.place, batch)
-            for sample in batch:
-                sample.target = sample.r + env.rules.gamma * sample.ahead
-            adam_step = tally.updates + 1 if p.optimizer == ADAM else 0
-            loss = descend(online.net, optimiser, batch, p.alpha, adam_step)
-            book(ledger, now.steps, online.net.rows, loss)
-            for sample in batch:
-                agent.surprise[sample.s] = sample.target - sample.before
-            now.n_updates = 1
-        if now.steps % int(p.sync_every) == 0:
-            sync(online.net, fixed.net, tally.synced)
-            tally.synced = now.steps
-        finish(env, agent, end, p.epsilon_decay)
+                evaluate_next_states(fixed, last_sync[0] + 1, optimiser.row_of, minibatch)
+            Q_target = fixed.Q if p.fixed_targets else online.Q
+            Q_choice = online.Q if p.double else Q_target
+            set_targets(agent, allowed, Q_choice, Q_target, env.dynamics.gamma, minibatch)
+
+            adam_step = log.counts[0].updates + 1 if p.optimizer == ADAM else SGD
+            loss = reduce_loss(online.net, optimiser, minibatch, p.alpha, adam_step)
+            log_loss(log, status.steps, online.net.rows, loss)
+            for item in minibatch:
+                agent.td_errors[item.s] = item.target - item.before
+            status.n_updates = 1
+
+        if status.steps % int(p.sync_every) == 0:
+            sync(online.net, fixed.net, last_sync[0])
+            last_sync[0] = status.steps
+
+        end_step(env, agent, end)
+
+
+@inline
+def set_targets(
+    agent: Agent, allowed: Flags, Q_choice: Floats, Q_target: Floats, gamma: float, batch: Records
+) -> None:
+    """target = r + γ Q_target(s′, argmax Q_choice(s′, ·)). The two tables differ only in Double DQN."""
+    for item in batch:
+        a_next = NONE if item.s_next == NONE else best_action(agent, allowed, Q_choice, item.s_next)
+        q_next = 0.0 if a_next == NONE else Q_target[item.s_next, a_next]
+        item.target = item.r + gamma * q_next
+        item.a_next = a_next
+        item.bootstrap = q_next
+
+
+@kernel
+def reduce_loss(net: Net, optimiser: Optimiser, batch: Records, alpha: float, adam_step: int) -> float:
+    """One step of the optimiser on loss = mean [target − Q(s, a; w)]². Returns the loss before it."""
+    n_states = forward_batch(net, optimiser, batch)
+    if net.status[0].diverged:
+        return 0.0
+    loss = 0.0
+    for item in batch:
+        row = optimiser.row_of[item.s]
+        item.before = net.out[row, item.a]
+        delta = item.target - item.before
+        loss += delta * delta / len(batch)
+        net.error[row, item.a] += delta / len(batch)  # −½ ∂loss / ∂Q(s, a)
+    optimiser_step(net, optimiser, n_states, alpha, adam_step)
+    return loss
+
+
+@inline
+def _copy(entry: Record, item: Record) -> None:
+    item.s = entry.s
+    item.a = entry.a
+    item.r = entry.r
+    item.s_next = entry.s_next
 
 
 class DeepQ(Replaying):
@@ -141,95 +208,126 @@ class DeepQ(Replaying):
     rank = 60
     schema = Parameters
     off_policy = True
+    tables: DqnTables
 
-    def allocate(self) -> Tables:
-        weights, batch = self.fresh(), np.zeros(self.setting.parameters.batch_size, UPDATE)
-        batch["s"] = -1
-        target = weights.now.copy(), self.initial(), np.zeros(self.setting.space.size, np.int64)
-        return Tables(
-            *weights, *target, np.zeros((2, len(weights.now))), self.fresh_memory(), batch, *Ledger.fresh()
+    def allocate(self) -> DqnTables:
+        p = self.setting.parameters
+        w = self.initial_weights()
+        batch = np.zeros(p.batch_size, UPDATE)
+        batch["s"] = NONE
+        return DqnTables(
+            w=w,
+            log=empty_log(),
+            replay_buffer=empty_buffer(p.capacity),
+            w_target=w.current.copy(),
+            Q_target=initial_q(self.setting),
+            versions=np.zeros(self.space.size, np.int64),
+            last_sync=np.zeros(1, np.int64),
+            moments=np.zeros((2, len(w.current))),
+            batch=batch,
         )
 
-    def carry_over(self, kept: Any, old: Space) -> None:
-        super().carry_over(kept, old)
-        self.tables.w_target[:] = self.tables.w
+    def run_kernel(self) -> None:
+        tables = self.tables
+        architecture = self.approximator.architectures["w"]
+        net = self.net(batch_size=len(tables.batch))
+        rows, dense = architecture.split(tables.w_target)
+        observations = self.space.base if isinstance(self.space, HistorySpace) else self.space
+        dqn(
+            self.env,
+            self.state,
+            TargetNetwork(net, np.empty(tables.Q_target.shape), np.zeros(self.space.size, np.int64)),
+            TargetNetwork(net._replace(rows=rows, dense=dense), tables.Q_target, tables.versions),
+            tables.last_sync,
+            observations.allowed,
+            tables.replay_buffer,
+            tables.batch,
+            Optimiser.of(net, architecture, tables.moments),
+            tables.log,
+            self.setting.packed,
+        )
 
     def adapt(self, setting: Setting) -> None:
-        if not self.setting.parameters.fixed_targets:
-            self.tables.w_target[:], self.tables.versions[:] = self.tables.w, 0
+        if (
+            not self.setting.parameters.fixed_targets
+        ):  # if they become fixed now, it is at the present weights
+            self.tables.w_target[:] = self.tables.w.current
+            self.tables.versions[:] = 0
         super().adapt(setting)
 
-    def run_kernel(self) -> None:
-        tables, model, space = self.tables, self.models["w"], self.setting.space
-        net = self.net(batch=len(tables.batch))
-        rows, dense = model.split(tables.w_target)
-        options = self.state.histories, (space.base if isinstance(space, HistorySpace) else space).allowed
-        online = Outlook(net, np.empty(tables.Q_target.shape), np.zeros(space.size, np.int64), *options)
-        fixed = Outlook(net._replace(rows=rows, dense=dense), tables.Q_target, tables.versions, *options)
-        learning = Optimiser.of(net, model, tables.moments), self.ledger, tables.replay, tables.batch
-        advance(self.env, self.state, online, fixed, *learning, self.setting.packed)
+    def transfer(self, old_tables: Tables, old_space: Space) -> None:
+        super().transfer(old_tables, old_space)
+        self.tables.w_target[:] = self.tables.w.current
 
-    def _target_weights(self) -> Floats:
-        return self.tables.w_target if self.setting.parameters.fixed_targets else self.tables.w  # type: ignore[no-any-return]
 
-    def _target_q(self) -> Floats:
-        return self.survey("w", self._target_weights())
+@shows(DeepQ)
+class DeepQDisplay(ReplayDisplay):
+    algorithm: DeepQ
 
-    def _batch(self) -> Records:
-        return self.tables.batch[self.tables.batch["s"] >= 0]  # type: ignore[no-any-return]
+    @property
+    def minibatch(self) -> Records:
+        batch = self.algorithm.tables.batch
+        return np.asarray(batch[batch["s"] != NONE])
+
+    def target_q(self) -> Floats:
+        """[N, A] By the weights that targets are taken from."""
+        learner = self.algorithm
+        if not learner.setting.parameters.fixed_targets:
+            return learner.outputs()
+        with learner.threads():
+            return self.architectures["w"].evaluate(learner.tables.w_target)
 
     def explain(self, update: int) -> Explanation:
         """One step of the optimiser, told by the sample with the largest error."""
-        p, batch = self.last_setting.parameters, self._batch()
+        p = self.last_setting.parameters
+        batch = self.minibatch
         errors = batch["target"] - batch["before"]
-        order, loss = np.argsort(-np.abs(errors), kind="stable"), float(np.mean(errors**2))
-        w = "w⁻" if p.fixed_targets else "w"
-        ahead = f"Q(s′, argmax Q(s′,·; w); {w})" if p.double else f"max Q(s′,·; {w})"
+        order = np.argsort(-np.abs(errors), kind="stable")
+        loss = float(np.mean(errors**2))
+
         how = "an Adam step" if p.optimizer == "adam" else "a gradient step"
         source = f"{len(batch)} remembered step{'s' * (len(batch) > 1)}" if p.replay else "the last step"
         lead = f"After {how} on {source}, with a loss of {number(loss)}"
         explanation = explain_batch(self, batch[order[0]], batch["s"], lead)
-        error = terms(*one_step_rule(ahead), " − ", coloured(OLD, "Q(s,a; w)"))
+
         opening, closing = ("Adam(", ")") if p.optimizer == "adam" else ("", "")
+        error = self._error(batch[0]).rule
         explanation.rule = terms(f"w ← w + α {opening}mean [", *error, f"] ∇Q{closing}")
-        explanation.sums = [self._error_of(sample) for sample in batch[order[:SHOWN]]]
-        squares = [f"{number(abs(error))}²" for error in errors[order[:SHOWN]]] + ["…"] * (len(batch) > SHOWN)
-        line = terms(f"({' + '.join(squares)}) / {len(batch)}")
+        space = self.last_setting.space
+        for i in order[:SHOWN_SAMPLES]:
+            label = f"{space.name(batch[i]['s'])} {space.actions[batch[i]['a']]}"
+            explanation.sums.append(Sum(label=label, terms=self._error(batch[i]).numbers, value=errors[i]))
+        line = terms(f"({sum_of_squares(errors[order], SHOWN_SAMPLES)}) / {len(batch)}")
         explanation.sums.append(Sum(label="loss", terms=line, value=loss))
         return explanation
 
-    def _error_of(self, sample: Record) -> Sum:
-        space = self.last_setting.space
-        line = terms(*one_step_numbers(self, sample), " − ", coloured(OLD, sample["before"]))
-        label = f"{space.name(sample['s'])} {space.actions[sample['a']]}"
-        return Sum(label=label, terms=line, value=sample["target"] - sample["before"])
+    def _error(self, item: Record) -> Formula:
+        p = self.last_setting.parameters
+        w = "w⁻" if p.fixed_targets else "w"
+        bootstrap = f"Q(s′, argmax Q(s′,·; w); {w})" if p.double else f"max Q(s′,·; {w})"
+        return one_step_target(self, item, bootstrap).minus("Q(s,a; w)", item["before"])
 
     def layers(self) -> dict[str, Layer]:
-        space = self.setting.space
+        space = self.algorithm.space
         sampled = "How many samples of the last minibatch begin in each state."
+        highest = "The highest action value, by the weights that targets are taken from."
         return super().layers() | {
-            "minibatch": displays.count_layer("Minibatch", sampled, self._batch()["s"], space.size),
-            "target": Layer(
-                "Target network",
-                "The highest action value, by the weights that targets are taken from.",
-                True,
-                lambda: best_of(self._target_q(), space.allowed),
-            ),
+            "minibatch": pictures.count_layer("Minibatch", sampled, self.minibatch["s"], space.size),
+            "target": Layer("Target network", highest, True, lambda: best_of(self.target_q(), space.allowed)),
         }
 
     def facts(self) -> list[tuple[str, str]]:
-        p = self.setting.parameters
-        sync = f"in {self.steps_until(p.sync_every)}" if p.fixed_targets else "none: targets are not fixed"
-        return [*super().facts(), ("Next sync", sync)]
+        p = self.algorithm.setting.parameters
+        wait = f"in {self.steps_until(p.sync_every)}" if p.fixed_targets else "none: targets are not fixed"
+        return [*super().facts(), ("Next sync", wait)]
 
-    def exhibits(self, focus: Focus) -> list[Exhibit]:
-        space, exhibits = self.setting.space, super().exhibits(focus)
-        if displays.is_small(space):
-            allowed, tables = space.allowed, {"online": self.outputs(), "target": self._target_q()}
-            maps = [
-                displays.small_map(k, space, best_of(q, allowed), greedy(q, allowed))
-                for k, q in tables.items()
-            ]
-            caption = "Each sync copies the online network into the target network."
-            exhibits.append(Maps(title="Two networks", caption=caption, maps=maps, same_scale=True))
-        return [*exhibits, displays.loss_plot(self.ledger)]
+    def details(self) -> list[Exhibit]:
+        space = self.algorithm.space
+        if not pictures.is_small(space):
+            return []
+        maps = [
+            pictures.small_map(label, space, best_of(q, space.allowed), greedy(q, space.allowed))
+            for label, q in (("online", self.algorithm.outputs()), ("target", self.target_q()))
+        ]
+        caption = "Each sync copies the online network into the target network."
+        return [Maps(title="Two networks", caption=caption, maps=maps, same_scale=True)]

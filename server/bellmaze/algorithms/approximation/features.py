@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bellmaze.algorithms.approximation.inputs import Inputs, spell_out
+from bellmaze.algorithms.approximation.inputs import Inputs, active_features
 from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.core.space import Space
 from bellmaze.errors import InputError
@@ -31,7 +31,7 @@ class Features(NamedTuple):
     kind: str
     inputs: Inputs
     level: Floats  # [F] the weights that make every state worth 1
-    name: Callable[[int], str]  # a weight outlives an edit if its feature's name does
+    name: Callable[[int], str]  # an edit keeps the weights of the features whose names remain
 
     @property
     def size(self) -> int:
@@ -41,11 +41,14 @@ class Features(NamedTuple):
     def n_states(self) -> int:
         return len(self.inputs.histories) or len(self.inputs.index)
 
+    def names(self) -> list[str]:
+        return [self.name(f) for f in range(self.size)]
+
     def matrix(self, states: Sequence[int] | NDArray[Any] | None = None) -> "csr_array[np.float64]":
         """[N, F] A row x(s) for each agent state, or for those given."""
         from scipy.sparse import csr_array
 
-        index, value = spell_out(
+        index, value = active_features(
             self.inputs, np.array(np.arange(self.n_states) if states is None else states, np.int32)
         )
         first = np.arange(0, index.size + 1, index.shape[1], dtype=np.int32)
@@ -70,16 +73,18 @@ def make_features(space: Space, asked: str, p: Any) -> Features:
     kind = asked if asked == "one-hot" or space.observations is None else "sight"
     parts = _BUILDERS[kind](space, p)
     index, value = np.broadcast_arrays(parts.number, parts.value)
-    # What is seen changes with an edit, which must not rescale the rest.
+    # An edit changes what is in sight. A length that depended on that would change every estimate.
     length = np.sqrt(index.shape[1] if kind == "sight" else np.square(value).sum(axis=1).max())
-    index, value = np.array(index, np.int32, order="C"), np.ascontiguousarray(value / length)
+    index = np.array(index, np.int32, order="C")
+    value = np.ascontiguousarray(value / length)
     inputs = Inputs(index, value, np.zeros((0, 1), np.int32), len(parts.level), len(space.actions))
     return Features(kind, inputs, parts.level * length, parts.name)
 
 
 def _stacked(x: Features, space: HistorySpace) -> Features:
     """The features of the present, then those of each remembered step with its action."""
-    histories, block = space.owner.state.histories, x.size + len(space.actions)
+    histories = space.owner.state.histories
+    block = x.size + len(space.actions)
     memory = histories.shape[1] - 1
 
     def name(f: int) -> str:
@@ -129,10 +134,13 @@ def _tiled(space: Space, side: int, tilings: int) -> Parts:
     _check_entries(space, tilings)
     rows, columns, height, width = _grid(space)
     stride = 3 if tilings % 3 else 1
-    index, shapes, begins = [], [], [0]
+    index = []
+    shapes = []
+    begins = [0]
     for tiling in range(tilings):
         down, right = (k * tiling % tilings * side // tilings for k in (1, stride))
-        high, wide = (height - 1 + down) // side + 1, (width - 1 + right) // side + 1
+        high = (height - 1 + down) // side + 1
+        wide = (width - 1 + right) // side + 1
         index.append(begins[-1] + (rows + down) // side * wide + (columns + right) // side)
         shapes.append(wide)
         begins.append(begins[-1] + high * wide)
@@ -148,7 +156,8 @@ def _tiled(space: Space, side: int, tilings: int) -> Parts:
 def _radial(space: Space, p: Any) -> Parts:
     """Gaussian bumps `width` cells apart, with σ = width / √2, divided by their sum."""
     rows, columns, height, width = _grid(space)
-    (down, by_row), (right, by_column) = _bumps(height, p.width), _bumps(width, p.width)
+    down, by_row = _bumps(height, p.width)
+    right, by_column = _bumps(width, p.width)
     _check_entries(space, down.shape[1] * right.shape[1])
     wide = int(right.max()) + 1
     return Parts(

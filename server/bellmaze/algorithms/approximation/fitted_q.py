@@ -1,22 +1,27 @@
 """Fitted Q iteration (Ernst, Geurts and Wehenkel, 2005): now and then, fit Q to targets for all stored steps.
 
-Between fits the agent acts on the fit's answers, kept as a table. So a fitted tree need not be stored.
+    Loop:
+        Act for some steps, ε-greedily from Q, and store each (s, a, r, s′)
+        For every stored step, target ← r + γ max_a′ Q(s′, a′)
+        Q ← a regressor fitted to (s, a) → target
+
+Between fits the agent acts on the regressor's answers, kept as a table. So a fitted tree need not be stored.
 """
 
 from itertools import pairwise
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from bellmaze.algorithms.approximation import displays
-from bellmaze.algorithms.approximation.architecture import Weights
-from bellmaze.algorithms.approximation.explaining import explain_batch
+from bellmaze.algorithms.approximation import pictures
+from bellmaze.algorithms.approximation.architecture import Weights, largest_change
+from bellmaze.algorithms.approximation.display import explain_batch
+from bellmaze.algorithms.approximation.dqn import reduce_loss
 from bellmaze.algorithms.approximation.least_squares import grouped, least_squares
-from bellmaze.algorithms.approximation.ledger import Ledger, book, store
-from bellmaze.algorithms.approximation.minibatch import Optimiser, descend
 from bellmaze.algorithms.approximation.network import Net
+from bellmaze.algorithms.approximation.optimiser import Optimiser
 from bellmaze.algorithms.approximation.parameters import (
     APPROXIMATOR,
     BatchSize,
@@ -27,17 +32,45 @@ from bellmaze.algorithms.approximation.parameters import (
     SmallStep,
     TrainEvery,
 )
-from bellmaze.algorithms.approximation.regressors import Examples, design, fit_neighbours, fit_tree
-from bellmaze.algorithms.approximation.replay import Replaying
+from bellmaze.algorithms.approximation.regressors import (
+    Examples,
+    design_matrix,
+    fit_neighbours,
+    fit_tree,
+    nearest_neighbours,
+)
+from bellmaze.algorithms.approximation.replay_buffer import (
+    ReplayBuffer,
+    ReplayDisplay,
+    Replaying,
+    ReplayTables,
+    empty_buffer,
+    store,
+    stored,
+)
 from bellmaze.algorithms.approximation.threads import one_thread
-from bellmaze.algorithms.core.agent import TERMINATED, UPDATE, Agent, Env, Records, act, finish, running
-from bellmaze.algorithms.core.algorithm import Layer, Setting, best_of
-from bellmaze.algorithms.core.exploration import choose
-from bellmaze.algorithms.core.parameters import Epsilon, Exploring, InitialValue, Knob, Record
-from bellmaze.algorithms.core.rng import PLANNING, below
-from bellmaze.algorithms.display.exhibits import Exhibit, Focus
-from bellmaze.algorithms.display.explanation import OLD, Explanation, Sum, coloured, terms
-from bellmaze.algorithms.display.one_step import one_step_numbers, one_step_rule
+from bellmaze.algorithms.approximation.training_log import empty_log, log_loss
+from bellmaze.algorithms.core.agent import (
+    TERMINATED,
+    UPDATE,
+    Agent,
+    Env,
+    end_step,
+    pause,
+    running,
+    take_action,
+)
+from bellmaze.algorithms.core.algorithm import Setting
+from bellmaze.algorithms.core.arrays import NONE, Record, Records
+from bellmaze.algorithms.core.exploration import select_action
+from bellmaze.algorithms.core.greedy import best_of
+from bellmaze.algorithms.core.parameters import Epsilon, Exploring, InitialValue, Knob
+from bellmaze.algorithms.core.rng import PLANNING, randint
+from bellmaze.algorithms.core.tabular import initial_q
+from bellmaze.algorithms.display import Explanation, Layer, shows
+from bellmaze.algorithms.display.exhibits import Focus
+from bellmaze.algorithms.display.explanation import OLD, Sum, coloured, terms
+from bellmaze.algorithms.display.one_step import one_step_target
 from bellmaze.errors import InputError
 from bellmaze.jit import kernel
 from bellmaze.world.document import Numeric
@@ -101,41 +134,41 @@ class Parameters(Exploring, Layered):
         return self
 
 
-class Tables(NamedTuple):
-    Q: Floats  # what the last fit says
-    moved: Floats  # [N] by that fit
-    regions: Ints  # [N, A] each state's leaf in each action's tree, or 1 where it is a neighbours' example
-    w: Floats  # these four are empty without a network
-    w_old: Floats
-    w_stamps: NDArray[np.int64]
-    moments: Floats
-    replay: Records
-    tally: Records
-    log: Records
+class FitTables(ReplayTables):
+    """`w` and `moments` are empty without a network."""
+
+    Q: Floats  # the answers of the last fit
+    moved: Floats  # [N] how far that fit moved them
+    regions: Ints  # [N, A] each state's leaf in each action's tree. For neighbours, 1 where it is an example
+    moments: Floats  # Adam's
 
 
 @kernel
-def collect(env: Env, agent: Agent, Q: Floats, ledger: Ledger, memory: Records, p: Record) -> None:
-    now = agent.status[0]
+def collect(env: Env, agent: Agent, Q: Floats, buffer: ReplayBuffer, p: Record) -> None:
+    """Acts and stores the steps, until the next fit is due."""
+    status = agent.status[0]
     while running(agent):
-        s = now.s
-        a, r, s_next, end = act(env, agent, choose(env, agent, Q[s], p))
-        store(ledger, memory, s, a, r, -1 if end == TERMINATED else s_next)
-        if now.steps % int(p.train_every) == 0:
-            now.stop_step = 0
-        finish(env, agent, end, p.epsilon_decay)
+        s = status.s
+        a = select_action(env, agent, Q[s], p)
+        a, r, s_next, end = take_action(env, agent, a)
+        store(buffer, s, a, r, NONE if end == TERMINATED else s_next)
+        if status.steps % int(p.train_every) == 0:
+            pause(agent)
+        end_step(env, agent, end)
 
 
 @kernel
-def train(
+def train_network(
     agent: Agent, net: Net, optimiser: Optimiser, pairs: Records, batch: Records, fits: int, p: Record
 ) -> None:
-    """Adam on minibatches in which each distinct state and action is equally likely."""
+    """Adam on DQN's loss, with minibatches in which each distinct state and action is equally likely."""
     for k in range(int(p.fit_steps)):
-        for sample in batch:
-            pair = pairs[below(agent.streams, PLANNING, len(pairs))]
-            sample.s, sample.a, sample.target = pair.s, pair.a, pair.target
-        descend(net, optimiser, batch, p.alpha, fits * int(p.fit_steps) + k + 1)
+        for item in batch:
+            pair = pairs[randint(agent.streams, PLANNING, len(pairs))]
+            item.s = pair.s
+            item.a = pair.a
+            item.target = pair.target
+        reduce_loss(net, optimiser, batch, p.alpha, fits * int(p.fit_steps) + k + 1)
 
 
 class FittedQ(Replaying):
@@ -149,89 +182,130 @@ class FittedQ(Replaying):
     schema = Parameters
     learned = ("Q", "regions")
     off_policy = True
-    categorical = frozenset({"regions"})
+    tables: FitTables
 
     @classmethod
     def outputs_of(cls, setting: Setting) -> dict[str, tuple[str, ...]]:
         return super().outputs_of(setting) if setting.parameters.approximator == "network" else {}
 
-    def allocate(self) -> Tables:
-        Q = self.initial()
-        weights = self.fresh() if self.models else Weights(np.zeros(0), np.zeros(0), np.zeros(0, np.int64))
-        fit = Q, np.zeros(len(Q)), np.zeros(Q.shape, np.int32)
-        return Tables(*fit, *weights, np.zeros((2, len(weights.now))), self.fresh_memory(), *Ledger.fresh())
+    def allocate(self) -> FitTables:
+        Q = initial_q(self.setting)
+        no_weights = Weights(np.zeros(0), np.zeros(0), np.zeros(0, np.int64))
+        w = self.initial_weights() if self.approximator.architectures else no_weights
+        return FitTables(
+            w=w,
+            log=empty_log(),
+            replay_buffer=empty_buffer(self.setting.parameters.capacity),
+            Q=Q,
+            moved=np.zeros(len(Q)),
+            regions=np.zeros(Q.shape, np.int32),
+            moments=np.zeros((2, len(w.current))),
+        )
+
+    def outputs(self, name: str = "w") -> Floats:
+        return self.tables.Q
 
     def run_kernel(self) -> None:
-        collect(self.env, self.state, self.tables.Q, self.ledger, self.tables.replay, self.setting.packed)
+        collect(self.env, self.state, self.tables.Q, self.tables.replay_buffer, self.setting.packed)
         if self.steps % self.setting.parameters.train_every == 0:
-            self._refit()
+            self._iterate()
 
-    def _refit(self) -> None:
-        Q, steps, allowed = self.tables.Q, self.stored(), self.setting.space.allowed
-        ahead = np.append(best_of(Q, allowed), 0)[steps["s_next"]]
-        keys = steps["s"].astype(np.int64) * Q.shape[1] + steps["a"]
-        pairs, targets, counts = grouped(keys, steps["r"] + self.setting.model.gamma * ahead)
+    def _iterate(self) -> None:
+        Q = self.tables.Q
+        Q_old = Q.copy()
+        steps = stored(self.tables.replay_buffer)
+        q_next = np.where(steps["s_next"] == NONE, 0, best_of(Q, self.space.allowed)[steps["s_next"]])
+        targets = steps["r"] + self.setting.model.gamma * q_next
+
+        # The steps of one pair (s, a) become one example, with their mean target.
+        pair_of_step = steps["s"].astype(np.int64) * Q.shape[1] + steps["a"]
+        pairs, mean_targets, counts = grouped(pair_of_step, targets)
         states, actions = np.divmod(pairs, Q.shape[1])
-        errors, old = targets - Q[states, actions], Q.copy()
-        self.state.surprise[states] = errors
-
-        # The explanation follows the pair with the largest error, by the means over its steps.
-        worst, update = np.abs(errors).argmax(), self.state.updates[0]
-        own, self.status["n_updates"] = np.flatnonzero(keys == pairs[worst]), 1
-        update["s"], update["a"], update["kind"] = states[worst], actions[worst], len(own)
-        update["r"], update["ahead"] = steps["r"][own].mean(), ahead[own].mean()
-        update["s_next"], update["a_next"] = steps["s_next"][own[-1]], -1
-        update["before"], update["target"] = old[states[worst], actions[worst]], targets[worst]
+        errors = mean_targets - Q[states, actions]
+        self.state.td_errors[states] = errors
+        worst = np.abs(errors).argmax()
+        of_worst = pair_of_step == pairs[worst]
+        self._record_update(steps[of_worst], q_next[of_worst], mean_targets[worst])
 
         with one_thread:
-            self._fit(Examples(states, targets, counts), actions)
-        bound = self.blueprint.bound
+            self._fit(Examples(states, mean_targets, counts), actions)
+
+        bound = self.approximator.bound
         if np.abs(Q).max() >= bound:
-            self.status["diverged"] = 1
+            self.status["diverged"] = True
             Q.clip(-bound, bound, out=Q)
-        self.tables.moved[:] = displays.farthest((Q - old) * allowed)
-        book(self.ledger, self.steps, Q, float(np.average(errors**2, weights=counts)))
+        self.tables.moved[:] = largest_change((Q - Q_old) * self.space.allowed)
+        log_loss(self.tables.log, self.steps, Q, float(np.average(errors**2, weights=counts)))
+
+    def _record_update(self, steps: Records, q_next: Floats, target: float) -> None:
+        """A fit is explained by one pair, with the means over its `steps`. `kind` is how many those are."""
+        self.status["n_updates"] = 1
+        update = self.state.updates[0]
+        update["s"] = steps[-1]["s"]
+        update["a"] = steps[-1]["a"]
+        update["s_next"] = steps[-1]["s_next"]
+        update["a_next"] = NONE
+        update["kind"] = len(steps)
+        update["r"] = steps["r"].mean()
+        update["bootstrap"] = q_next.mean()
+        update["before"] = self.tables.Q[update["s"], update["a"]]
+        update["target"] = target
 
     def _fit(self, examples: Examples, actions: NDArray[Any]) -> None:
-        p, tables = self.setting.parameters, self.tables
+        """One network for all actions, or one of the other regressors for each."""
+        p = self.setting.parameters
+        tables = self.tables
+        features = self.approximator.features
         if p.approximator == "network":
-            pairs, batch = np.zeros(len(actions), UPDATE), np.zeros(p.batch_size, UPDATE)
-            pairs["s"], pairs["a"], pairs["target"] = examples.states, actions, examples.targets
-            net, fits = self.net(batch=len(batch)), int(tables.tally["updates"][0])
-            optimiser = Optimiser.of(net, self.models["w"], tables.moments)
-            train(self.state, net, optimiser, pairs, batch, fits, self.setting.packed)
-            tables.Q[:] = self.survey("w", tables.w)
+            tables.Q[:] = self._fit_network(examples, actions)
             return
-        rows = None if p.approximator == "linear" else design(self.features)
+        x = None if p.approximator == "linear" else design_matrix(features)
         for a in np.unique(actions).tolist():
             own = Examples(*(column[actions == a] for column in examples))
             if p.approximator == "linear":
-                tables.Q[:, a] = least_squares(self.features, *own, p.initial_value)
+                tables.Q[:, a] = least_squares(features, *own, p.initial_value)
             elif p.approximator == "tree":
-                tables.Q[:, a], tables.regions[:, a] = fit_tree(rows, own, p.leaves)
+                tables.Q[:, a], tables.regions[:, a] = fit_tree(x, own, p.leaves)
             else:
-                tables.Q[:, a] = fit_neighbours(rows, own, p.neighbours).predict(rows)
+                tables.Q[:, a] = fit_neighbours(x, own, p.neighbours)
                 tables.regions[:, a] = 0
                 tables.regions[own.states, a] = 1
 
-    def outputs(self, name: str = "w") -> Floats:
-        return self.tables.Q  # type: ignore[no-any-return]
+    def _fit_network(self, examples: Examples, actions: NDArray[Any]) -> Floats:
+        pairs = np.zeros(len(actions), UPDATE)
+        pairs["s"] = examples.states
+        pairs["a"] = actions
+        pairs["target"] = examples.targets
+        batch = np.zeros(self.setting.parameters.batch_size, UPDATE)
+        architecture = self.approximator.architectures["w"]
+        net = self.net(batch_size=len(batch))
+        optimiser = Optimiser.of(net, architecture, self.tables.moments)
+        fits = int(self.tables.log.counts[0]["updates"])
+        train_network(self.state, net, optimiser, pairs, batch, fits, self.setting.packed)
+        return architecture.evaluate(self.tables.w.current)
 
-    def outputs_in(self, s: int) -> Floats:
-        return np.asarray(self.tables.Q[s])
+
+@shows(FittedQ)
+class FittedQDisplay(ReplayDisplay):
+    algorithm: FittedQ
+    categorical = frozenset({"regions"})
+
+    def estimate(self, update: Record) -> float:
+        return float(self.algorithm.tables.Q[update["s"], update["a"]])
 
     def moved(self) -> Floats:
-        return self.tables.moved[:, None]  # type: ignore[no-any-return]
+        return self.algorithm.tables.moved
 
     def explain(self, update: int) -> Explanation:
-        pair, steps = self.state.updates[0], self.stored()
+        """A fit, told by the pair with the largest error."""
+        pair = self.updates[update]
         fitted = FITTED[self.last_setting.parameters.approximator]
-        lead = f"After fitting the {fitted} to {len(steps):,} stored steps"
-        explanation = explain_batch(self, pair, steps["s"][:0], lead)
-        explanation.rule = terms(coloured(OLD, "Q(s,a)"), " ← fit to ", *one_step_rule("max Q(s′,·)"))
+        lead = f"After fitting the {fitted} to {len(self.stored):,} stored steps"
+        explanation = explain_batch(self, pair, np.zeros(0, np.int32), lead)
+        target = one_step_target(self, pair, "max Q(s′,·)")
+        explanation.rule = terms(coloured(OLD, "Q(s,a)"), " ← fit to ", *target.rule)
         label = f"target, as the mean of {pair['kind']:,}" if pair["kind"] > 1 else "target"
-        line = one_step_numbers(self, pair)
-        explanation.sums = [Sum(label=label, terms=line, value=pair["target"])]
+        explanation.sums = [Sum(label=label, terms=target.numbers, value=pair["target"])]
         return explanation
 
     def why_diverged(self) -> str:
@@ -242,43 +316,48 @@ class FittedQ(Replaying):
 
     @property
     def focus_range(self) -> dict[str, int]:
-        layer = {"tree": "regions", "neighbours": "neighbours"}.get(self.setting.parameters.approximator)
-        return super().focus_range | ({layer: len(self.setting.space.actions)} if layer else {})
+        learner = self.algorithm
+        layer = {"tree": "regions", "neighbours": "neighbours"}.get(learner.setting.parameters.approximator)
+        return super().focus_range | ({layer: len(learner.space.actions)} if layer else {})
 
     def focused_layers(self, focus: Focus) -> dict[str, Layer]:
-        layers, actions = super().focused_layers(focus), self.setting.space.actions
+        layers = super().focused_layers(focus)
+        actions = self.algorithm.space.actions
         a = focus.index % len(actions)
         if "regions" in self.focus_range:
             about = f"The states that share a leaf, and so a value, in the tree for {actions[a]}."
-            layers["regions"] = Layer(
-                "Tree regions", about, False, lambda: displays.lit(self.tables.regions[:, a])
-            )
+            leaves = self.algorithm.tables.regions[:, a]
+            layers["regions"] = Layer("Tree regions", about, False, lambda: pictures.nonzero(leaves))
         if "neighbours" in self.focus_range:
             about = f"How far the nearest states in which {actions[a]} was tried are from the selected cell."
             layers["neighbours"] = Layer("Neighbours", about, False, lambda: self._neighbours(focus, a))
         return layers
 
     def _neighbours(self, focus: Focus, a: int) -> Floats:
-        s, states = self.focused_state(focus), np.flatnonzero(self.tables.regions[:, a])
-        distances = np.full(self.setting.space.size, np.nan)
-        if s is not None and len(states):
-            rows, examples = design(self.features), Examples(states, self.tables.Q[states, a], states)
-            gaps, nearest = fit_neighbours(rows, examples, self.setting.parameters.neighbours).kneighbors(
-                rows[[s]]
+        learner = self.algorithm
+        s = self.focused_state(focus)
+        examples = np.flatnonzero(learner.tables.regions[:, a])
+        layer = np.full(learner.space.size, np.nan)
+        if s is not None and len(examples):
+            x = design_matrix(learner.approximator.features)
+            distances, nearest = nearest_neighbours(
+                x[examples], x[[s]], learner.setting.parameters.neighbours
             )
-            distances[states[nearest]] = gaps
-        return distances
+            layer[examples[nearest]] = distances
+        return layer
 
-    def model_size(self) -> tuple[str, str]:
-        kind, regions = self.setting.parameters.approximator, self.tables.regions
-        if kind == "tree":
-            return "Leaves", f"{regions.max(axis=0).sum():,}"
-        if kind == "neighbours":
-            return "Examples", f"{regions.sum():,}"
-        return super().model_size() if self.models else ("Weights", f"{self.n_features * regions.shape[1]:,}")
+    def size_fact(self) -> tuple[str, str]:
+        learner = self.algorithm
+        regions = learner.tables.regions
+        match learner.setting.parameters.approximator:
+            case "tree":
+                return "Leaves", f"{regions.max(axis=0).sum():,}"
+            case "neighbours":
+                return "Examples", f"{regions.sum():,}"
+            case "linear":
+                return "Weights", f"{learner.approximator.n_features * regions.shape[1]:,}"
+        return super().size_fact()
 
     def facts(self) -> list[tuple[str, str]]:
-        return [*super().facts(), ("Next fit", f"in {self.steps_until(self.setting.parameters.train_every)}")]
-
-    def exhibits(self, focus: Focus) -> list[Exhibit]:
-        return [*super().exhibits(focus), displays.loss_plot(self.ledger)]
+        wait = self.steps_until(self.algorithm.setting.parameters.train_every)
+        return [*super().facts(), ("Next fit", f"in {wait}")]

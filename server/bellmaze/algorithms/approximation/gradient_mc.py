@@ -1,27 +1,33 @@
-"""Gradient Monte Carlo (Sutton and Barto, 9.3): SGD on the squared gap between return and estimate."""
+"""Gradient Monte Carlo (Sutton and Barto, 9.3): SGD on the squared gap between return and estimate.
+
+Play an episode by π
+For each step t, from the last to the first:
+    G ← R_t+1 + γ G
+    w ← w + α [G − v̂(S_t, w)] ∇v̂(S_t, w)
+"""
 
 import numpy as np
 
-from bellmaze.algorithms.approximation.explaining import as_gradient_step
-from bellmaze.algorithms.approximation.ledger import Ledger, book
-from bellmaze.algorithms.approximation.network import Net, estimate, nudge
+from bellmaze.algorithms.approximation.display import as_gradient_step
+from bellmaze.algorithms.approximation.network import Net, ascend_output, state_value
 from bellmaze.algorithms.approximation.parameters import Step
-from bellmaze.algorithms.approximation.predicting import Predicting, Prediction
+from bellmaze.algorithms.approximation.predicting import Predicting, Prediction, PredictionDisplay
+from bellmaze.algorithms.approximation.training_log import TrainingLog, log_loss
 from bellmaze.algorithms.core.agent import (
     ONGOING,
     TERMINATED,
     Agent,
     Env,
-    act,
-    finish,
-    note,
+    end_step,
+    record_update,
     running,
+    take_action,
     transition,
 )
-from bellmaze.algorithms.core.exploration import obey
-from bellmaze.algorithms.core.monte_carlo import EVERY, MonteCarlo, Visit
-from bellmaze.algorithms.core.parameters import Record
-from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.core.arrays import NONE, Record
+from bellmaze.algorithms.core.exploration import sample_policy
+from bellmaze.algorithms.core.monte_carlo import EVERY_VISIT, MonteCarlo, Visit
+from bellmaze.algorithms.display import Explanation, MonteCarloDisplay, shows
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats, Ints
 
@@ -32,23 +38,33 @@ class Parameters(Prediction):
 
 
 @kernel
-def advance(env: Env, agent: Agent, v: Net, ledger: Ledger, policy: Floats, first: Ints, p: Record) -> None:
-    now, gamma = agent.status[0], env.rules.gamma
+def gradient_mc(
+    env: Env, agent: Agent, v: Net, log: TrainingLog, pi: Floats, first_visit: Ints, p: Record
+) -> None:
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
     while running(agent):
-        _, _, s_next, end = act(env, agent, obey(env, agent, policy))
+        a = sample_policy(env, agent, pi)
+        _, _, s_next, end = take_action(env, agent, a)
+
         if end != ONGOING:
-            for t in range(now.t - 1, -1, -1):
-                first[transition(agent, t).s] = t
-            G = ahead = 0.0 if end == TERMINATED else estimate(v, s_next, 0)
-            for t in range(now.t - 1, -1, -1):
+            for t in range(status.t - 1, -1, -1):
+                first_visit[transition(agent, t).s] = t
+            v_last = 0.0 if end == TERMINATED else state_value(v, s_next)
+            G = v_last
+            for t in range(status.t - 1, -1, -1):
                 step = transition(agent, t)
-                s, G = step.s, step.r + gamma * G
-                if p.visit == EVERY or first[s] == t:
-                    before = nudge(v, s, 0, G, p.alpha)
-                    update = note(agent, s, -1, before, G, p.alpha)
-                    update.t, update.s_next, update.ahead = t, s_next, ahead
-                    book(ledger, now.steps, v.rows, (G - before) ** 2)
-        finish(env, agent, end, 1.0)
+                G = step.r + gamma * G
+                if p.visit == EVERY_VISIT or first_visit[step.s] == t:
+                    before = state_value(v, step.s)
+                    delta = G - before
+                    ascend_output(v, 0, p.alpha * delta)
+                    record_update(
+                        agent, step.s, NONE, before, G, p.alpha, s_next=s_next, bootstrap=v_last, t=t
+                    )
+                    log_loss(log, status.steps, v.rows, delta**2)
+
+        end_step(env, agent, end)
 
 
 class GradientMonteCarlo(Predicting, MonteCarlo):
@@ -60,8 +76,13 @@ class GradientMonteCarlo(Predicting, MonteCarlo):
     schema = Parameters
 
     def run_kernel(self) -> None:
-        first = np.empty(self.setting.space.size, np.int32)
-        advance(self.env, self.state, self.net(), self.ledger, self.pi, first, self.setting.packed)
+        first_visit = np.empty(self.space.size, np.int32)
+        gradient_mc(
+            self.env, self.state, self.net(), self.tables.log, self.pi, first_visit, self.setting.packed
+        )
 
+
+@shows(GradientMonteCarlo)
+class GradientMonteCarloDisplay(PredictionDisplay, MonteCarloDisplay):
     def explain(self, update: int) -> Explanation:
         return as_gradient_step(self, update, super().explain(update))

@@ -4,10 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from bellmaze.algorithms.core.parameters import Knob, Parameters, Record
+from bellmaze.algorithms.core.arrays import Record
+from bellmaze.algorithms.core.parameters import Knob, Parameters
 from bellmaze.world.document import Numeric
 
-MAX_LAYERS, MAX_UNITS, MAX_BATCH, MAX_CAPACITY = 4, 256, 1024, 1_000_000
+MAX_LAYERS = 4
+MAX_UNITS = 256
+MAX_BATCH = 1024
+MAX_CAPACITY = 1_000_000
 
 FeatureKind = Annotated[
     Literal[
@@ -93,5 +97,5 @@ class Layered(Featured):
     hidden: Hidden = [32]
 
     def pack(self) -> Record:
-        """Kernels read the widths from the net."""
+        """A list cannot be packed, and kernels read the widths from the `Net`."""
         return Parameters.pack(self.model_copy(update={"hidden": len(self.hidden)}))

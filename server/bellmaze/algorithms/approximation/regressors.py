@@ -17,7 +17,7 @@ class Examples(NamedTuple):
     counts: NDArray[Any]
 
 
-def design(x: Features) -> Any:
+def design_matrix(x: Features) -> Any:
     """[N, F] The features as scikit-learn takes them."""
     matrix = x.matrix().astype(np.float32)
     return matrix.toarray() if x.size <= DENSE else matrix
@@ -36,9 +36,24 @@ def fit_tree(rows: Any, examples: Examples, leaves: int) -> tuple[Floats, Ints]:
     return tree.tree_.value[nodes, 0, 0], np.cumsum(tree.tree_.children_left < 0)[nodes]
 
 
-def fit_neighbours(rows: Any, examples: Examples, k: int) -> Any:
-    """Nearer examples count for more, so a state that is itself an example keeps its own target."""
-    from sklearn.neighbors import KNeighborsRegressor  # type: ignore[import-untyped]
+def fit_neighbours(rows: Any, examples: Examples, k: int) -> Floats:
+    """[N] The mean target of each state's k nearest examples, weighted by one over their distance.
 
-    regressor = KNeighborsRegressor(min(k, len(examples.states)), weights="distance")
-    return regressor.fit(rows[examples.states], examples.targets)
+    scikit-learn's own regressor adds the terms in an order that depends on its version. That changes last
+    bits, which decide ties between actions, and so whole runs. Hence the mean is taken here.
+    """
+    distances, nearest = nearest_neighbours(rows[examples.states], rows, k)
+    with np.errstate(divide="ignore"):
+        weights = 1 / distances
+    at_an_example = np.isinf(weights).any(axis=1)
+    weights[at_an_example] = np.isinf(weights[at_an_example])
+    return np.asarray((examples.targets[nearest] * weights).sum(axis=1) / weights.sum(axis=1))
+
+
+def nearest_neighbours(examples: Any, queries: Any, k: int) -> tuple[Floats, NDArray[np.intp]]:
+    """[queries, k] The distances and the row numbers of each query's nearest examples."""
+    from sklearn.neighbors import NearestNeighbors  # type: ignore[import-untyped]
+
+    search = NearestNeighbors(n_neighbors=min(k, examples.shape[0])).fit(examples)
+    distances, nearest = search.kneighbors(queries)
+    return distances, nearest

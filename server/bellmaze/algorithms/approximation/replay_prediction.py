@@ -1,39 +1,45 @@
 """SGD with experience replay: store each state with its return, and learn from pairs drawn at random.
 
-On a fixed memory, a linear model approaches the least-squares fit.
+    When an episode is over, store (S_t, G_t) of each of its steps
+    After every step, for each of a minibatch of stored pairs (S, G):
+        w ← w + α [G − v̂(S, w)] ∇v̂(S, w)
+
+If the buffer stayed the same, a linear model would approach its least-squares fit.
 """
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
-from bellmaze.algorithms.approximation import displays
-from bellmaze.algorithms.approximation.explaining import as_gradient_step
+from bellmaze.algorithms.approximation import pictures
+from bellmaze.algorithms.approximation.display import as_gradient_step
 from bellmaze.algorithms.approximation.least_squares import grouped, least_squares
-from bellmaze.algorithms.approximation.ledger import Ledger, book, recall, store
-from bellmaze.algorithms.approximation.network import Net, estimate, nudge
+from bellmaze.algorithms.approximation.network import Net, ascend_output, state_value
 from bellmaze.algorithms.approximation.parameters import BatchSize, Capacity, Step, TrainEvery
-from bellmaze.algorithms.approximation.predicting import Predicting, Prediction
-from bellmaze.algorithms.approximation.replay import Replaying
+from bellmaze.algorithms.approximation.predicting import Predicting, Prediction, PredictionDisplay
+from bellmaze.algorithms.approximation.replay_buffer import (
+    ReplayBuffer,
+    ReplayDisplay,
+    Replaying,
+    sample,
+    store,
+)
+from bellmaze.algorithms.approximation.training_log import TrainingLog, log_loss
 from bellmaze.algorithms.core.agent import (
     ONGOING,
     TERMINATED,
     Agent,
     Env,
-    Records,
-    act,
-    finish,
-    note,
+    end_step,
+    record_update,
     running,
+    take_action,
     transition,
 )
-from bellmaze.algorithms.core.algorithm import Layer
-from bellmaze.algorithms.core.exploration import obey
-from bellmaze.algorithms.core.parameters import Record
-from bellmaze.algorithms.display.exhibits import Exhibit, Focus, Plot, Series, float32s
-from bellmaze.algorithms.display.explanation import OLD, REWARD, Explanation, Mark, Node, coloured
-from bellmaze.algorithms.display.one_step import explain_move, result
+from bellmaze.algorithms.core.arrays import NONE, Record
+from bellmaze.algorithms.core.exploration import sample_policy
+from bellmaze.algorithms.display import Explanation, Layer, shows
+from bellmaze.algorithms.display.exhibits import Exhibit, Plot, Series, float32s
+from bellmaze.algorithms.display.explanation import OLD, REWARD, Formula, Mark, Node, coloured
+from bellmaze.algorithms.display.one_step import explain_update
 from bellmaze.jit import kernel
 from bellmaze.notation import number
 from bellmaze.world.model import Floats
@@ -46,35 +52,34 @@ class Parameters(Prediction):
     capacity: Capacity = 10_000
 
 
-class Tables(NamedTuple):
-    w: Floats
-    w_old: Floats
-    w_stamps: NDArray[np.int64]
-    replay: Records  # `r` holds the return
-    tally: Records
-    log: Records
-
-
 @kernel
-def advance(
-    env: Env, agent: Agent, v: Net, ledger: Ledger, memory: Records, policy: Floats, p: Record
+def replay_prediction(
+    env: Env, agent: Agent, v: Net, log: TrainingLog, buffer: ReplayBuffer, pi: Floats, p: Record
 ) -> None:
-    now, gamma = agent.status[0], env.rules.gamma
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
     while running(agent):
-        _, _, s_next, end = act(env, agent, obey(env, agent, policy))
+        a = sample_policy(env, agent, pi)
+        _, _, s_next, end = take_action(env, agent, a)
+
         if end != ONGOING:
-            G = 0.0 if end == TERMINATED else estimate(v, s_next, 0)
-            for t in range(now.t - 1, -1, -1):
+            G = 0.0 if end == TERMINATED else state_value(v, s_next)
+            for t in range(status.t - 1, -1, -1):
                 step = transition(agent, t)
                 G = step.r + gamma * G
-                store(ledger, memory, step.s, -1, G, -1)
-        if ledger.tally[0].stored and now.steps % int(p.train_every) == 0:
+                store(buffer, step.s, NONE, G, NONE)
+
+        if buffer.added[0] and status.steps % int(p.train_every) == 0:
             for _ in range(int(p.batch_size)):
-                pair = recall(ledger, memory, agent)
-                before = nudge(v, pair.s, 0, pair.r, p.alpha)
-                note(agent, pair.s, -1, before, pair.r, p.alpha)
-                book(ledger, now.steps, v.rows, (pair.r - before) ** 2)
-        finish(env, agent, end, 1.0)
+                entry = sample(buffer, agent)
+                G = entry.r
+                before = state_value(v, entry.s)
+                delta = G - before
+                ascend_output(v, 0, p.alpha * delta)
+                record_update(agent, entry.s, NONE, before, G, p.alpha)
+                log_loss(log, status.steps, v.rows, delta**2)
+
+        end_step(env, agent, end)
 
 
 class ReplayPrediction(Replaying, Predicting):
@@ -86,62 +91,67 @@ class ReplayPrediction(Replaying, Predicting):
     schema = Parameters
     whole_episodes = True
 
-    def allocate(self) -> Tables:
-        return Tables(*self.fresh(), self.fresh_memory(), *Ledger.fresh())
-
     def most_updates(self) -> int:
         return int(self.setting.parameters.batch_size)
 
     def run_kernel(self) -> None:
-        net, memory = self.net(), self.tables.replay
-        advance(self.env, self.state, net, self.ledger, memory, self.pi, self.setting.packed)
-
-    def explain(self, update: int) -> Explanation:
-        pair = self.state.updates[update]
-        told = explain_move(self, pair, [coloured(REWARD, "G")], [coloured(REWARD, pair["target"])])
-        told.heading, told.moment = "Learning from memory", None
-        told.text = (
-            f"The memory holds a return of {number(pair['target'])} from {told.state}, "
-            f"so its value becomes {result(told)}."
+        tables = self.tables
+        replay_prediction(
+            self.env, self.state, self.net(), tables.log, tables.replay_buffer, self.pi, self.setting.packed
         )
-        told.mark([Mark(slot=self.slots()[pair["s"]], colour=OLD, label="s")])
-        stored = Node(kind="gap", label="stored return", colour=REWARD, edge=number(pair["target"]))
-        told.backup = Node(kind="state", label=str(told.state), colour=OLD, children=[stored])
-        return as_gradient_step(self, update, told)
+
+
+@shows(ReplayPrediction)
+class ReplayPredictionDisplay(ReplayDisplay, PredictionDisplay):
+    def explain(self, update: int) -> Explanation:
+        pair = self.updates[update]
+        G = pair["target"]
+        explanation = explain_update(self, pair, Formula([coloured(REWARD, "G")], [coloured(REWARD, G)]))
+        explanation.heading = "Learning from memory"
+        explanation.moment = None
+        explanation.text = (
+            f"The memory holds a return of {number(G)} from {explanation.state}, "
+            f"so its value becomes {explanation.equation}."
+        )
+        explanation.mark([Mark(slot=self.algorithm.true_states()[pair["s"]], colour=OLD, label="s")])
+        below = Node(kind="gap", label="stored return", colour=REWARD, edge=number(G))
+        explanation.backup = Node(kind="state", label=str(explanation.state), colour=OLD, children=[below])
+        return as_gradient_step(self, update, explanation)
 
     def why_waiting(self) -> str:
-        return super().why_waiting() if len(self.stored()) else "the memory is empty until an episode is over"
+        return super().why_waiting() if len(self.stored) else "the memory is empty until an episode is over"
 
     def best_fit(self) -> Floats:
-        """[N] The values of the linear model that fits the memory best."""
-        level, pairs = self.setting.parameters.initial_value, self.stored()
-        if not len(pairs):
-            return np.full(self.setting.space.size, np.nan)
-        return least_squares(self.features, *grouped(pairs["s"], pairs["r"]), level)
+        """[N] The values of the linear model that fits the buffer best."""
+        learner = self.algorithm
+        if not len(self.stored):
+            return np.full(learner.space.size, np.nan)
+        examples = grouped(self.stored["s"], self.stored["r"])
+        return least_squares(
+            learner.approximator.features, *examples, learner.setting.parameters.initial_value
+        )
 
     def layers(self) -> dict[str, Layer]:
-        sampled, size = self.state.updates["s"][: self.n_updates], self.setting.space.size
-        return super().layers() | {
-            "minibatch": displays.count_layer(
-                "Minibatch", "The states drawn in the last step.", sampled, size
-            ),
-            "least-squares": Layer(
-                "Least squares", "The linear model that fits the memory best.", True, self.best_fit
-            ),
-        }
+        size = self.algorithm.space.size
+        minibatch = pictures.count_layer(
+            "Minibatch", "The states drawn in the last step.", self.updates["s"], size
+        )
+        best = Layer("Least squares", "The linear model that fits the memory best.", True, self.best_fit)
+        return super().layers() | {"minibatch": minibatch, "least-squares": best}
 
-    def exhibits(self, focus: Focus) -> list[Exhibit]:
-        exhibits, pairs = super().exhibits(focus), self.stored()
-        if len(pairs) and displays.is_small(self.setting.space):
-            (states, means, _), best = grouped(pairs["s"], pairs["r"]), self.best_fit()
-            order, ranks = np.argsort(best[states]), float32s(np.arange(1, len(states) + 1))
-            lines = {"SGD": self.values()[states], "least squares": best[states], "mean return": means}
-            plot = Plot(
-                title="SGD and least squares",
-                caption="The value of each stored state: by SGD, by the best linear fit, and in the data.",
-                x_label="state, by rank of its least-squares value",
-                y_label="value",
-                series=[Series(name=name, x=ranks, y=float32s(y[order])) for name, y in lines.items()],
-            )
-            exhibits.insert(1, plot)
-        return exhibits
+    def details(self) -> list[Exhibit]:
+        if not len(self.stored) or not pictures.is_small(self.algorithm.space):
+            return super().details()
+        states, means, _ = grouped(self.stored["s"], self.stored["r"])
+        best = self.best_fit()[states]
+        order = np.argsort(best)
+        ranks = float32s(np.arange(1, len(states) + 1))
+        lines = {"SGD": self.algorithm.values()[states], "least squares": best, "mean return": means}
+        plot = Plot(
+            title="SGD and least squares",
+            caption="The value of each stored state: by SGD, by the best linear fit, and in the data.",
+            x_label="state, by rank of its least-squares value",
+            y_label="value",
+            series=[Series(name=name, x=ranks, y=float32s(y[order])) for name, y in lines.items()],
+        )
+        return [plot, *super().details()]

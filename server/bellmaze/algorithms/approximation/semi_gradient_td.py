@@ -1,25 +1,41 @@
 """Semi-gradient TD(0) (Sutton and Barto, 9.3): the target holds an estimate, whose gradient is ignored.
 
-Acting at random while predicting another policy makes it off-policy (11.1), and then it can diverge.
+    Loop for each step:
+        Choose A from S by b
+        Take A, observe R and S′
+        ρ ← π(A|S) / b(A|S)
+        w ← w + α ρ [R + γ v̂(S′, w) − v̂(S, w)] ∇v̂(S, w)
+        S ← S′
+
+By default the behaviour policy b is π, and ρ is 1. A random b makes it off-policy (11.1), which can diverge.
 """
 
 from typing import Annotated, Literal
 
-from bellmaze.algorithms.approximation.explaining import as_gradient_step
-from bellmaze.algorithms.approximation.ledger import Ledger, book
-from bellmaze.algorithms.approximation.network import Net, estimate, nudge
-from bellmaze.algorithms.approximation.predicting import Predicting, Prediction
-from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running
-from bellmaze.algorithms.core.exploration import obey
-from bellmaze.algorithms.core.parameters import Knob, Record
-from bellmaze.algorithms.display.explanation import Explanation, Sum, terms
-from bellmaze.algorithms.display.one_step import explain_one_step, last_step
+from bellmaze.algorithms.approximation.display import as_gradient_step
+from bellmaze.algorithms.approximation.network import Net, ascend_output, state_value
+from bellmaze.algorithms.approximation.predicting import Predicting, Prediction, PredictionDisplay
+from bellmaze.algorithms.approximation.training_log import TrainingLog, log_loss
+from bellmaze.algorithms.core.agent import (
+    TERMINATED,
+    Agent,
+    Env,
+    end_step,
+    record_update,
+    running,
+    take_action,
+)
+from bellmaze.algorithms.core.arrays import NONE, Record
+from bellmaze.algorithms.core.exploration import sample_policy
+from bellmaze.algorithms.core.parameters import Knob
+from bellmaze.algorithms.display import Explanation, explain_one_step, shows
+from bellmaze.algorithms.display.explanation import Sum, terms
 from bellmaze.jit import kernel
 from bellmaze.notation import factor
 from bellmaze.world.model import Floats
 from bellmaze.world.tables import uniform
 
-RANDOM = 1
+ON_POLICY, AT_RANDOM = range(2)
 
 
 class Parameters(Prediction):
@@ -30,19 +46,27 @@ class Parameters(Prediction):
 
 
 @kernel
-def advance(env: Env, agent: Agent, v: Net, ledger: Ledger, pi: Floats, b: Floats, p: Record) -> None:
-    now, gamma = agent.status[0], env.rules.gamma
+def semi_gradient_td(
+    env: Env, agent: Agent, v: Net, log: TrainingLog, pi: Floats, b: Floats, p: Record
+) -> None:
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
     while running(agent):
-        s, slot = now.s, now.true_state
-        a, r, s_next, end = act(env, agent, obey(env, agent, b))
-        rho = pi[slot, a] / b[slot, a] if p.behaviour == RANDOM else 1.0
-        ahead = 0.0 if end == TERMINATED else estimate(v, s_next, 0)
-        target = r + gamma * ahead
-        before = nudge(v, s, 0, target, p.alpha * rho)
-        update = note(agent, s, -1, before, target, p.alpha * rho)
-        update.r, update.s_next, update.ahead = r, s_next, ahead
-        book(ledger, now.steps, v.rows, (target - before) ** 2)
-        finish(env, agent, end, 1.0)
+        s = status.s
+        true_state = status.true_state
+        a = sample_policy(env, agent, b)
+        a, r, s_next, end = take_action(env, agent, a)
+
+        rho = 1.0 if p.behaviour == ON_POLICY else pi[true_state, a] / b[true_state, a]
+        v_next = 0.0 if end == TERMINATED else state_value(v, s_next)
+        target = r + gamma * v_next
+        before = state_value(v, s)
+        delta = target - before
+        ascend_output(v, 0, p.alpha * rho * delta)
+        record_update(agent, s, NONE, before, target, p.alpha * rho, r=r, s_next=s_next, bootstrap=v_next)
+        log_loss(log, status.steps, v.rows, delta**2)
+
+        end_step(env, agent, end)
 
 
 class SemiGradientTD(Predicting):
@@ -54,32 +78,39 @@ class SemiGradientTD(Predicting):
     schema = Parameters
 
     @property
-    def strays(self) -> bool:
+    def acts_at_random(self) -> bool:
         return bool(self.setting.parameters.behaviour == "random")
 
     def run_kernel(self) -> None:
-        b = uniform(self.setting.model.allowed) if self.strays else self.pi
-        advance(self.env, self.state, self.net(), self.ledger, self.pi, b, self.setting.packed)
+        b = uniform(self.setting.model.allowed) if self.acts_at_random else self.pi
+        semi_gradient_td(self.env, self.state, self.net(), self.tables.log, self.pi, b, self.setting.packed)
 
+
+@shows(SemiGradientTD)
+class SemiGradientTDDisplay(PredictionDisplay):
     def explain(self, update: int) -> Explanation:
-        strayed, tabular = (
-            self.last_setting.parameters.behaviour == "random",
-            explain_one_step(self, update, "v̂(s′)"),
-        )
-        explanation = as_gradient_step(self, update, tabular, "α ρ" if strayed else "α")
-        if strayed:
-            assert self.last_setting.policy is not None
-            step, alpha = last_step(self), self.last_setting.parameters.alpha
-            pi, b = (
-                self.last_setting.policy[step["true_state"], step["a"]],
-                1 / self.last_setting.model.allowed[step["true_state"]].sum(),
+        tabular = explain_one_step(self, update, "v̂(s′)")
+        setting = self.last_setting
+        if setting.parameters.behaviour == "policy":
+            return as_gradient_step(self, update, tabular)
+
+        explanation = as_gradient_step(self, update, tabular, "α ρ")
+        assert setting.policy is not None
+        step = self.last_step
+        alpha = setting.parameters.alpha
+        pi = setting.policy[step["true_state"], step["a"]]
+        b = 1 / setting.model.allowed[step["true_state"]].sum()
+        line = terms(f"{factor(alpha)} × {factor(pi)} / {factor(b)}")
+        explanation.sums.append(Sum(label="α ρ = α π / b", terms=line, value=alpha * pi / b))
+        if pi == 0:
+            explanation.text = (
+                f"The target policy π never takes {setting.model.actions[step['a']]} in {explanation.state}, "
+                "so ρ = 0 and this step changes nothing."
             )
-            line = terms(f"{factor(alpha)} × {factor(pi)} / {factor(b)}")
-            explanation.sums.append(Sum(label="α ρ = α π / b", terms=line, value=alpha * pi / b))
         return explanation
 
     def why_diverged(self) -> str:
-        if not self.strays:
+        if not self.algorithm.acts_at_random:
             return super().why_diverged()
         return (
             "Shared weights, targets made of estimates and off-policy steps together can diverge at any step "

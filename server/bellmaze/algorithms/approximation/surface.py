@@ -15,8 +15,10 @@ MARGIN = 0.25
 
 def error_surface(x: Features, states: NDArray[Any], exact: Floats, weights: Floats, path: Floats) -> Surface:
     """J(w) = Σ μ(s) [v_π(s) − w · x(s)]², around `path` and the minimum. `weights` give μ."""
-    rows, mu = x.matrix(states).toarray(), weights / weights.sum()
-    curvature, pull = rows.T @ (mu[:, None] * rows), rows.T @ (mu * exact)
+    rows = x.matrix(states).toarray()
+    mu = weights / weights.sum()
+    curvature = rows.T @ (mu[:, None] * rows)
+    pull = rows.T @ (mu * exact)
     minimum = np.linalg.lstsq(curvature, pull)[0]
     points = np.vstack([path, minimum])
     centre = (points.min(axis=0) + points.max(axis=0)) / 2

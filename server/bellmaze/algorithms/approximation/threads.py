@@ -15,10 +15,11 @@ def _libraries() -> Any:
 
 
 class _OneThread:
-    """The limit is the whole process's, so the first run in sets it and the last one out lifts it."""
+    """The limit is the whole process's, so it is set while any run is inside a `with` block."""
 
     def __init__(self) -> None:
-        self._lock, self._inside = Lock(), 0
+        self._lock = Lock()
+        self._inside = 0
 
     def __enter__(self) -> None:
         with self._lock:

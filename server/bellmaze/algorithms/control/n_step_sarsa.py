@@ -1,85 +1,74 @@
-"""n-step SARSA (Sutton and Barto, 7.2): n real rewards, and then the estimate of what is done next."""
+"""n-step SARSA (Sutton and Barto, 7.2): n real rewards, and then the estimate of what is done next.
 
-from typing import Annotated, NamedTuple
+    Loop for each step t:
+        Take A_t, observe R_t+1 and S_t+1
+        Choose A_t+1 from S_t+1, ε-greedily from Q
+        τ ← t − n + 1
+        G ← R_τ+1 + γ R_τ+2 + … + γⁿ⁻¹ R_τ+n + γⁿ Q(S_τ+n, A_τ+n)
+        Q(S_τ, A_τ) ← Q(S_τ, A_τ) + α [G − Q(S_τ, A_τ)]
 
-from pydantic import Field
+An episode's last step makes all the updates that still wait, with shorter returns.
+"""
 
 from bellmaze.algorithms.core.agent import (
-    ONGOING,
     TERMINATED,
     Agent,
     Env,
-    act,
-    finish,
-    note,
+    end_step,
+    record_update,
     running,
+    take_action,
     transition,
 )
-from bellmaze.algorithms.core.exploration import choose
-from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Knob, Record
-from bellmaze.algorithms.display.explanation import Explanation
-from bellmaze.algorithms.display.one_step import explain_waiting
-from bellmaze.algorithms.display.returns import explain_return
+from bellmaze.algorithms.core.arrays import NONE, Record
+from bellmaze.algorithms.core.exploration import select_action
+from bellmaze.algorithms.core.n_step import NStep, Steps, due_steps
+from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue
+from bellmaze.algorithms.core.tabular import ActionValueLearner
 from bellmaze.jit import kernel
-from bellmaze.world.document import Count
 from bellmaze.world.model import Floats
 
 
 class Parameters(Exploring):
     alpha: Alpha = 0.1
-    n: Annotated[
-        Count,
-        Field(ge=1, le=1000),
-        Knob("n", "steps", "How many real rewards come before the estimate.", (1, 32, 1), main=True),
-    ] = 3
+    n: Steps = 3
     initial_value: InitialValue = 0
 
 
-class Tables(NamedTuple):
-    Q: Floats
-
-
 @kernel
-def advance(env: Env, agent: Agent, Q: Floats, p: Record) -> None:
-    now, gamma = agent.status[0], env.rules.gamma
+def n_step_sarsa(env: Env, agent: Agent, Q: Floats, p: Record) -> None:
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
     while running(agent):
-        a = now.pending if now.pending >= 0 else choose(env, agent, Q[now.s], p)
-        _, _, s_next, end = act(env, agent, a)
-        a_next = now.pending = -1 if end == TERMINATED else choose(env, agent, Q[s_next], p)
-        while now.t - now.tau >= (p.n if end == ONGOING else 1):
-            G = ahead = 0.0 if end == TERMINATED else Q[s_next, a_next]
-            for t in range(now.t - 1, now.tau - 1, -1):
+        a = status.a_next
+        if a == NONE:  # an episode begins
+            a = select_action(env, agent, Q[status.s], p)
+        _, _, s_next, end = take_action(env, agent, a)
+        a_next = NONE if end == TERMINATED else select_action(env, agent, Q[s_next], p)
+
+        for tau in due_steps(agent, p.n, end):
+            q_next = 0.0 if end == TERMINATED else Q[s_next, a_next]
+            G = q_next
+            for t in range(status.t - 1, tau - 1, -1):
                 G = transition(agent, t).r + gamma * G
-            s, a = transition(agent, now.tau).s, transition(agent, now.tau).a
-            update = note(agent, s, a, Q[s, a], G, p.alpha)
-            update.t, update.s_next, update.a_next, update.ahead = now.tau, s_next, a_next, ahead
+            s = transition(agent, tau).s
+            a = transition(agent, tau).a
+            record_update(
+                agent, s, a, Q[s, a], G, p.alpha, s_next=s_next, a_next=a_next, bootstrap=q_next, t=tau
+            )
             Q[s, a] += p.alpha * (G - Q[s, a])
-            now.tau += 1
-        finish(env, agent, end, p.epsilon_decay)
+
+        status.a_next = a_next
+        end_step(env, agent, end)
 
 
-class NStepSarsa(Learner):
+class NStepSarsa(NStep, ActionValueLearner):
     name = "n-step-sarsa"
     title = "n-step SARSA"
     tag = "on-policy"
     summary = "Waits for n real rewards before it trusts an estimate: between SARSA and Monte Carlo."
     rank = 40
     schema = Parameters
-    learned = ("Q",)
-    trail_length = 1024
-
-    def allocate(self) -> Tables:
-        return Tables(self.initial())
-
-    def most_updates(self) -> int:
-        return max(int(self.setting.parameters.n), int(self.status["t"] - self.status["tau"]) + 1)
 
     def run_kernel(self) -> None:
-        advance(self.env, self.state, self.tables.Q, self.setting.packed)
-
-    def explain(self, update: int) -> Explanation:
-        return explain_return(self, update)
-
-    def explain_idle(self) -> Explanation:
-        return explain_waiting(self, f"an update has to wait for {self.last_setting.parameters.n:,} rewards")
+        n_step_sarsa(self.env, self.state, self.tables.Q, self.setting.packed)

@@ -1,13 +1,31 @@
 """SARSA (Sutton and Barto, 6.4): learn the value of the policy that is followed, exploring and all.
 
-With λ above 0 it is SARSA(λ) (12.7).
+    At the start of an episode, choose A from S, ε-greedily from Q
+    Loop for each step:
+        Take A, observe R and S′
+        Choose A′ from S′, ε-greedily from Q
+        Q(S, A) ← Q(S, A) + α [R + γ Q(S′, A′) − Q(S, A)]
+        S ← S′, A ← A′
+
+With λ above 0 it is SARSA(λ), which is in `sarsa_lambda.py`.
 """
 
-from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, Records, act, finish, note, running
-from bellmaze.algorithms.core.exploration import choose
-from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
-from bellmaze.algorithms.core.traces import Traced, TracedQ, Tracing, no_traces, spread
-from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.control.sarsa_lambda import sarsa_lambda
+from bellmaze.algorithms.core.agent import (
+    TERMINATED,
+    Agent,
+    Env,
+    end_step,
+    record_update,
+    running,
+    take_action,
+)
+from bellmaze.algorithms.core.arrays import NONE, Record
+from bellmaze.algorithms.core.exploration import select_action
+from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue
+from bellmaze.algorithms.core.tabular import ActionValueLearner, initial_q
+from bellmaze.algorithms.core.traces import Traced, TracedQTable, Tracing, no_traces
+from bellmaze.algorithms.display import Explanation, TracesDisplay, shows
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats
 
@@ -18,39 +36,51 @@ class Parameters(Tracing, Exploring):
 
 
 @kernel
-def advance(env: Env, agent: Agent, Q: Floats, traces: Records, p: Record) -> None:
-    now, gamma = agent.status[0], env.rules.gamma
+def sarsa(env: Env, agent: Agent, Q: Floats, p: Record) -> None:
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
     while running(agent):
-        s = now.s
-        a = now.pending if now.pending >= 0 else choose(env, agent, Q[s], p)
-        a, r, s_next, end = act(env, agent, a)
-        a_next = now.pending = -1 if end == TERMINATED else choose(env, agent, Q[s_next], p)
-        ahead = 0.0 if end == TERMINATED else Q[s_next, a_next]
-        target = r + gamma * ahead
-        delta = target - Q[s, a]
-        update = note(agent, s, a, Q[s, a], target, p.alpha)
-        update.r, update.s_next, update.a_next, update.ahead = r, s_next, a_next, ahead
-        if p.lam:
-            update.alpha *= spread(agent, traces, Q, s * Q.shape[1] + a, delta, gamma * p.lam, p)
+        s = status.s
+        a = status.a_next
+        if a == NONE:  # an episode begins
+            a = select_action(env, agent, Q[s], p)
+        a, r, s_next, end = take_action(env, agent, a)
+
+        if end == TERMINATED:
+            a_next = NONE
+            q_next = 0.0
         else:
-            Q[s, a] += p.alpha * delta
-        finish(env, agent, end, p.epsilon_decay)
+            a_next = select_action(env, agent, Q[s_next], p)
+            q_next = Q[s_next, a_next]
+        target = r + gamma * q_next
+        delta = target - Q[s, a]
+        record_update(agent, s, a, Q[s, a], target, p.alpha, r, s_next, a_next, bootstrap=q_next)
+        Q[s, a] += p.alpha * delta
+
+        status.a_next = a_next
+        end_step(env, agent, end)
 
 
-class Sarsa(Traced):
+class Sarsa(Traced, ActionValueLearner):
     name = "sarsa"
     title = "SARSA"
     tag = "on-policy"
     summary = "Learns the value of what it really does next, exploration included."
     rank = 20
     schema = Parameters
-    learned = ("Q",)
+    tables: TracedQTable
 
-    def allocate(self) -> TracedQ:
-        return TracedQ(self.initial(), no_traces())
+    def allocate(self) -> TracedQTable:
+        return TracedQTable(Q=initial_q(self.setting), traces=no_traces())
 
     def run_kernel(self) -> None:
-        advance(self.env, self.state, self.tables.Q, self.tables.traces, self.setting.packed)
+        if self.setting.parameters.lam == 0:
+            sarsa(self.env, self.state, self.tables.Q, self.setting.packed)
+        else:
+            sarsa_lambda(self.env, self.state, self.tables.Q, self.tables.traces, self.setting.packed)
 
+
+@shows(Sarsa)
+class SarsaDisplay(TracesDisplay):
     def explain(self, update: int) -> Explanation:
-        return self.explain_traced("Q(s′,a′)")
+        return self.explain_with_traces("Q(s′,a′)")

@@ -1,19 +1,33 @@
 """Utility learning (Russell and Norvig, 3rd edition, 21.3): learn V by TD, and act by looking one step ahead.
 
+    Loop for each step:
+        q(a) ← Σ p(s′, r | S, a) [r + γ V(s′)], for each action a
+        Choose A, ε-greedily from q
+        Take A, observe R and S′
+        V(S) ← V(S) + α [R + γ V(S′) − V(S)]
+        S ← S′
+
 State values alone cannot rank actions, so the agent is given the world's transition model.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running
-from bellmaze.algorithms.core.exploration import choose
-from bellmaze.algorithms.core.lookahead import prospect
-from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue, Record
-from bellmaze.algorithms.core.state_values import StateValues
-from bellmaze.algorithms.display.explanation import REWARD, Explanation, Sum, coloured, terms
-from bellmaze.algorithms.display.one_step import explain_one_step, last_step
+from bellmaze.algorithms.core.agent import (
+    TERMINATED,
+    Agent,
+    Env,
+    end_step,
+    record_update,
+    running,
+    take_action,
+)
+from bellmaze.algorithms.core.arrays import NONE, Record
+from bellmaze.algorithms.core.exploration import select_action
+from bellmaze.algorithms.core.lookahead import look_ahead
+from bellmaze.algorithms.core.parameters import Alpha, Exploring, InitialValue
+from bellmaze.algorithms.core.tabular import StateValueLearner, VTable, initial_v
+from bellmaze.algorithms.display import Explanation, LearnerDisplay, explain_one_step, shows
+from bellmaze.algorithms.display.explanation import REWARD, Sum, coloured, terms
 from bellmaze.jit import kernel
 from bellmaze.notation import factor, number
 from bellmaze.world.model import Floats
@@ -24,57 +38,68 @@ class Parameters(Exploring):
     initial_value: InitialValue = 0
 
 
-class Tables(NamedTuple):
-    V: Floats
-    q: Floats  # [A] how the last step's actions looked
+class LookAheadTables(VTable):
+    q: Floats  # [A] how each action looked in the last step
     parts: Floats  # [A, 2] the expected r and the expected V(s′) of each
 
 
 @kernel
-def advance(env: Env, agent: Agent, tables: Tables, p: Record) -> None:
-    now, gamma, (V, q, parts) = agent.status[0], env.rules.gamma, tables
+def utility_learning(env: Env, agent: Agent, V: Floats, q: Floats, parts: Floats, p: Record) -> None:
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
     while running(agent):
-        s = now.s
-        for i in range(env.rules.n_legal[now.true_state]):
-            a = env.rules.legal[now.true_state, i]
-            parts[a, 0], parts[a, 1] = prospect(env, agent, V, s, now.true_state, a)
-            q[a] = parts[a, 0] + gamma * parts[a, 1]
-        _, r, s_next, end = act(env, agent, choose(env, agent, q, p))
-        ahead = 0.0 if end == TERMINATED else V[s_next]
-        target = r + gamma * ahead
+        s = status.s
+        for i in range(env.dynamics.n_legal[status.true_state]):
+            a = env.dynamics.legal[status.true_state, i]
+            expected_r, expected_v = look_ahead(env, agent, V, s, status.true_state, a)
+            q[a] = expected_r + gamma * expected_v
+            parts[a, 0] = expected_r
+            parts[a, 1] = expected_v
+        a = select_action(env, agent, q, p)
+        _, r, s_next, end = take_action(env, agent, a)
+
+        v_next = 0.0 if end == TERMINATED else V[s_next]
+        target = r + gamma * v_next
         delta = target - V[s]
-        update = note(agent, s, -1, V[s], target, p.alpha)
-        update.r, update.s_next, update.ahead = r, s_next, ahead
+        record_update(agent, s, NONE, V[s], target, p.alpha, r=r, s_next=s_next, bootstrap=v_next)
         V[s] += p.alpha * delta
-        finish(env, agent, end, p.epsilon_decay)
+
+        end_step(env, agent, end)
 
 
-class UtilityLearning(StateValues):
+class UtilityLearning(StateValueLearner):
     name = "utility-learning"
     title = "Utility learning"
     tag = "knows the model"
     summary = "Learns what states are worth, and picks the action whose outcomes look best."
     rank = 70
     schema = Parameters
+    tables: LookAheadTables
 
-    def allocate(self) -> Tables:
-        n_actions = len(self.setting.space.actions)
-        return Tables(self.initial(by_action=False), np.zeros(n_actions), np.zeros((n_actions, 2)))
+    def allocate(self) -> LookAheadTables:
+        n_actions = len(self.space.actions)
+        return LookAheadTables(
+            V=initial_v(self.setting), q=np.zeros(n_actions), parts=np.zeros((n_actions, 2))
+        )
 
     def run_kernel(self) -> None:
-        advance(self.env, self.state, self.tables, self.setting.packed)
+        tables = self.tables
+        utility_learning(self.env, self.state, tables.V, tables.q, tables.parts, self.setting.packed)
+
+
+@shows(UtilityLearning)
+class UtilityLearningDisplay(LearnerDisplay):
+    algorithm: UtilityLearning
 
     def explain(self, update: int) -> Explanation:
-        """The sums show how each action looked when it was chosen: expected r + γ × expected V(s′)."""
-        explanation, model, q = (
-            explain_one_step(self, update, "V(s′)"),
-            self.last_setting.model,
-            self.tables.q,
-        )
-        actions = np.flatnonzero(model.allowed[last_step(self)["true_state"]])
+        """The sums show how each action looked when one was chosen."""
+        explanation = explain_one_step(self, update, "V(s′)")
+        model = self.last_setting.model
+        q = self.algorithm.tables.q
+        actions = np.flatnonzero(model.allowed[self.last_step["true_state"]])
         for a in actions:
-            reward, ahead = self.tables.parts[a]
-            line = terms(coloured(REWARD, reward), f" + {factor(model.gamma)} × ", number(ahead))
+            expected_r, expected_v = self.algorithm.tables.parts[a]
+            line = terms(coloured(REWARD, expected_r), f" + {factor(model.gamma)} × ", number(expected_v))
             best = bool(q[a] == q[actions].max())
             explanation.sums.append(Sum(label=model.actions[a], terms=line, value=q[a], best=best))
         return explanation

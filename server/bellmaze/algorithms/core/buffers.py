@@ -1,76 +1,109 @@
-"""The arrays of an `Agent`: made, grown when they are full, and laid out anew. A kernel cannot allocate."""
+"""Making the arrays of an `Agent`, and growing them when they are full. A kernel cannot allocate."""
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bellmaze.algorithms.core import agent as life
-from bellmaze.algorithms.core.agent import Agent
+from bellmaze.algorithms.core.agent import (
+    CURVE_DETAIL,
+    CURVE_POINT,
+    EPISODE,
+    KEPT_EPISODES,
+    STATUS,
+    TRANSITION,
+    UPDATE,
+    Agent,
+)
+from bellmaze.algorithms.core.arrays import NONE, grown, overlaid, record
 from bellmaze.algorithms.core.histories import indexed
 from bellmaze.algorithms.core.memory import FIRST_ROWS, HistorySpace
 from bellmaze.algorithms.core.rng import seeded
-from bellmaze.algorithms.core.space import Space
+from bellmaze.algorithms.core.space import Space, carry, states
 from bellmaze.world.model import Ints
 
+SHOWN_BRANCHES = 4
+BRANCH = record(step=np.int64, rest=np.float64, weight=np.float64, G=np.float64)
 
-def newborn(space: Space, memory: int, trail_length: int, seed: int) -> Agent:
-    status = np.zeros(1, life.STATUS)
-    status["decay"], status["last_t"], status["n_histories"] = 1, -1, 1
+
+def new_agent(space: Space, memory: int, trajectory_length: int, seed: int) -> Agent:
+    status = np.zeros(1, STATUS)
+    status["epsilon_scale"] = 1
+    status["last_t"] = NONE
+    status["n_histories"] = 1  # the blank one
     return Agent(
-        status,
-        seeded(seed),
-        np.zeros(trail_length, life.TRANSITION),
-        np.zeros(1, life.UPDATE),
-        np.zeros(1024, life.EPISODE),
-        np.zeros(1024, life.POINT),
-        **by_state(space, *no_histories(memory)),
+        status=status,
+        streams=seeded(seed),
+        trajectory=np.zeros(trajectory_length, TRANSITION),
+        updates=np.zeros(1, UPDATE),
+        branches=np.zeros((0, SHOWN_BRANCHES), BRANCH),
+        episode_log=np.zeros(1024, EPISODE),
+        curve=np.zeros(1024, CURVE_POINT),
+        **_by_state(space, *_no_histories(memory)),
     )
 
 
-def no_histories(memory: int) -> tuple[Ints, Ints]:
-    return indexed(np.zeros((0, memory + 1), np.int32), FIRST_ROWS if memory else 0)
-
-
-def by_state(base: Space, histories: Ints, lookup: Ints) -> dict[str, Any]:
-    """Afresh, the fields of `Agent` whose lengths depend on the space."""
-    size, nothing = len(histories) or base.size, np.zeros(0, np.int32)
-    met_at, latest = nothing if base.observations is None else base.some_slots(), nothing
-    if len(histories):
-        met_at = np.append(base.some_slots(), np.int32(-1))[histories[:, -1]]
-        latest = np.zeros(base.model.n_slots, np.int32)
-    counts = {"visits": np.zeros(size, np.int64), "surprise": np.zeros(size)}
-    return counts | {"met_at": met_at, "histories": histories, "lookup": lookup, "latest": latest}
-
-
-def with_more_rows(agent: Agent, space: HistorySpace) -> Agent:
-    fresh = by_state(space.base, *indexed(agent.histories[: space.count], space.larger()))
-    for name in "visits", "surprise", "met_at", "latest":
+def with_more_histories(agent: Agent, space: HistorySpace) -> Agent:
+    fresh = _by_state(space.base, *indexed(agent.histories[: space.count], space.larger()))
+    for name in "visits", "td_errors", "met_at", "latest":
         fresh[name] = overlaid(getattr(agent, name), fresh[name])
     return agent._replace(**fresh)
 
 
-def with_room_for_episodes(agent: Agent) -> tuple[Agent, int]:
-    """Grows the record of episodes and the learning curve. Also tells how many more episodes fit."""
-    episodes, point = int(agent.status[0]["episodes"]), int(agent.status[0]["point"])
-    if episodes == len(agent.episode_log) < life.KEPT_EPISODES:
+def with_room_for_episodes(agent: Agent) -> Agent:
+    """Grows the episode log and the learning curve, if they are full."""
+    episodes = int(agent.status[0]["episodes"])
+    if episodes == len(agent.episode_log) < KEPT_EPISODES:
         agent = agent._replace(episode_log=grown(agent.episode_log, 2 * episodes))
-    if point == len(agent.curve):
-        agent = agent._replace(curve=grown(agent.curve, point + 512))
-    curve_room = 1 + (len(agent.curve) - point - 1) * max(1, episodes // life.CURVE_DETAIL)
-    wraps = len(agent.episode_log) >= life.KEPT_EPISODES
-    return agent, curve_room if wraps else min(curve_room, len(agent.episode_log) - episodes)
+    if agent.status[0]["curve_point"] == len(agent.curve):
+        agent = agent._replace(curve=grown(agent.curve, len(agent.curve) + 512))
+    return agent
 
 
-def overlaid(old: NDArray[Any], fresh: NDArray[Any]) -> NDArray[Any]:
-    """`old`, filled up from `fresh` if that is larger."""
-    if fresh.size <= old.size:
-        return old
-    fresh[tuple(map(slice, old.shape))] = old
-    return fresh
+def episodes_that_fit(agent: Agent) -> int:
+    """How many more episodes can end before the episode log or the learning curve is full."""
+    episodes = int(agent.status[0]["episodes"])
+    free_points = len(agent.curve) - int(agent.status[0]["curve_point"]) - 1
+    in_curve = 1 + free_points * max(1, episodes // CURVE_DETAIL)
+    if len(agent.episode_log) >= KEPT_EPISODES:  # from here on, it overwrites its oldest entries
+        return in_curve
+    return min(in_curve, len(agent.episode_log) - episodes)
 
 
-def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
-    larger = np.zeros(length, array.dtype)
-    larger[: len(array)].view(np.uint8)[:] = array.view(np.uint8)
-    return larger
+def renumbered(agent: Agent, old_space: Space, base: Space) -> Agent:
+    """The agent after an edit, for the states or observations of `base`. It shares `status` with the old."""
+    if not isinstance(old_space, HistorySpace):
+        moved = agent._replace(**_by_state(base, *_no_histories(0)))
+        carry(agent.visits, old_space, moved.visits, base)
+        return moved
+    histories, lookup, count = old_space.translated(base)
+    moved = agent._replace(**_by_state(base, histories, lookup))
+    moved.status["n_histories"] = count
+    new_space = HistorySpace.fixed(base, moved)
+    latest = old_space.places_in(new_space).clip(0)[agent.latest]
+    carry(latest, states(old_space.model), moved.latest, states(base.model))
+    carry(agent.visits, old_space, moved.visits, new_space)
+    return moved
+
+
+def _no_histories(memory: int) -> tuple[Ints, Ints]:
+    return indexed(np.zeros((0, memory + 1), np.int32), FIRST_ROWS if memory else 0)
+
+
+def _by_state(base: Space, histories: Ints, lookup: Ints) -> dict[str, Any]:
+    """Fresh values for the fields of `Agent` whose lengths depend on the space."""
+    met_at = np.zeros(0, np.int32)
+    latest = np.zeros(0, np.int32)
+    if len(histories):
+        met_at = np.append(base.typical_slots(), np.int32(NONE))[histories[:, -1]]
+        latest = np.zeros(base.model.n_slots, np.int32)
+    elif base.observations is not None:
+        met_at = base.typical_slots()
+    size = len(histories) or base.size
+    return {
+        "visits": np.zeros(size, np.int64),
+        "td_errors": np.zeros(size),
+        "met_at": met_at,
+        "histories": histories,
+        "lookup": lookup,
+        "latest": latest,
+    }

@@ -1,171 +1,221 @@
-"""Choosing actions from their values. `q` is one state's row, and `slot` tells which actions are legal."""
+"""Choosing actions: ε-greedy, softmax, and by a fixed policy.
+
+`q` is one state's row of action values. The true state tells which of the actions are legal. An edit can
+leave an earlier step's state with none. It is then worth 0, and its actions have a probability of 0.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from bellmaze.algorithms.core.agent import BY_POLICY, EXPLOITED, EXPLORED, Agent, Env
-from bellmaze.algorithms.core.parameters import Exploring, Record
-from bellmaze.algorithms.core.rng import AGENT, below, exp, natural, random
+from bellmaze.algorithms.core.agent import BY_POLICY, EXPLOITED, EXPLORED, Agent, Env, is_legal
+from bellmaze.algorithms.core.arrays import Record, unsigned
+from bellmaze.algorithms.core.exp import exp
+from bellmaze.algorithms.core.parameters import Exploring
+from bellmaze.algorithms.core.rng import AGENT, randint, random
 from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Flags, Floats
 
 EPSILON_GREEDY, SOFTMAX = range(2)
-Odds = tuple[
-    float, float, float
-]  # the highest value, the chance that all actions get, and a best one's extra
+
+
+class _Policy(NamedTuple):
+    """The exploring policy in one state. `_probability` reads it."""
+
+    best: float  # the highest action value
+    floor: float  # the probability that every action gets
+    peak: float  # what a best action gets on top
 
 
 @inline
-def survey(env: Env, slot: int, q: Floats) -> tuple[float, int, int]:
+def select_action(env: Env, agent: Agent, q: Floats, p: Record) -> int:
+    """An ε-greedy or a softmax action where the agent stands. Ties break at random."""
+    status = agent.status[0]
+    state = status.true_state
+    n = env.dynamics.n_legal[state]
+    legal = env.dynamics.legal
+    best, ties, a = _best_actions(env, state, q)
+    u = random(agent.streams, AGENT)
+    if p.exploration == SOFTMAX:
+        policy = _softmax(env, state, q, best, p)
+        for i in range(n):
+            u -= _probability(q[legal[state, i]], policy, p)
+            if u < 0:
+                a = legal[state, i]
+                break
+        status.chosen_by = EXPLOITED if q[a] == best else EXPLORED
+    else:
+        epsilon = _epsilon(agent, p)
+        policy = _epsilon_greedy(epsilon, n, best, ties)
+        status.chosen_by = EXPLOITED
+        if u < epsilon:
+            a = legal[state, randint(agent.streams, AGENT, n)]
+            status.chosen_by = EXPLORED
+        elif ties > 1:
+            a = _break_tie(env, agent, state, q, best, ties)
+    status.probability = _probability(q[unsigned(a)], policy, p)
+    return a
+
+
+@inline
+def sample_policy(env: Env, agent: Agent, policy: Floats) -> int:
+    """An action of a fixed [S, A] policy where the agent stands."""
+    status = agent.status[0]
+    state = status.true_state
+    u = random(agent.streams, AGENT)
+    a = 0
+    for i in range(env.dynamics.n_legal[state]):
+        option = env.dynamics.legal[state, i]
+        probability = policy[state, option]
+        a = option if u >= 0 and probability > 0 else a
+        u -= probability
+    status.chosen_by = BY_POLICY
+    status.probability = policy[state, a]
+    return a
+
+
+@inline
+def max_q(env: Env, true_state: int, q: Floats) -> float:
+    """max over a of q[a]."""
+    best = _best_actions(env, true_state, q)[0]
+    return best if env.dynamics.n_legal[true_state] else 0.0
+
+
+@inline
+def argmax_q(env: Env, agent: Agent, true_state: int, q: Floats) -> int:
+    """A best action. Ties break at random."""
+    best, ties, a = _best_actions(env, true_state, q)
+    return _break_tie(env, agent, true_state, q, best, ties) if ties > 1 else a
+
+
+@inline
+def expected_q(env: Env, agent: Agent, true_state: int, q: Floats, p: Record) -> float:
+    """Σ π(a|s) q[a], where π is the policy of `select_action`.
+
+    It is summed as max q less each action's shortfall, so that with ε = 0 it equals max q to the last bit.
+    """
+    policy = _exploring_policy(env, agent, true_state, q, p)
+    shortfall = 0.0
+    for i in range(env.dynamics.n_legal[true_state]):
+        value = q[env.dynamics.legal[true_state, i]]
+        shortfall += _probability(value, policy, p) * (policy.best - value)
+    return policy.best - shortfall if env.dynamics.n_legal[true_state] else 0.0
+
+
+@inline
+def action_probability(env: Env, agent: Agent, true_state: int, q: Floats, a: int, p: Record) -> float:
+    """π(a|s), where π is the policy of `select_action`."""
+    if not is_legal(env.dynamics, true_state, a):
+        return 0.0
+    return _probability(q[a], _exploring_policy(env, agent, true_state, q, p), p)
+
+
+@inline
+def greedy_probability(env: Env, true_state: int, q: Floats, a: int) -> float:
+    """π(a|s), where π is greedy and shares equally among tied actions."""
+    best, ties, _ = _best_actions(env, true_state, q)
+    return 1 / ties if q[a] == best and is_legal(env.dynamics, true_state, a) else 0.0
+
+
+@kernel
+def current_epsilon(agent: Agent, p: Record) -> float:
+    """ε as it has decayed by now."""
+    return _epsilon(agent, p)
+
+
+def exploring_policy(env: Env, agent: Agent, Q: Floats, options: Flags, p: Exploring) -> Floats:
+    """[N, A] The probabilities of `select_action` among the `options` of every row of `Q`."""
+    one_state = env.dynamics._replace(
+        n_legal=np.empty(1, np.int32), legal=np.empty((1, Q.shape[1]), np.int32)
+    )
+    policy = np.zeros(Q.shape)
+    _fill_policy(env._replace(dynamics=one_state), agent, Q, options, p.exploring(), policy)
+    return policy
+
+
+@kernel
+def _fill_policy(env: Env, agent: Agent, Q: Floats, options: Flags, p: Record, table: Floats) -> None:
+    """`env` has a single state, which is given the options of each row in turn as its legal actions."""
+    legal = env.dynamics.legal[0]
+    for s in range(len(Q)):
+        n = 0
+        for a in range(len(legal)):
+            legal[n] = a
+            n += options[s, a]
+        env.dynamics.n_legal[0] = n
+        policy = _exploring_policy(env, agent, 0, Q[s], p)
+        for a in legal[:n]:
+            table[s, a] = _probability(Q[s, a], policy, p)
+
+
+@inline
+def _best_actions(env: Env, state: int, q: Floats) -> tuple[float, int, int]:
     """The highest value among the legal actions, how many of them have it, and one that does."""
-    n = env.rules.n_legal[slot]
-    # The usual four moves are passed as constants, which unrolls the loops and spares a table.
-    return _survey(env, slot, q, 4, True) if n == len(q) == 4 else _survey(env, slot, q, n, False)
+    n = env.dynamics.n_legal[state]
+    if n == len(q) == 4:
+        # The usual four actions are passed as constants, so the compiler unrolls the loops.
+        return _scan(env, state, q, 4, True)
+    return _scan(env, state, q, n, False)
 
 
 @inline
-def _survey(env: Env, slot: int, q: Floats, n: int, all_legal: bool) -> tuple[float, int, int]:
-    best, ties, choice = -np.inf, 0, 0
+def _scan(env: Env, state: int, q: Floats, n: int, all_legal: bool) -> tuple[float, int, int]:
+    best = -np.inf
     for i in range(n):
-        value = q[i if all_legal else env.rules.legal[slot, i]]
+        value = q[i if all_legal else env.dynamics.legal[state, i]]
         best = value if value > best else best  # one instruction, where max() is several
+    ties = 0
+    choice = 0
     for i in range(n):
-        a = i if all_legal else env.rules.legal[slot, i]
+        a = i if all_legal else env.dynamics.legal[state, i]
         ties += q[a] == best
         choice = a if q[a] == best else choice
     return best, ties, choice
 
 
 @inline
-def highest(env: Env, slot: int, q: Floats) -> float:
-    """max over a of q[a]."""
-    return survey(env, slot, q)[0]
-
-
-@inline
-def argmax(env: Env, agent: Agent, slot: int, q: Floats) -> int:
-    """A best action. Ties break at random."""
-    best, ties, a = survey(env, slot, q)
-    return _break_tie(env, agent, slot, q, best, ties) if ties > 1 else a
-
-
-@inline
-def _break_tie(env: Env, agent: Agent, slot: int, q: Floats, best: float, ties: int) -> int:
-    skip, place = below(agent.streams, AGENT, ties), 0
-    for i in range(env.rules.n_legal[slot]):
-        skip -= q[natural(env.rules.legal[slot, i])] == best
+def _break_tie(env: Env, agent: Agent, state: int, q: Floats, best: float, ties: int) -> int:
+    """One of the best actions at random. It counts its way there, since a branch would be mispredicted."""
+    skip = randint(agent.streams, AGENT, ties)
+    place = 0
+    for i in range(env.dynamics.n_legal[state]):
+        skip -= q[unsigned(env.dynamics.legal[state, i])] == best
         place += skip >= 0
-    return natural(env.rules.legal[slot, place])
+    return unsigned(env.dynamics.legal[state, place])
 
 
 @inline
-def current_epsilon(agent: Agent, p: Record) -> float:
-    return float(max(p.epsilon * agent.status[0].decay, min(p.epsilon_min, p.epsilon)))
-
-
-@kernel
-def epsilon_now(agent: Agent, p: Record) -> float:
-    return current_epsilon(agent, p)
+def _epsilon(agent: Agent, p: Record) -> float:
+    return float(max(p.epsilon * agent.status[0].epsilon_scale, min(p.epsilon_min, p.epsilon)))
 
 
 @inline
-def _greedy_odds(epsilon: float, n: int, best: float, ties: int) -> Odds:
-    return best, epsilon / n, (1 - epsilon) / ties
+def _exploring_policy(env: Env, agent: Agent, state: int, q: Floats, p: Record) -> _Policy:
+    best, ties, _ = _best_actions(env, state, q)
+    if p.exploration == SOFTMAX:
+        return _softmax(env, state, q, best, p)
+    return _epsilon_greedy(_epsilon(agent, p), env.dynamics.n_legal[state], best, ties)
 
 
 @inline
-def _softmax_odds(env: Env, slot: int, q: Floats, best: float, p: Record) -> Odds:
+def _epsilon_greedy(epsilon: float, n: int, best: float, ties: int) -> _Policy:
+    return _Policy(best, epsilon / n, (1 - epsilon) / ties)
+
+
+@inline
+def _softmax(env: Env, state: int, q: Floats, best: float, p: Record) -> _Policy:
+    unscaled = _Policy(best, 0.0, 1.0)
     total = 0.0
-    for i in range(env.rules.n_legal[slot]):
-        total += _chance(q[env.rules.legal[slot, i]], (best, 0.0, 1.0), p)
-    return best, 0.0, 1 / total
+    for i in range(env.dynamics.n_legal[state]):
+        total += _probability(q[env.dynamics.legal[state, i]], unscaled, p)
+    return _Policy(best, 0.0, 1 / total)
 
 
 @inline
-def _odds(env: Env, agent: Agent, slot: int, q: Floats, p: Record) -> Odds:
-    best, ties, _ = survey(env, slot, q)
+def _probability(value: float, policy: _Policy, p: Record) -> float:
+    """π(a|s) of an action with this value. Softmax subtracts the highest value, so it cannot overflow."""
     if p.exploration == SOFTMAX:
-        return _softmax_odds(env, slot, q, best, p)
-    return _greedy_odds(current_epsilon(agent, p), env.rules.n_legal[slot], best, ties)
-
-
-@inline
-def _chance(value: float, odds: Odds, p: Record) -> float:
-    """π(a|s) of an action with this value. Softmax measures from the highest, so it cannot overflow."""
-    best, common, extra = odds
-    if p.exploration == SOFTMAX:
-        return extra if value == best else extra * exp((value - best) / p.temperature)
-    return common + (extra if value == best else 0.0)
-
-
-@inline
-def choose(env: Env, agent: Agent, q: Floats, p: Record) -> int:
-    """An ε-greedy or softmax action where the agent stands. Ties break at random."""
-    now, legal = agent.status[0], env.rules.legal
-    slot, n = now.true_state, env.rules.n_legal[now.true_state]
-    best, ties, a = survey(env, slot, q)
-    u = random(agent.streams, AGENT)
-    if p.exploration == SOFTMAX:
-        odds = _softmax_odds(env, slot, q, best, p)
-        for i in range(n):
-            u -= _chance(q[legal[slot, i]], odds, p)
-            if u < 0:
-                a = legal[slot, i]
-                break
-        now.how = EXPLOITED if q[a] == best else EXPLORED
-    else:
-        epsilon = current_epsilon(agent, p)
-        odds, now.how = _greedy_odds(epsilon, n, best, ties), EXPLOITED
-        if u < epsilon:
-            a, now.how = legal[slot, below(agent.streams, AGENT, n)], EXPLORED
-        elif ties > 1:
-            a = _break_tie(env, agent, slot, q, best, ties)
-    now.chance = _chance(q[natural(a)], odds, p)
-    return a
-
-
-@inline
-def expected(env: Env, agent: Agent, slot: int, q: Floats, p: Record) -> float:
-    """Σ π(a|s) q[a] under the chances of `choose`. With no exploring, it is the highest to the last bit."""
-    odds = _odds(env, agent, slot, q, p)
-    best, shortfall = odds[0], 0.0
-    for i in range(env.rules.n_legal[slot]):
-        value = q[env.rules.legal[slot, i]]
-        shortfall += _chance(value, odds, p) * (best - value)
-    return best - shortfall
-
-
-def chances_of(env: Env, agent: Agent, Q: Floats, options: Flags, p: Exploring) -> Floats:
-    """[N, A] The chances of `choose` among the `options` of every row of `Q`."""
-    chances = np.zeros(Q.shape)
-    by_row = env.rules._replace(n_legal=np.empty(1, np.int32), legal=np.empty((1, Q.shape[1]), np.int32))
-    _fill_chances(env._replace(rules=by_row), agent, Q, options, p.exploring(), chances)
-    return chances
-
-
-@kernel
-def _fill_chances(env: Env, agent: Agent, Q: Floats, options: Flags, p: Record, chances: Floats) -> None:
-    """`env` has one slot, which is given the options of each row in turn."""
-    legal = env.rules.legal[0]
-    for s in range(len(Q)):
-        n = 0
-        for a in range(len(legal)):
-            legal[n] = a
-            n += options[s, a]
-        env.rules.n_legal[0] = n
-        odds = _odds(env, agent, 0, Q[s], p)
-        for a in legal[:n]:
-            chances[s, a] = _chance(Q[s, a], odds, p)
-
-
-@inline
-def obey(env: Env, agent: Agent, policy: Floats) -> int:
-    """An action of a fixed [S, A] policy where the agent stands."""
-    now, a = agent.status[0], 0
-    u = random(agent.streams, AGENT)
-    for i in range(env.rules.n_legal[now.true_state]):
-        option = env.rules.legal[now.true_state, i]
-        chance = policy[now.true_state, option]
-        a = option if u >= 0 and chance > 0 else a
-        u -= chance
-    now.how, now.chance = BY_POLICY, policy[now.true_state, a]
-    return a
+        return (
+            policy.peak if value == policy.best else policy.peak * exp((value - policy.best) / p.temperature)
+        )
+    return policy.floor + (policy.peak if value == policy.best else 0.0)

@@ -2,7 +2,7 @@
 
 With a memory of m steps, a history is a row of m + 1 integers: observation × A + action for each of the
 last m steps, oldest first, and then the present observation. −1 stands for a step before the episode began.
-`index` is a hash table of row numbers, with linear probing. The first unused row serves as scratch.
+`lookup` is a hash table of row numbers, with linear probing. The first unused row is scratch space.
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ from bellmaze.world.model import Ints
 
 BLANK = 0  # the row of the empty history, which also stands in for any that has not been met
 SPARE_ROWS = 3  # a step can meet two new histories, as it may end an episode and begin the next
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inline
@@ -26,20 +26,20 @@ def extend(histories: Ints, row: int, s: int, a: int, o: int, n_actions: int) ->
 
 
 @inline
-def locate(histories: Ints, index: Ints, row: int) -> int:
-    """The place in `index` that holds a history equal to `row`, or else the empty place where it belongs."""
+def locate(histories: Ints, lookup: Ints, row: int) -> int:
+    """The place in `lookup` that holds a history equal to `row`, or else the empty place where it belongs."""
     code = np.uint64(0)
     for i in range(histories.shape[1]):
-        code = (code + np.uint64(histories[row, i] + 2)) * _SCATTER
+        code = (code + np.uint64(histories[row, i] + 2)) * _HASH_MULTIPLIER
         code ^= code >> np.uint64(32)
-    place = np.int64(code) & (len(index) - 1)
-    while index[place] != BLANK and not _alike(histories, index[place], row):
-        place = (place + 1) & (len(index) - 1)
+    place = np.int64(code) & (len(lookup) - 1)
+    while lookup[place] != BLANK and not _equal(histories, lookup[place], row):
+        place = (place + 1) & (len(lookup) - 1)
     return int(place)
 
 
 @inline
-def _alike(histories: Ints, one: int, other: int) -> bool:
+def _equal(histories: Ints, one: int, other: int) -> bool:
     i = 0
     while i < histories.shape[1] and histories[one, i] == histories[other, i]:
         i += 1
@@ -47,16 +47,16 @@ def _alike(histories: Ints, one: int, other: int) -> bool:
 
 
 def indexed(used: Ints, capacity: int) -> tuple[Ints, Ints]:
-    """The histories in `used` with room for `capacity` in all, and their index."""
+    """The histories in `used` with room for `capacity` in all, and their hash table."""
     histories = np.full((capacity, used.shape[1]), -1, np.int32)
     histories[: len(used)] = used
-    index = np.zeros(2 << (capacity - 1).bit_length(), np.int32)
+    lookup = np.zeros(2 << (capacity - 1).bit_length(), np.int32)
     if len(used) > 1:
-        _enter(histories, index, len(used))
-    return histories, index
+        _enter(histories, lookup, len(used))
+    return histories, lookup
 
 
 @kernel
-def _enter(histories: Ints, index: Ints, count: int) -> None:
+def _enter(histories: Ints, lookup: Ints, count: int) -> None:
     for row in range(1, count):
-        index[locate(histories, index, row)] = row
+        lookup[locate(histories, lookup, row)] = row

@@ -1,36 +1,68 @@
 """Action values from state values, by looking one step ahead in the world's own model."""
 
-from bellmaze.algorithms.core.agent import Agent, Env, recalled, source_of
-from bellmaze.algorithms.core.rng import natural
+import numpy as np
+
+from bellmaze.algorithms.core.agent import Agent, Env, next_agent_state, source_of
+from bellmaze.algorithms.core.arrays import NONE, unsigned
+from bellmaze.algorithms.core.learner import Learner
 from bellmaze.jit import inline, kernel
-from bellmaze.world.model import Floats, Ints
+from bellmaze.world.model import Flags, Floats, Ints
 
 
 @inline
-def prospect(env: Env, agent: Agent, V: Floats, s: int, slot: int, a: int) -> tuple[float, float]:
-    """The expected r and the expected V(s′) of taking `a` in `slot`, where the agent state is `s`."""
-    rules, sensors = env.rules, env.sensors
-    pair, reward, ahead = natural(slot * rules.legal.shape[1] + a), 0.0, 0.0
-    for k in range(natural(rules.first[pair]), rules.first[pair + 1]):
-        reached, chance = natural(rules.next[k]), rules.prob[k]
-        reward += chance * rules.reward[k]
-        if rules.n_legal[reached] == 0:
+def look_ahead(env: Env, agent: Agent, V: Floats, s: int, true_state: int, a: int) -> tuple[float, float]:
+    """The expected r and the expected V(s′) of taking `a` in `true_state`, where the agent state is `s`."""
+    dynamics = env.dynamics
+    sensors = env.sensors
+    pair = unsigned(true_state * dynamics.legal.shape[1] + a)
+    r = 0.0
+    v_next = 0.0
+    for k in range(unsigned(dynamics.first[pair]), dynamics.first[pair + 1]):
+        reached = unsigned(dynamics.next[k])
+        prob = dynamics.prob[k]
+        r += prob * dynamics.reward[k]
+        if dynamics.n_legal[reached] == 0:
             continue
         if sensors.sees_state:
-            ahead += chance * V[recalled(env, agent, s, a, reached)]
+            v_next += prob * V[next_agent_state(env, agent, s, a, reached)]
         else:
             z = source_of(sensors, a, reached)
             for i in range(sensors.first[z], sensors.first[z + 1]):
-                ahead += chance * sensors.prob[i] * V[recalled(env, agent, s, a, sensors.observation[i])]
-    return reward, ahead
+                s_next = next_agent_state(env, agent, s, a, sensors.observation[i])
+                v_next += prob * sensors.prob[i] * V[s_next]
+    return r, v_next
 
 
 @kernel
-def fill_prospects(env: Env, agent: Agent, V: Floats, slots: Ints, q: Floats) -> None:
-    """The expected r + γ V(s′) of every action, for each agent state that has a slot."""
+def _fill_q(env: Env, agent: Agent, V: Floats, true_states: Ints, q: Floats) -> None:
     for s in range(len(V)):
-        for i in range(env.rules.n_legal[slots[s]] if slots[s] >= 0 else 0):
-            slot = natural(slots[s])
-            a = natural(env.rules.legal[slot, i])
-            reward, ahead = prospect(env, agent, V, s, slot, a)
-            q[s, a] = reward + env.rules.gamma * ahead
+        if true_states[s] == NONE:
+            continue
+        true_state = unsigned(true_states[s])
+        for i in range(env.dynamics.n_legal[true_state]):
+            a = unsigned(env.dynamics.legal[true_state, i])
+            r, v_next = look_ahead(env, agent, V, s, true_state, a)
+            q[s, a] = r + env.dynamics.gamma * v_next
+
+
+class LookingAhead(Learner):
+    """A learner of state values. Its action values, and so its arrows, come from looking ahead."""
+
+    def next_values(self) -> Floats:
+        """[N] The V(s′) that `q` reads."""
+        return self.values()
+
+    def q(self) -> Floats:
+        """The expected r + γ V(s′), from the true state in which each agent state was last met."""
+        q = np.zeros((self.space.size, len(self.space.actions)))
+        _fill_q(self.env, self.state, self.next_values(), self.true_states(), q)
+        return q
+
+    def options(self) -> Flags:
+        """In fog, only those actions have a value that are legal where the agent state was last met."""
+        allowed = self.space.allowed
+        if self.space.observations is None:
+            return allowed
+        met_at = self.true_states()
+        legal = self.setting.model.allowed[met_at] & allowed & (met_at != NONE)[:, None]
+        return np.where(legal.any(axis=1, keepdims=True), legal, allowed)

@@ -1,6 +1,7 @@
-"""The agent states of a learner with `memory`, as Python sees them. `histories` tells how they are kept."""
+"""The agent states of a learner with `memory`, as Python sees them. See `histories` for the arrays."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Protocol
 
 import numpy as np
@@ -32,11 +33,25 @@ class Owner(Protocol):
     state: Agent
 
 
+@dataclass
+class _FixedOwner:
+    state: Agent
+
+
 class HistorySpace(Space):
-    """The histories that one learner has met, and spare rows. Unlike other spaces, it follows its owner."""
+    """The histories that one learner has met, and spare rows. It grows as its owner acts."""
 
     def __init__(self, base: Space, owner: Owner) -> None:
-        self.base, self.owner = base, owner
+        self.base = base
+        self.owner = owner
+
+    @classmethod
+    def fixed(cls, base: Space, agent: Agent) -> "HistorySpace":
+        """The histories that an agent has just now."""
+        return cls(base, _FixedOwner(agent._replace(status=agent.status.copy())))
+
+    def as_it_stands(self) -> "HistorySpace":
+        return self.fixed(self.base, self.owner.state)
 
     @property
     def model(self) -> Model:
@@ -56,11 +71,11 @@ class HistorySpace(Space):
         return int(self.owner.state.status[0]["n_histories"])
 
     @property
-    def seen(self) -> Ints:
+    def latest_observations(self) -> Ints:
         """[N] The state of `base` that each history ends in; −1 in the rows that hold none."""
-        seen = self.owner.state.histories[:, -1].copy()
-        seen[self.count :] = -1
-        return seen
+        observations = self.owner.state.histories[:, -1].copy()
+        observations[self.count :] = -1
+        return observations
 
     @property
     def real(self) -> Flags:
@@ -90,6 +105,11 @@ class HistorySpace(Space):
         """The most states that its table may hold."""
         return min(MAX_HISTORIES, MAX_ENTRIES // len(self.actions))
 
+    @property
+    def is_full(self) -> bool:
+        """Whether the next step might meet more new histories than there are free rows."""
+        return self.count + SPARE_ROWS > self.size
+
     def larger(self) -> int:
         """How many rows to grow to."""
         limit = self.limit
@@ -100,12 +120,14 @@ class HistorySpace(Space):
         return min(2 * self.size, limit + SPARE_ROWS)
 
     def translated(self, base: Space) -> tuple[Ints, Ints, int]:
-        """Rows, index and count of the histories whose observations and actions all exist in `base` too."""
-        seen, actions = self.base.places_in(base), renumbering(self.actions, base.actions)
+        """Rows, hash table and count of the histories whose observations and actions exist in `base`."""
+        new_observation = self.base.places_in(base)
+        new_action = renumbering(self.actions, base.actions)
         used = self.owner.state.histories[: self.count]
         o, a = np.divmod(used[:, :-1], len(self.actions))
-        steps = np.where(np.minimum(seen[o], actions[a]) < 0, -1, seen[o] * len(base.actions) + actions[a])
-        rows = np.where(used < 0, -1, np.column_stack([steps, seen[used[:, -1]]]))
+        gone = (new_observation[o] < 0) | (new_action[a] < 0)
+        past = np.where(gone, -1, new_observation[o] * len(base.actions) + new_action[a])
+        rows = np.where(used < 0, -1, np.column_stack([past, new_observation[used[:, -1]]]))
         kept = rows[((rows < 0) == (used < 0)).all(axis=1)]
         return *indexed(kept, self.size), len(kept)
 
@@ -114,14 +136,15 @@ class HistorySpace(Space):
         return self.base._key
 
     def _inherit(self, flags: Flags) -> Flags:
-        seen = self.seen
-        inherited = flags[seen]
-        inherited[seen < 0] = False
+        """Gives each history the flags of its latest observation."""
+        observations = self.latest_observations
+        inherited = flags[observations]
+        inherited[observations < 0] = False
         return inherited
 
 
 class _Names(Sequence[str]):
-    """Spelled out only when asked for, since there may be very many."""
+    """The names of the histories, each made only when it is asked for, since there may be very many."""
 
     def __init__(self, space: HistorySpace) -> None:
         self.space = space

@@ -7,13 +7,12 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 import numpy as np
 from pydantic import BeforeValidator, Field
 
+from bellmaze.algorithms.core.arrays import Record
 from bellmaze.errors import Document, InputError
 from bellmaze.exact import solve_model
 from bellmaze.world.document import Numeric, Probability, Reward
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import PolicyTable, read_policy, uniform
-
-Record = Any  # one element of a structured array: fields by attribute in a kernel, by key in Python
 
 
 class Knob(NamedTuple):
@@ -33,10 +32,10 @@ class Parameters(Document):
     def pack(self) -> Record:
         """The parameters as a kernel reads them: all floats. A choice is its index, and None is NaN."""
         dtype, choices = _layout(type(self))
-        values = [getattr(self, name) for name in choices]
-        row = [
-            options.index(v) if options else v for v, options in zip(values, choices.values(), strict=True)
-        ]
+        row = []
+        for name, options in choices.items():
+            value = getattr(self, name)
+            row.append(options.index(value) if options else value)
         return np.array([(0, *row)], dtype)[0]
 
     @classmethod
@@ -55,7 +54,8 @@ class Parameters(Document):
 @cache
 def _layout(schema: type[Parameters]) -> tuple[np.dtype[Any], dict[str, tuple[str, ...]]]:
     choices = {name: schema.choices(name) for name in schema.model_fields if name != "policy"}
-    # numba would take a record whose fields begin like another's for its subtype, so the first is unique.
+    # numba treats a record as a subtype of any whose fields are its first ones. A first field that is named
+    # after the class keeps it from running one algorithm's compiled code on another's parameters.
     own = f"{schema.__module__}.{schema.__qualname__}".replace(".", "_")
     return np.dtype([(name, np.float64) for name in (own, *choices)]), choices
 
@@ -72,7 +72,7 @@ def _policy_of(value: Any) -> Any:
 
 
 def resolve_policy(model: Model, policy: str | PolicyTable) -> Floats:
-    """[S, A] The chances that a `policy` parameter stands for."""
+    """[S, A] The probabilities that a `policy` parameter stands for."""
     if not isinstance(policy, str):
         return read_policy(model, policy)
     return uniform(model.allowed) if policy == "random" else solve_model(model).policy
@@ -123,7 +123,7 @@ Epsilon = Annotated[
 
 
 class Exploring(Parameters):
-    """The parameters of `exploration.choose`."""
+    """The parameters of `select_action`."""
 
     exploration: Annotated[
         Literal["epsilon-greedy", "softmax"], Knob("", "exploration", "How actions are chosen.")
@@ -151,6 +151,6 @@ class Exploring(Parameters):
     ] = 1
 
     def exploring(self) -> Record:
-        """These alone, packed. A kernel that reads no others then compiles once for all methods."""
+        """Only the parameters of exploration, packed. A kernel that takes these is compiled once for all."""
         own = {name: getattr(self, name) for name in Exploring.model_fields}
         return Exploring.model_construct(**own).pack()

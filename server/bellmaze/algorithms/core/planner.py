@@ -1,32 +1,34 @@
-"""What the sweeping planners share. One step backs up one state, in the document's order."""
+"""What the sweeping planners share. One step backs up one state, in the document's order.
+
+A planner's kernel repeats, while `sweeping`: take the `next_state`, work out its new value from the
+`source` table, `record_backup`, store the value, and `end_backup`.
+"""
 
 from abc import abstractmethod
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from bellmaze.algorithms.core.agent import Records, record
-from bellmaze.algorithms.core.algorithm import NEVER, Algorithm, Setting, greedy
-from bellmaze.algorithms.core.parameters import THRESHOLD, Knob, Parameters, Record, Threshold
+from bellmaze.algorithms.core.algorithm import NEVER, Algorithm, Setting
+from bellmaze.algorithms.core.arrays import NONE, Record, Records, Tables, record, unsigned
+from bellmaze.algorithms.core.greedy import greedy
+from bellmaze.algorithms.core.parameters import THRESHOLD, Knob, Parameters, Threshold
 from bellmaze.algorithms.core.space import Space, states
 from bellmaze.exact import action_values
-from bellmaze.jit import inline
-from bellmaze.world.model import Dynamics, Flags, Floats, Model
+from bellmaze.jit import inline, view
+from bellmaze.world.model import Dynamics, Flags, Floats, Ints, Model
 
 STATUS = record(
     steps=np.int64,
     sweeps=np.int64,
     converged=np.int64,
-    s=np.int64,  # backed up last in this sweep, or -1 before a sweep
-    last=np.int64,  # backed up by the last step, or -1
-    before=np.float64,
-    change=np.float64,  # the largest so far in this sweep
-    last_change=np.float64,  # the largest of the last whole sweep
-    in_place=np.int64,  # the order is fixed for a whole sweep
-    phase=np.int64,  # the algorithm's own use, from here on
-    last_phase=np.int64,
-    phase_sweeps=np.int64,
-    unstable=np.int64,
+    s=np.int64,  # backed up last in this sweep, or NONE before a sweep
+    last=np.int64,  # backed up by the last step, or NONE
+    before=np.float64,  # its value before that step
+    change=np.float64,  # the book's Δ: the largest change so far in this sweep
+    last_change=np.float64,  # that of the last whole sweep
+    in_place=np.int64,  # the parameter `order`, as it was when this sweep began
+    # Python sets these before each call of the kernel:
     stop_step=np.int64,
     stop_sweep=np.int64,
 )
@@ -42,104 +44,122 @@ class Sweeping(Parameters):
 
 
 class Sweep(NamedTuple):
+    """The state that all planners have."""
+
     status: Records  # [1] STATUS
     changes: Floats  # ring of the largest change of each sweep
-    q: Floats  # [A] the action values of the last backup
-    weights: Floats  # [A] the policy that it used
-
-
-class Values(NamedTuple):
-    V: Floats
-    V_old: Floats  # as they were when this sweep began
 
 
 @inline
 def sweeping(sweep: Sweep) -> bool:
-    now = sweep.status[0]
-    return bool(now.steps < now.stop_step and now.sweeps < now.stop_sweep and not now.converged)
+    status = sweep.status[0]
+    return bool(
+        status.steps < status.stop_step and status.sweeps < status.stop_sweep and not status.converged
+    )
 
 
 @inline
-def next_state(rules: Dynamics, sweep: Sweep, V: Floats, V_old: Floats, p: Record) -> int:
-    """The state to back up now. Begins a sweep if none is under way."""
-    now = sweep.status[0]
-    if now.s < 0:
-        now.change, now.in_place = 0.0, p.order
+def next_state(dynamics: Dynamics, sweep: Sweep, V: Floats, V_old: Floats, p: Record) -> int:
+    """The state to back up now. If no sweep is under way, it begins one by copying `V` into `V_old`."""
+    status = sweep.status[0]
+    if status.s == NONE:
+        status.change = 0.0
+        status.in_place = p.order
         for s in range(len(V)):
-            V_old[s] = V[s] = V[s] if rules.n_legal[s] else 0.0  # an edit may have made a state terminal
-    return _following(rules, now.s)
+            if dynamics.n_legal[s] == 0:
+                V[s] = 0.0  # an edit may have made it terminal
+            V_old[s] = V[s]
+    return unsigned(_state_after(dynamics, status.s))
+
+
+@view
+def source(sweep: Sweep, V: Floats, V_old: Floats) -> Floats:
+    """The table that a backup reads: the newest values, or in a synchronous sweep those from before it."""
+    return V if sweep.status[0].in_place else V_old
+
+
+@view
+def legal_actions(dynamics: Dynamics, s: int) -> Ints:
+    return dynamics.legal[s, : unsigned(dynamics.n_legal[s])]
 
 
 @inline
-def _following(rules: Dynamics, s: int) -> int:
+def outcomes(dynamics: Dynamics, s: int, a: int) -> range:
+    """The numbers of the outcomes of `a` in `s`."""
+    pair = unsigned(s * dynamics.legal.shape[1] + a)
+    return range(unsigned(dynamics.first[pair]), unsigned(dynamics.first[pair + 1]))
+
+
+@inline
+def outcome(dynamics: Dynamics, k: int) -> tuple[float, int, float]:
+    """The probability, the next state and the reward of outcome `k`."""
+    k = unsigned(k)
+    return dynamics.prob[k], unsigned(dynamics.next[k]), dynamics.reward[k]
+
+
+@inline
+def action_value(dynamics: Dynamics, V: Floats, s: int, a: int) -> float:
+    """Σ p(s′, r | s, a) [r + γ V(s′)]"""
+    q = 0.0
+    for k in outcomes(dynamics, s, a):
+        prob, s_next, r = outcome(dynamics, k)
+        q += prob * (r + dynamics.gamma * V[s_next])
+    return q
+
+
+@inline
+def record_backup(sweep: Sweep, s: int, before: float, after: float) -> None:
+    """Counts a step, keeps its old value for the explanation, and sets Δ ← max(Δ, |after − before|)."""
+    status = sweep.status[0]
+    status.s = s
+    status.last = s
+    status.before = before
+    status.change = max(status.change, abs(after - before))
+    status.steps += 1
+
+
+@inline
+def end_backup(dynamics: Dynamics, sweep: Sweep) -> bool:
+    """Returns whether the state just backed up was the last. If so, it ends the sweep."""
+    if _state_after(dynamics, sweep.status[0].s) < len(dynamics.n_legal):
+        return False
+    end_sweep(sweep)
+    return True
+
+
+@inline
+def end_sweep(sweep: Sweep) -> None:
+    status = sweep.status[0]
+    sweep.changes[status.sweeps % len(sweep.changes)] = status.change
+    status.last_change = status.change
+    status.sweeps += 1
+    status.s = NONE
+
+
+@inline
+def _state_after(dynamics: Dynamics, s: int) -> int:
+    """The next state that is not terminal, or the number of slots if there is none."""
     s += 1
-    while s < len(rules.n_legal) and rules.n_legal[s] == 0:
+    while s < len(dynamics.n_legal) and dynamics.n_legal[s] == 0:
         s += 1
     return s
 
 
-@inline
-def look_ahead(rules: Dynamics, sweep: Sweep, V: Floats, V_old: Floats, s: int) -> float:
-    """Fills `sweep.q` with Σ p (r + γ V(s′)) for each legal action, and returns the highest."""
-    source = V if sweep.status[0].in_place else V_old
-    best = -np.inf
-    for i in range(rules.n_legal[s]):
-        a, total = rules.legal[s, i], 0.0
-        pair = s * len(sweep.q) + a
-        for k in range(rules.first[pair], rules.first[pair + 1]):
-            total += rules.prob[k] * (rules.reward[k] + rules.gamma * source[rules.next[k]])
-        sweep.q[a] = total
-        best = max(best, total)
-    return best
-
-
-@inline
-def expectation(rules: Dynamics, sweep: Sweep, policy: Floats, s: int) -> float:
-    """Σ π(a|s) q(a), after `look_ahead`."""
-    total = 0.0
-    for i in range(rules.n_legal[s]):
-        a = rules.legal[s, i]
-        sweep.weights[a] = policy[s, a]
-        total += policy[s, a] * sweep.q[a]
-    return total
-
-
-@inline
-def store(rules: Dynamics, sweep: Sweep, V: Floats, s: int, value: float) -> bool:
-    """Ends a step by setting V(s). Returns whether that completed a sweep."""
-    now = sweep.status[0]
-    now.s, now.last, now.before = s, s, V[s]
-    now.change = max(now.change, abs(value - V[s]))
-    now.steps += 1
-    V[s] = value
-    if _following(rules, s) < len(V):
-        return False
-    sweep.changes[now.sweeps % len(sweep.changes)] = now.last_change = now.change
-    now.sweeps += 1
-    now.s = -1
-    return True
-
-
-def _per_action(setting: Setting) -> Floats:
-    return np.zeros((2, len(setting.model.actions)))
-
-
 class Planner(Algorithm):
+    """An algorithm that knows the model. One step is one backup."""
+
     unit = "sweep"
-    learned: ClassVar[tuple[str, ...]] = ("V",)
     state: Sweep
 
     def __init__(self, setting: Setting, seed: int) -> None:
         super().__init__(setting, seed)
-        self.state = Sweep(np.zeros(1, STATUS), np.zeros(KEPT_SWEEPS), *_per_action(setting))
-        self.status["s"] = self.status["last"] = -1
+        self.state = Sweep(np.zeros(1, STATUS), np.zeros(KEPT_SWEEPS))
+        self.status["s"] = NONE
+        self.status["last"] = NONE
 
     @classmethod
     def space_of(cls, model: Model) -> Space:
         return states(model)
-
-    def allocate(self) -> Any:
-        return Values(*np.zeros((2, self.setting.space.size)))
 
     @abstractmethod
     def run_kernel(self) -> None:
@@ -148,18 +168,19 @@ class Planner(Algorithm):
     def advance(self, steps: int, rounds: int = NEVER) -> int:
         begin = self.steps
         if steps and self.rounds < rounds and not self.finished:
-            self.status["stop_step"], self.status["stop_sweep"] = begin + steps, rounds
+            self.status["stop_step"] = begin + steps
+            self.status["stop_sweep"] = rounds
             self.last_setting = self.setting
             self.run_kernel()
         return self.steps - begin
 
     def adapt(self, setting: Setting) -> None:
         """Keeps the values and begins a new sweep."""
-        now = self.status
-        if not setting.space.same_as(self.setting.space):
-            self.state, now["last"] = Sweep(self.state.status, self.state.changes, *_per_action(setting)), -1
+        if not setting.space.same_as(self.space):
+            self.status["last"] = NONE
         super().adapt(setting)
-        now["s"], now["converged"], now["phase"], now["phase_sweeps"] = -1, 0, 0, 0
+        self.status["s"] = NONE
+        self.status["converged"] = False
 
     @property
     def rounds(self) -> int:
@@ -171,30 +192,45 @@ class Planner(Algorithm):
 
     @property
     def n_updates(self) -> int:
-        return int(self.status["last"] >= 0)
-
-    def values(self) -> Floats:
-        return np.where(self.setting.model.acting, self.tables.V, 0.0)
+        return int(self.status["last"] != NONE)
 
     def q(self) -> Floats:
         return action_values(self.setting.model, self.values())
 
     @property
     def accuracy(self) -> float:
-        """What the stopping rule may leave between two equally good actions.
+        """How far apart two equally good actions may look once the sweeps have stopped.
 
-        Values that still moved by δ in the last sweep may be δγ/(1 − γ) short of their limit. Mostly they
-        are far closer, and all lag alike, so it is a few δ.
+        Values that moved by Δ in the last sweep may be Δγ/(1 − γ) short of their limit. In practice they are
+        far closer, and all fall short by about as much, so a few Δ is enough.
         """
         return 4 * float(self.status["last_change"]) if self.finished else 0
 
     def policy(self) -> Floats:
-        return greedy(self.q(), self.setting.space.allowed, self.accuracy)
+        return greedy(self.q(), self.space.allowed, self.accuracy)
 
     def touched(self) -> Flags:
-        return np.arange(self.setting.space.size) <= (NEVER if self.rounds else self.status["last"])
+        return np.arange(self.space.size) <= (NEVER if self.rounds else self.status["last"])
 
     def recent_changes(self) -> tuple[int, Floats]:
-        """The largest change of each of the latest sweeps, and how many sweeps came before those."""
+        """How many sweeps came before the latest ones, and the largest change of each of those."""
         begin = max(0, self.rounds - KEPT_SWEEPS)
         return begin, self.state.changes[np.arange(begin, self.rounds) % KEPT_SWEEPS]
+
+
+class SweepTables(Tables):
+    V: Floats
+    V_old: Floats  # V as it was when this sweep began
+
+
+class StateValuePlanner(Planner):
+    """A planner that sweeps a table of state values."""
+
+    learned: ClassVar[tuple[str, ...]] = ("V",)
+    tables: SweepTables
+
+    def allocate(self) -> SweepTables:
+        return SweepTables(V=np.zeros(self.space.size), V_old=np.zeros(self.space.size))
+
+    def values(self) -> Floats:
+        return np.where(self.setting.model.acting, self.tables.V, 0.0)

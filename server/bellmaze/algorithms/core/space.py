@@ -12,7 +12,7 @@ from bellmaze.world.model import Flags, Ints, Model
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """N agent states: the model's own slots, or its observations."""
+    """N agent states: the true states, by their slots in the model, or the observations."""
 
     model: Model
     observations: Sequence[str] | None
@@ -40,20 +40,28 @@ class Space:
     def name(self, o: int) -> str:
         return self.observations[o] if self.observations else self.model.name(o)
 
-    def some_slots(self) -> Ints:
-        """[N] For each agent state, a slot in which it is the typical one to act in, or −1."""
-        slots, acting = np.full(self.size, -1, np.int32), np.flatnonzero(self.model.acting)
+    def typical_slots(self) -> Ints:
+        """[N] For each agent state, a true state in which it is the likeliest observation, or −1."""
+        slots = np.full(self.size, -1, np.int32)
+        acting = np.flatnonzero(self.model.acting)
         slots[self.of_slot[acting]] = acting
         return slots
 
     def places_in(self, new: "Space") -> Ints:
         """[N] The row in `new` of each agent state of the same name, or −1."""
-        shape, new_shape = self.model.shape, new.model.shape
+        shape = self.model.shape
+        new_shape = new.model.shape
         if not (shape and new_shape and self.observations is None and new.observations is None):
             return renumbering(self.names, new.names)
-        places, shared = np.full(shape, -1, np.int32), tuple(map(slice, np.minimum(shape, new_shape)))
+        # Two mazes share their top left corner, and the slot at the end.
+        places = np.full(shape, -1, np.int32)
+        shared = tuple(map(slice, np.minimum(shape, new_shape)))
         places[shared] = np.arange(new.size - 1).reshape(new_shape)[shared]
         return np.append(places, np.int32(new.size - 1))
+
+    def as_it_stands(self) -> "Space":
+        """A space that will not change. Only a space of histories does."""
+        return self
 
     def same_as(self, other: "Space") -> bool:
         return self._key == other._key
@@ -92,7 +100,7 @@ def carry(table: NDArray[Any], space: Space, into: NDArray[Any], new_space: Spac
 
 
 def renumbering(old: Sequence[str], new: Sequence[str]) -> Ints:
-    """The place in `new` of each name in `old`, or −1. A name that is there twice counts at its first."""
+    """The place in `new` of each name in `old`, or −1. A name that is there twice gets its first place."""
     places = {name: i for i, name in reversed(list(enumerate(new)))}
     return np.array([places.get(name, -1) for name in old], np.int32)
 

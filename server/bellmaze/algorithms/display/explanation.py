@@ -1,16 +1,21 @@
 """One update, spelled out: a sentence, the rule, the rule with numbers, and the backup diagram."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from bellmaze.notation import number
 
 # A term and the cell that it came from share a colour. Further next states take next1, next2 and so on.
-OLD, REWARD, NEXT = "old", "reward", "next"
-# Cells that a step changed besides: through their traces, or by planning.
-TRACE, IMAGINED = "trace", "imagined"
+OLD = "old"
+REWARD = "reward"
+NEXT = "next"
+# The colours of other cells that a step changed: through their traces, or by planning.
+TRACE = "trace"
+IMAGINED = "imagined"
+
+Gather = Literal["", "max", "mean"]  # how a node of a backup diagram combines its children
 
 
 class Term(BaseModel):
@@ -24,6 +29,7 @@ class Mark(BaseModel):
     slot: int
     colour: str
     label: str = ""
+    value: float | None = None  # its value as the update read it. The table may hold a newer one by now
 
 
 class Sum(BaseModel):
@@ -42,7 +48,7 @@ class Node(BaseModel):
     label: str
     colour: str | None = None
     edge: str = ""  # written on the way into this node: a reward or a chance
-    gather: Literal["", "max", "mean"] = ""  # how the children are combined
+    gather: Gather = ""
     children: list["Node"] = []
 
 
@@ -70,13 +76,36 @@ class Explanation(BaseModel):
     moment: int | None = None  # the step of the episode that this update is about
     imagined: bool = False  # made from a learned model, not from the step just taken
 
+    @property
+    def equation(self) -> str:
+        """The numbers and their result, for a sentence."""
+        assert self.after is not None
+        return f"{spoken(self.numbers)} = {number(self.after)}"
+
     def mark(self, marks: Iterable[Mark]) -> None:
-        """Adds those marks that have a slot which is not marked yet."""
+        """Adds the marks of the slots that have none yet. A slot of −1 is passed over."""
         taken = {-1, *(mark.slot for mark in self.marks)}
         for mark in marks:
             if mark.slot not in taken:
                 taken.add(mark.slot)
                 self.marks.append(mark)
+
+
+class Formula(NamedTuple):
+    """One expression twice: in symbols, and with this update's numbers."""
+
+    rule: list[Term]
+    numbers: list[Term]
+
+    def minus(self, symbol: str, estimate: float) -> "Formula":
+        """This target less the estimate that it is for."""
+        return Formula(
+            terms(*self.rule, " − ", coloured(OLD, symbol)),
+            terms(*self.numbers, " − ", coloured(OLD, estimate)),
+        )
+
+    def bracketed(self) -> "Formula":
+        return Formula(terms("[", *self.rule, "]"), terms("[", *self.numbers, "]"))
 
 
 def coloured(colour: str, content: str | float) -> Term:

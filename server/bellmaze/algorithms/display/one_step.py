@@ -1,90 +1,111 @@
-"""Explaining an update that moves an estimate toward r + γ × (an estimate of what lies ahead)."""
+"""Explaining an update toward r + γ × (an estimate of the next state)."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
 from bellmaze.algorithms.core.agent import TERMINATED, TRUNCATED
-from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.core.arrays import NONE, Record
+from bellmaze.algorithms.core.space import Space
+from bellmaze.algorithms.display.base import Display
 from bellmaze.algorithms.display.explanation import (
     NEXT,
     OLD,
     REWARD,
     Choice,
     Explanation,
+    Formula,
+    Gather,
     Mark,
     Node,
-    Term,
     coloured,
-    spoken,
     terms,
 )
+from bellmaze.algorithms.display.learner import LearnerDisplay
 from bellmaze.notation import factor, number
 from bellmaze.world.model import Flags
 
-HOW = ("exploited", "explored", "policy", "given")
-MARKED = 60  # the most cells of one kind that an explanation outlines
-REMARKS = {
+CHOSEN_BY = ("exploited", "explored", "policy", "given")
+MOST_MARKS = 60  # cells of one kind that an explanation outlines
+ENDINGS = {
     TERMINATED: ", with nothing ahead as the episode is over",
     TRUNCATED: ", as the step limit cuts the episode",
 }
 
 
 def explain_one_step(
-    learner: Learner, index: int, ahead: str, gather: str = "", *, table: str = "", trace: float | None = None
-) -> Explanation:
-    """`ahead` is the symbol of the estimate in the target. `gather` says how it combines the next actions."""
-    update, step = learner.state.updates[index], last_step(learner)
-    rule, numbers = one_step_rule(ahead), one_step_numbers(learner, update)
-    explanation = explain_move(learner, update, rule, numbers, table=table, trace=trace)
-    state, action = explanation.state, learner.last_setting.model.actions[step["a"]]
-    doing = f"Taking {action} in {state}" if update["a"] >= 0 else f"Leaving {state} by {action}"
-    explanation.text = (
-        f"{doing} turned out {verdict(update)}{REMARKS.get(step['end'], '')}, "
-        f"so its {f'value in {table}' if table else 'value'} becomes {result(explanation)}."
-    )
-    explanation.choice, explanation.marks = choice_of(step), marks_of(step)
-    explanation.backup = root(learner, update, step["a"], arrival(learner, update, gather))
-    return explanation
-
-
-def explain_move(
-    learner: Learner,
-    update: Record,
-    rule: list[Term],
-    numbers: list[Term],
+    display: LearnerDisplay,
+    index: int,
+    bootstrap: str,
+    gather: Gather = "",
     *,
     table: str = "",
     trace: float | None = None,
 ) -> Explanation:
-    """The figures of an update toward a target, which is given in symbols and in numbers. It has no text."""
-    of_action = update["a"] >= 0
+    """`bootstrap` is the symbol of the estimate in the target, and `gather` how it combines actions."""
+    update = display.updates[index]
+    step = display.last_step
+    target = one_step_target(display, update, bootstrap)
+    explanation = explain_update(display, update, target, table=table, trace=trace)
+
+    state = explanation.state
+    action = display.last_setting.model.actions[step["a"]]
+    doing = f"Leaving {state} by {action}" if update["a"] == NONE else f"Taking {action} in {state}"
+    value = f"value in {table}" if table else "value"
+    explanation.text = (
+        f"{doing} turned out {verdict(update)}{ENDINGS.get(step['end'], '')}, "
+        f"so its {value} becomes {explanation.equation}."
+    )
+    explanation.choice = choice_of(step)
+    explanation.marks = marks_of(step)
+    if update["a"] == NONE and step["end"] != TERMINATED:
+        explanation.marks[1].value = float(update["bootstrap"])
+    explanation.backup = root_node(display, update, step["a"], last_node(display, update, gather))
+    return explanation
+
+
+def explain_update(
+    display: LearnerDisplay, update: Record, target: Formula, *, table: str = "", trace: float | None = None
+) -> Explanation:
+    """The rule and the numbers of estimate + α [target − estimate]. The caller adds the text."""
+    setting = display.last_setting
+    of_action = update["a"] != NONE
     entry = coloured(OLD, f"{table or 'Q'}(s,a)" if of_action else "V(s)")
-    old, alpha = coloured(OLD, update["before"]), update["alpha"] / (trace or 1)
-    is_mean = getattr(learner.last_setting.parameters, "alpha", alpha) is None
-    rate = ("1/N", f"1/{round(1 / alpha)}") if is_mean else ("α", factor(round(alpha, 15)))
+    before = coloured(OLD, update["before"])
+
+    alpha = update["alpha"] / (trace or 1)
+    if getattr(setting.parameters, "alpha", alpha) is None:
+        rate_symbol = "1/N"
+        rate = f"1/{round(1 / alpha)}"
+    else:
+        rate_symbol = "α"
+        rate = factor(round(alpha, 15))
     if trace:
-        rate = f"{rate[0]} z", f"{rate[1]} × {factor(trace)}"
+        rate_symbol += " z"
+        rate += f" × {factor(trace)}"
+
     return Explanation(
-        state=learner.last_setting.space.name(update["s"]),
-        action=learner.last_setting.model.actions[update["a"]] if of_action else None,
+        state=setting.space.name(update["s"]),
+        action=setting.model.actions[update["a"]] if of_action else None,
         before=update["before"],
         target=update["target"],
-        after=learner.after(update),
+        after=display.estimate(update),
         text="",
-        rule=terms(entry, f" + {rate[0]} [", *rule, " − ", entry, "]"),
-        numbers=terms(old, f" + {rate[1]} [", *numbers, " − ", old, "]"),
+        rule=terms(entry, f" + {rate_symbol} [", *target.rule, " − ", entry, "]"),
+        numbers=terms(before, f" + {rate} [", *target.numbers, " − ", before, "]"),
         moment=update["t"],
     )
 
 
-def explain_waiting(learner: Learner, reason: str) -> Explanation:
+def explain_waiting(display: LearnerDisplay, reason: str) -> Explanation:
     """A step that held no update. `reason` ends the sentence that tells what happened."""
-    if learner.status["last_t"] < 0:
-        return Learner.explain_idle(learner)
-    step, model, space = last_step(learner), learner.last_setting.model, learner.last_setting.space
-    state, action = space.name(step["s"]), model.actions[step["a"]]
+    if display.algorithm.status["last_t"] == NONE:
+        return Display.explain_idle(display)
+    step = display.last_step
+    model = display.last_setting.model
+    space = display.last_setting.space
+    state = space.name(step["s"])
+    action = model.actions[step["a"]]
     reached = model.name(step["true_state_next"]) if step["end"] == TERMINATED else space.name(step["s_next"])
     return Explanation(
         state=state,
@@ -96,69 +117,12 @@ def explain_waiting(learner: Learner, reason: str) -> Explanation:
     )
 
 
-def last_step(learner: Learner) -> Record:
-    return learner.state.trajectory[learner.status["last_t"] % len(learner.state.trajectory)]
-
-
-def one_step_rule(ahead: str) -> list[Term]:
-    return terms(coloured(REWARD, "r"), " + γ ", coloured(NEXT, ahead))
-
-
-def one_step_numbers(learner: Learner, update: Record) -> list[Term]:
-    return terms(coloured(REWARD, update["r"]), *discounted(learner, update))
-
-
-def discounted(learner: Learner, update: Record) -> list[Term]:
-    return terms(f" + {factor(learner.last_setting.model.gamma)} × ", coloured(NEXT, update["ahead"]))
-
-
-def choice_of(step: Record) -> Choice:
-    return Choice(how=HOW[step["how"]], chance=step["chance"])
-
-
-def marks_of(step: Record) -> list[Mark]:
-    return [
-        Mark(slot=step["true_state"], colour=OLD, label="s"),
-        Mark(slot=step["true_state_next"], colour=NEXT, label="s′"),
-    ]
-
-
-def root(learner: Learner, update: Record, a: int, below: Node) -> Node:
-    """The top of a backup diagram: the updated entry, left by action `a`."""
-    state, action = learner.last_setting.space.name(update["s"]), learner.last_setting.model.actions[a]
-    if update["a"] >= 0:
-        return Node(kind="action", label=f"{state} {action}", colour=OLD, children=[below])
-    return Node(
-        kind="state", label=state, colour=OLD, children=[Node(kind="action", label=action, children=[below])]
-    )
-
-
-def arrival(learner: Learner, update: Record, gather: str) -> Node:
-    """The foot of a backup diagram: where the last step led."""
-    step, model = last_step(learner), learner.last_setting.model
-    if step["end"] == TERMINATED:
-        return Node(
-            kind="terminal", label=model.name(step["true_state_next"]), colour=NEXT, edge=number(step["r"])
-        )
-    return fork(learner, update, step["r"], model.allowed[step["true_state_next"]], gather)
-
-
-def fork(learner: Learner, update: Record, r: float, offered: Flags, gather: str) -> Node:
-    """The state that an update looked ahead to, above the actions whose values it used."""
-    onward = [update["a_next"]] if update["a_next"] >= 0 else np.flatnonzero(offered & (update["a"] >= 0))
-    return branching(learner, update["s_next"], r, onward, gather)
-
-
-def branching(learner: Learner, s: int, r: float, onward: Iterable[int], gather: str) -> Node:
-    return Node(
-        kind="state",
-        label=learner.last_setting.space.name(s),
-        colour=NEXT,
-        edge=number(r),
-        gather=gather,
-        children=[
-            Node(kind="action", label=learner.last_setting.model.actions[a], colour=NEXT) for a in onward
-        ],
+def one_step_target(display: LearnerDisplay, update: Record, bootstrap: str) -> Formula:
+    """r + γ × bootstrap"""
+    gamma = factor(display.last_setting.model.gamma)
+    return Formula(
+        terms(coloured(REWARD, "r"), " + γ ", coloured(NEXT, bootstrap)),
+        terms(coloured(REWARD, update["r"]), f" + {gamma} × ", coloured(NEXT, update["bootstrap"])),
     )
 
 
@@ -169,6 +133,47 @@ def verdict(update: Record) -> str:
     return f"{number(abs(delta))} {'better' if delta > 0 else 'worse'} than expected"
 
 
-def result(explanation: Explanation) -> str:
-    assert explanation.after is not None
-    return f"{spoken(explanation.numbers)} = {number(explanation.after)}"
+def choice_of(step: Record) -> Choice:
+    return Choice(how=CHOSEN_BY[step["chosen_by"]], chance=step["probability"])
+
+
+def marks_of(step: Record) -> list[Mark]:
+    return [
+        Mark(slot=step["true_state"], colour=OLD, label="s"),
+        Mark(slot=step["true_state_next"], colour=NEXT, label="s′"),
+    ]
+
+
+def root_node(display: LearnerDisplay, update: Record, a: int, below: Node) -> Node:
+    """The top of a backup diagram: the updated entry, left by action `a`."""
+    space = display.last_setting.space
+    state = space.name(update["s"])
+    if update["a"] != NONE:
+        return Node(kind="action", label=f"{state} {space.actions[a]}", colour=OLD, children=[below])
+    action = Node(kind="action", label=space.actions[a], children=[below])
+    return Node(kind="state", label=state, colour=OLD, children=[action])
+
+
+def last_node(display: LearnerDisplay, update: Record, gather: Gather) -> Node:
+    """The foot of a backup diagram: where the last step led."""
+    step = display.last_step
+    model = display.last_setting.model
+    reached = step["true_state_next"]
+    if step["end"] == TERMINATED:
+        return Node(kind="terminal", label=model.name(reached), colour=NEXT, edge=number(step["r"]))
+    return bootstrap_node(display.last_setting.space, update, step["r"], model.allowed[reached], gather)
+
+
+def bootstrap_node(space: Space, update: Record, r: float, allowed: Flags, gather: Gather) -> Node:
+    """The state that an update bootstrapped from, above the actions whose values it used."""
+    if update["a_next"] != NONE:
+        return state_node(space, update["s_next"], r, [update["a_next"]], gather)
+    actions = [] if update["a"] == NONE else np.flatnonzero(allowed).tolist()
+    return state_node(space, update["s_next"], r, actions, gather)
+
+
+def state_node(space: Space, s: int, r: float, actions: Iterable[int], gather: Gather) -> Node:
+    children = [Node(kind="action", label=space.actions[a], colour=NEXT) for a in actions]
+    return Node(
+        kind="state", label=space.name(s), colour=NEXT, edge=number(r), gather=gather, children=children
+    )

@@ -1,4 +1,4 @@
-"""Bayes' rule in two halves: `foresee` where an action leads, then `condition` on the signal that came."""
+"""Bayes' rule in two halves: `predict` where an action leads, then `condition` on the signal that came."""
 
 from typing import NamedTuple, Self
 
@@ -21,19 +21,25 @@ class Belief(NamedTuple):
 
 
 class Forecast(NamedTuple):
-    """What may follow an action. Only the listed entries are above 0, so that clearing it is quick."""
+    """What may follow an action. It lists its entries above 0, so that it can be cleared quickly."""
 
-    counts: Ints  # of `reached` and of `heard`
-    reached: Ints
+    counts: Ints  # how much of `reached` and of `possible` is in use
+    reached: Ints  # the next states that have a probability above 0
     predicted: Floats  # [S] Σ P(s′ | s, a) b(s)
-    heard: Ints
+    possible: Ints  # the signals that have one
     evidence: Floats  # [Z] P(z | b, a)
 
     @classmethod
     def blank(cls, signals: Signals) -> Self:
-        slots, heard = len(signals.group), len(signals.observation)
-        ints = [np.zeros(size, np.int32) for size in (2, slots, heard)]
-        return cls(ints[0], ints[1], np.zeros(slots), ints[2], np.zeros(heard))
+        n_slots = len(signals.group)
+        n_signals = len(signals.observation)
+        return cls(
+            counts=np.zeros(2, np.int32),
+            reached=np.zeros(n_slots, np.int32),
+            predicted=np.zeros(n_slots),
+            possible=np.zeros(n_signals, np.int32),
+            evidence=np.zeros(n_signals),
+        )
 
 
 @inline
@@ -52,6 +58,7 @@ def readings(signals: Signals, a: int, slot: int) -> tuple[int, int]:
 
 @inline
 def _add(totals: Floats, listed: Ints, count: int, index: int, chance: float) -> int:
+    """Adds to one total, and lists it if it was 0. Returns how many are listed now."""
     if totals[index] == 0 and chance > 0:
         listed[count] = index
         count += 1
@@ -60,31 +67,40 @@ def _add(totals: Floats, listed: Ints, count: int, index: int, chance: float) ->
 
 
 @kernel
-def foresee(rules: Dynamics, signals: Signals, slots: Ints, chances: Floats, a: int, then: Forecast) -> float:
-    """Fills `then` for action `a` from a belief, or for the `START`. Returns the expected reward."""
-    for s_next in then.reached[: then.counts[0]]:
-        then.predicted[s_next] = 0
-    for z in then.heard[: then.counts[1]]:
-        then.evidence[z] = 0
-    reached, heard, reward = 0, 0, 0.0
+def predict(
+    dynamics: Dynamics, signals: Signals, slots: Ints, chances: Floats, a: int, prediction: Forecast
+) -> float:
+    """Fills `prediction` for action `a` from a belief, or for the `START`. Returns the expected reward."""
+    for s_next in prediction.reached[: prediction.counts[0]]:
+        prediction.predicted[s_next] = 0
+    for z in prediction.possible[: prediction.counts[1]]:
+        prediction.evidence[z] = 0
+    reached = 0
+    possible = 0
+    reward = 0.0
     if a == START:
-        for i, upto in enumerate(rules.start_cumulative):
-            chance = upto - (rules.start_cumulative[i - 1] if i else 0.0)
-            reached = _add(then.predicted, then.reached, reached, rules.starts[i], chance)
+        for i, upto in enumerate(dynamics.start_cumulative):
+            chance = upto - (dynamics.start_cumulative[i - 1] if i else 0.0)
+            reached = _add(prediction.predicted, prediction.reached, reached, dynamics.starts[i], chance)
     else:
         for i, s in enumerate(slots):
-            pair = s * rules.legal.shape[1] + a
-            for k in range(rules.first[pair], rules.first[pair + 1] if chances[i] else 0):
-                reward += chances[i] * rules.prob[k] * rules.reward[k]
+            pair = s * dynamics.legal.shape[1] + a
+            for k in range(dynamics.first[pair], dynamics.first[pair + 1] if chances[i] else 0):
+                reward += chances[i] * dynamics.prob[k] * dynamics.reward[k]
                 reached = _add(
-                    then.predicted, then.reached, reached, rules.next[k], chances[i] * rules.prob[k]
+                    prediction.predicted,
+                    prediction.reached,
+                    reached,
+                    dynamics.next[k],
+                    chances[i] * dynamics.prob[k],
                 )
-    for s_next in then.reached[:reached]:
+    for s_next in prediction.reached[:reached]:
         begin, end = readings(signals, a, s_next)
         for e in range(begin, end):
-            chance = then.predicted[s_next] * signals.prob[e]
-            heard = _add(then.evidence, then.heard, heard, signals.signal[e], chance)
-    then.counts[0], then.counts[1] = reached, heard
+            chance = prediction.predicted[s_next] * signals.prob[e]
+            possible = _add(prediction.evidence, prediction.possible, possible, signals.signal[e], chance)
+    prediction.counts[0] = reached
+    prediction.counts[1] = possible
     return reward
 
 
@@ -99,21 +115,21 @@ def likelihood(signals: Signals, a: int, slot: int, z: int) -> float:
 
 
 @kernel
-def condition(signals: Signals, then: Forecast, a: int, z: int, chances: Floats) -> None:
+def condition(signals: Signals, prediction: Forecast, a: int, z: int, chances: Floats) -> None:
     """Writes the belief that follows signal `z` into `chances`, by place within the signal's group."""
     for i, s_next in enumerate(signals.members[span(signals, signals.group_of_signal[z])]):
-        chance = then.predicted[s_next]
-        chances[i] = chance * likelihood(signals, a, s_next, z) / then.evidence[z] if chance else 0.0
+        chance = prediction.predicted[s_next]
+        chances[i] = chance * likelihood(signals, a, s_next, z) / prediction.evidence[z] if chance else 0.0
 
 
-def posterior(signals: Signals, then: Forecast, a: int, z: int) -> Belief:
+def posterior(signals: Signals, prediction: Forecast, a: int, z: int) -> Belief:
     slots = members(signals, signals.group_of_signal[z])
     belief = Belief(slots, np.zeros(len(slots)))
-    condition(signals, then, a, z, belief.chances)
+    condition(signals, prediction, a, z, belief.chances)
     return belief
 
 
-def forecast(rules: Dynamics, signals: Signals, belief: Belief | None = None, a: int = START) -> Forecast:
-    then = Forecast.blank(signals)
-    foresee(rules, signals, *(belief or (then.reached, then.predicted)), a, then)
-    return then
+def forecast(dynamics: Dynamics, signals: Signals, belief: Belief | None = None, a: int = START) -> Forecast:
+    prediction = Forecast.blank(signals)
+    predict(dynamics, signals, *(belief or (prediction.reached, prediction.predicted)), a, prediction)
+    return prediction

@@ -7,9 +7,10 @@ That is an upper bound on the true value, and it never pays for information.
 import numpy as np
 from scipy.sparse import csr_array
 
-from bellmaze.algorithms.core.algorithm import best_of
-from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.core.greedy import best_of
+from bellmaze.algorithms.display import Explanation, explain_max_backup, shows
 from bellmaze.algorithms.hidden_state.beliefs import Belief
+from bellmaze.algorithms.hidden_state.display import BeliefPlannerDisplay
 from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
 from bellmaze.algorithms.planning.value_iteration import ValueIteration
 from bellmaze.world.model import Floats
@@ -27,13 +28,19 @@ class Qmdp(BeliefPlanner, ValueIteration):
 
     @property
     def start_value(self) -> float:
-        model, signals = self.setting.model, self.signals
+        model = self.setting.model
+        signals = self.signals
         arrivals = csr_array((signals.prob, signals.signal, signals.first))[-model.n_slots :]
         joint = arrivals.T.multiply(model.start)  # [Z, S] of the first signal and the first state
         offered = model.allowed[signals.members[signals.bounds[signals.group_of_signal]]]
         return float(best_of(np.asarray(joint @ self.q()), offered).sum())
 
+
+@shows(Qmdp)
+class QmdpDisplay(BeliefPlannerDisplay):
+    algorithm: Qmdp
+
     def explain(self, update: int) -> Explanation:
-        explanation = super().explain(update)
+        explanation = explain_max_backup(self.algorithm)
         explanation.text += " In fog, it weighs these sums by its belief."
         return explanation

@@ -18,7 +18,10 @@ START = -1  # in place of an action, for the arrival that begins an episode
 
 
 class Signals(NamedTuple):
-    """S slots, Z signals and G groups. A maze has one row of arrivals; a graph, one for each action too."""
+    """S slots, Z signals and G groups. An arrival is a slot in one of `rows` rows.
+
+    A maze has one row. A graph has one for each action, and a last one for the start of an episode.
+    """
 
     rows: int
     first: Ints  # [rows * S + 1] where the signals of each arrival begin in the next two
@@ -56,14 +59,16 @@ def observation_name(model: Model, z: int) -> str:
 
 
 def _compile(model: Model) -> Signals:
-    sensors, size = model.sight.sensors, model.n_slots
+    sensors = model.sight.sensors
+    size = model.n_slots
     if sensors.sees_state:
         readings = eye_array(size, format="csr")
     else:
         readings = csr_array((sensors.prob, sensors.observation, sensors.first))[sensors.source.ravel()]
     seen = readings.tocoo()
     acts = model.acting[seen.row % size]
-    arrival, slot = seen.row[acts], seen.row[acts] % size
+    arrival = seen.row[acts]
+    slot = seen.row[acts] % size
 
     offers = np.packbits(model.allowed, axis=1)
     menu = np.unique(offers.view(f"V{offers.shape[1]}").ravel(), return_inverse=True)[1]

@@ -1,192 +1,210 @@
-"""What Dyna-Q and prioritized sweeping share on the Python side: parameters, edits, layers, explanations."""
+"""The model that Dyna-Q and prioritized sweeping learn and plan with: what each action has led to, how often.
 
-from typing import Annotated, Any
+A deterministic action keeps only its latest outcome, as in the book. A stochastic one keeps all its outcomes
+with their frequencies, and planning takes the expectation, because the latest alone would mislead.
+The model holds only what the agent has met. After an edit it is wrong until the agent finds out.
+"""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
-from pydantic import Field
 
-from bellmaze.algorithms.core.agent import Records
-from bellmaze.algorithms.core.algorithm import Layer
-from bellmaze.algorithms.core.buffers import grown
-from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.parameters import Alpha, Epsilon, Exploring, InitialValue, Knob, Record
-from bellmaze.algorithms.core.space import Space, renumbering
-from bellmaze.algorithms.display.backup import SHOWN_OUTCOMES
-from bellmaze.algorithms.display.explanation import (
-    IMAGINED,
-    NEXT,
-    OLD,
-    REWARD,
-    Explanation,
-    Mark,
-    Node,
-    coloured,
-    terms,
+from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, pause, transition
+from bellmaze.algorithms.core.arrays import Counts, Record, Records, record, unsigned
+from bellmaze.algorithms.core.rng import PLANNING, randint
+from bellmaze.jit import inline, kernel
+from bellmaze.world.model import Flags, Floats, Ints
+
+# Outcomes form linked lists by their place in `outcomes`, and 0 ends a list.
+PAIR = record(first=np.int32, tries=np.int32, tried_at=np.int64)  # all 0 if it was never tried
+OUTCOME = record(
+    s=np.int32,
+    a=np.int16,
+    terminal=np.bool_,
+    s_next=np.int32,
+    next_of_pair=np.int32,  # the next outcome of the same pair
+    next_to_state=np.int32,  # the next outcome that leads to the same state
+    r=np.float64,
+    prob=np.float64,
 )
-from bellmaze.algorithms.display.one_step import (
-    MARKED,
-    branching,
-    discounted,
-    explain_move,
-    explain_one_step,
-    result,
-    root,
-    verdict,
-)
-from bellmaze.algorithms.learned_model.experience import OUTCOME, PLANNED, REAL, Experience, rebuild
-from bellmaze.notation import factor, number
-from bellmaze.world.document import Count, Reward
-from bellmaze.world.model import Floats, Ints
-
-SELDOM = 0.01  # an outcome with less of a chance is not drawn
-
-PlanningSteps = Annotated[
-    Count,
-    Field(le=10_000),
-    Knob("n", "planning steps", "Imagined updates after each real step.", (0, 100, 1), main=True),
-]
+SIZES = record(states=np.int64, outcomes=np.int64)
+REAL, PLANNED = range(2)  # the kinds of update
+HORIZON = 500  # tries after which the frequencies begin to forget, so that they can follow an edit
 
 
-class Planning(Exploring):
-    alpha: Alpha = 0.25
-    epsilon: Epsilon = 0.2  # planning settles early on one route, and must be shaken off it
-    planning_steps: PlanningSteps = 10
-    kappa: Annotated[
-        Reward,
-        Field(ge=0),
-        Knob(
-            "κ",
-            "Dyna-Q+ bonus",
-            "Planning adds κ√(steps since a move was tried) to its reward.",
-            (0, 0.01, 0.0001),
-            main=True,
-        ),
-    ] = 0
-    initial_value: InitialValue = 0
+class LearnedModel(NamedTuple):
+    pairs: Records  # [N, A] PAIR
+    outcomes: Records  # OUTCOMEs, from place 1 on
+    first_to_state: Ints  # [N] the first outcome that leads to each state
+    states: Ints  # [N] those with a tried action, in the order in which they were met
+    sizes: Records  # [1] SIZES: how much of `states` and of `outcomes` is in use
+    legal: Flags  # [N, A] the actions that were legal when each state was last met
+    max_q: Floats  # [N] max Q(s,·) over those. `refresh_max` must follow each change to Q
+    planned: Counts  # [N] how many planning updates each state has had
 
 
-class ModelLearner(Learner):
-    """A learner whose tables include those of `Experience`."""
-
-    learned = ("Q", "moves", "offered", "imagined")
-    off_policy = True
-
-    def most_updates(self) -> int:
-        return 1 + int(self.setting.parameters.planning_steps)
-
-    @property
-    def experience(self) -> Experience:
-        return Experience(*self.tables[: len(Experience._fields)])
-
-    def make_room(self) -> int:
-        outcomes = self.tables.outcomes
-        if len(_outcomes(self.tables)) + 1 == len(outcomes):
-            self.tables = self.tables._replace(outcomes=grown(outcomes, 2 * len(outcomes)))
-        return super().make_room()
-
-    def carry_over(self, kept: Any, old: Space) -> None:
-        """A move is forgotten if a state that it led to is gone."""
-        super().carry_over(kept, old)
-        space, outcomes, moves = self.setting.space, _outcomes(kept).copy(), self.tables.moves.reshape(-1)
-        rows, columns = old.places_in(space), renumbering(old.actions, space.actions)
-        s, a = np.divmod(outcomes["pair"], len(old.actions))
-        outcomes["pair"], outcomes["s_next"] = (
-            rows[s] * len(space.actions) + columns[a],
-            rows[outcomes["s_next"]],
-        )
-        outcomes = outcomes[(rows[s] >= 0) & (columns[a] >= 0) & (outcomes["chance"] > 0)]
-        moves[outcomes["pair"][outcomes["s_next"] < 0]], moves["first"] = 0, 0
-        self.tables = self.tables._replace(outcomes=np.zeros_like(kept.outcomes))
-        rebuild(self.experience, outcomes[moves["tries"][outcomes["pair"]] > 0])
-        known = np.flatnonzero(self.tables.moves["tries"].any(axis=1))
-        self.tables.known[: len(known)], self.tables.tally["known"] = known, len(known)
-
-    def model_edges(self) -> Ints:
-        outcomes = _outcomes(self.tables)
-        outcomes = outcomes[outcomes["chance"] >= SELDOM]
-        s, a = np.divmod(outcomes["pair"], len(self.setting.space.actions))
-        return np.column_stack([s, a, outcomes["s_next"]]).astype(np.int32)
-
-    def layers(self) -> dict[str, Layer]:
-        tried_at = self.tables.moves["tried_at"]
-
-        def share_tried() -> Floats:
-            allowed = self.setting.space.allowed
-            return np.asarray(((tried_at > 0) & allowed).sum(axis=1) / np.maximum(allowed.sum(axis=1), 1))
-
-        def staleness() -> Floats:
-            oldest = np.where(self.tables.offered, tried_at, self.steps).min(axis=1)
-            return np.where(self.touched(), self.steps - oldest, np.nan)
-
-        return super().layers() | {
-            "model": Layer(
-                "Learned model", "The share of each state's actions that it knows.", False, share_tried
-            ),
-            "staleness": Layer(
-                "Steps since tried", "For the action that each state has neglected longest.", False, staleness
-            ),
-            "imagined": Layer(
-                "Imagined updates", "How many each state has had.", False, lambda: self.tables.imagined
-            ),
-        }
-
-    def explain(self, update: int) -> Explanation:
-        journal = self.state.updates[: self.n_updates]
-        if journal[update]["kind"] == REAL:
-            explanation = explain_one_step(self, update, "max Q(s′,·)", gather="max")
-        else:
-            explanation = self._explain_planned(journal[update])
-        slots = self.slots()[journal["s"][journal["kind"] == PLANNED][:MARKED]]
-        explanation.mark(Mark(slot=slot, colour=IMAGINED) for slot in slots.tolist())
-        return explanation
-
-    def _explain_planned(self, update: Record) -> Explanation:
-        move, kappa = self.tables.moves[update["s"], update["a"]], self.last_setting.parameters.kappa
-        rule, numbers = [coloured(REWARD, "r")], [coloured(REWARD, update["r"])]
-        if kappa:
-            rule += terms(" + κ √τ")
-            numbers += terms(f" + {factor(kappa)} × √{self.steps - move['tried_at']}")
-        rule += terms(" + γ ", coloured(NEXT, "max Q(s′,·)"))
-        explanation = explain_move(self, update, rule, numbers + discounted(self, update))
-        explanation.heading, explanation.imagined, explanation.moment = "An imagined update", True, None
-
-        outcomes, space = self._believed(update), self.last_setting.space
-        if not move["tries"]:
-            belief = "is untried, so it is taken to stay put"
-        elif len(outcomes) == 1:
-            belief = f"leads to {space.name(outcomes[0]['s_next'])}"
-        else:
-            belief = f"has {len(outcomes)} outcomes, and r and max Q are their means"
-        explanation.text = (
-            f"In the model, {explanation.action} in {explanation.state} {belief}, "
-            f"which is {verdict(update)}, so its value becomes {result(explanation)}."
-        )
-        shown, slots = outcomes[:SHOWN_OUTCOMES], self.slots()
-        explanation.mark([Mark(slot=slots[update["s"]], colour=OLD, label="s")])
-        explanation.mark(Mark(slot=slots[outcome["s_next"]], colour=NEXT, label="s′") for outcome in shown)
-        leaves = [self._leaf(outcome) for outcome in shown]
-        explanation.backup = root(self, update, update["a"], leaves[0])
-        explanation.backup.children = leaves + [Node(kind="gap", label="…")] * (len(outcomes) > len(shown))
-        explanation.backup.gather = "mean" if len(outcomes) > 1 else ""
-        return explanation
-
-    def _believed(self, update: Record) -> Records:
-        """The outcomes that a planned update was made from, the likeliest first."""
-        chain, k = [], self.tables.moves[update["s"], update["a"]]["first"]
-        while k:
-            chain.append(k)
-            k = self.tables.outcomes[k]["sibling"]
-        outcomes = (
-            self.tables.outcomes[chain] if chain else np.array([(0, update["s"], 0, 0, 0, 0, 1)], OUTCOME)
-        )
-        return outcomes[np.argsort(-outcomes["chance"])[: np.count_nonzero(outcomes["chance"])]]
-
-    def _leaf(self, outcome: Record) -> Node:
-        s, r = outcome["s_next"], outcome["r"]
-        if outcome["terminal"]:
-            return Node(kind="terminal", label=self.last_setting.space.name(s), colour=NEXT, edge=number(r))
-        return branching(self, s, r, np.flatnonzero(self.tables.offered[s]), "max")
+def empty_model(n_states: int, n_actions: int) -> LearnedModel:
+    return LearnedModel(
+        pairs=np.zeros((n_states, n_actions), PAIR),
+        outcomes=np.zeros(64, OUTCOME),
+        first_to_state=np.zeros(n_states, np.int32),
+        states=np.zeros(n_states, np.int32),
+        sizes=np.zeros(1, SIZES),
+        legal=np.zeros((n_states, n_actions), np.bool_),
+        max_q=np.zeros(n_states),
+        planned=np.zeros(n_states, np.int64),
+    )
 
 
-def _outcomes(tables: Experience) -> Records:
-    return tables.outcomes[1 : tables.tally[0]["outcomes"] + 1]
+def known_outcomes(model: LearnedModel) -> Records:
+    return model.outcomes[1 : model.sizes[0]["outcomes"] + 1]
+
+
+@inline
+def update_model(env: Env, agent: Agent, model: LearnedModel, Q: Floats) -> None:
+    """Model(S, A) ← R, S′, for the step just made."""
+    status = agent.status[0]
+    sizes = model.sizes[0]
+    n_actions = Q.shape[1]
+    step = transition(agent, status.last_t)
+    terminal = step.end == TERMINATED
+    if _count_actions(model, step.s, False, n_actions) == 0:
+        model.states[sizes.states] = step.s
+        sizes.states += 1
+
+    true_pair = step.true_state * n_actions + step.a
+    n_true_outcomes = env.dynamics.first[true_pair + 1] - env.dynamics.first[true_pair]
+    deterministic = env.sensors.sees_state and n_true_outcomes == 1
+    pair = model.pairs[step.s, step.a]
+    pair.tries = 1 if deterministic else min(pair.tries + 1, HORIZON)
+    pair.tried_at = status.steps
+
+    known = False
+    k = pair.first
+    while k:
+        outcome = model.outcomes[unsigned(k)]
+        same = (outcome.s_next == step.s_next) & (outcome.r == step.r) & (outcome.terminal == terminal)
+        outcome.prob = (outcome.prob * (pair.tries - 1) + same) / pair.tries
+        known |= same
+        k = outcome.next_of_pair
+    if not known:
+        _add_outcome(model, step.s, step.a, step.s_next, terminal, step.r, 1 / pair.tries)
+        if sizes.outcomes + 1 == len(model.outcomes):
+            pause(agent)
+
+    _note_legal_actions(env, model, Q, unsigned(step.s), step.true_state)
+    if not terminal:
+        _note_legal_actions(env, model, Q, unsigned(step.s_next), step.true_state_next)
+
+
+@inline
+def sample_pair(agent: Agent, model: LearnedModel, p: Record) -> tuple[int, int]:
+    """A random state met before, and a random action taken there. With κ, untried actions count too."""
+    s = unsigned(model.states[unsigned(randint(agent.streams, PLANNING, model.sizes[0].states))])
+    untried_too = p.kappa > 0
+    n_actions = model.pairs.shape[1]
+    if n_actions == 4:
+        # Here and below, the usual four actions are passed as a constant, so the compiler unrolls the loops.
+        return s, unsigned(_sample_action(agent, model, s, untried_too, 4))
+    return s, unsigned(_sample_action(agent, model, s, untried_too, n_actions))
+
+
+@inline
+def predict(model: LearnedModel, s: int, a: int) -> tuple[float, float]:
+    """The expected r and the expected max Q(s′,·). An untried action is taken to stay put for no reward."""
+    pair = model.pairs[s, a]
+    r = 0.0
+    q_next = 0.0 if pair.tries else model.max_q[s]
+    k = pair.first
+    while k:
+        outcome = model.outcomes[unsigned(k)]
+        r += outcome.prob * outcome.r
+        q_next += 0.0 if outcome.terminal else outcome.prob * model.max_q[unsigned(outcome.s_next)]
+        k = outcome.next_of_pair
+    return r, q_next
+
+
+@inline
+def exploration_bonus(agent: Agent, model: LearnedModel, s: int, a: int, p: Record) -> float:
+    """Dyna-Q+'s κ √τ, where τ is the number of steps since the pair was last tried."""
+    if p.kappa == 0:
+        return 0.0
+    return float(p.kappa * math.sqrt(agent.status[0].steps - model.pairs[s, a].tried_at))
+
+
+@inline
+def refresh_max(model: LearnedModel, Q: Floats, s: int) -> None:
+    n = Q.shape[1]
+    model.max_q[s] = _max_legal(model, Q, s, 4) if n == 4 else _max_legal(model, Q, s, n)
+
+
+@kernel
+def relink(model: LearnedModel, Q: Floats, outcomes: Records) -> None:
+    """Enters `outcomes` into a model that has its `pairs` and `legal`, but no linked lists yet."""
+    for outcome in outcomes:
+        _add_outcome(model, outcome.s, outcome.a, outcome.s_next, outcome.terminal, outcome.r, outcome.prob)
+    for s in range(len(Q)):
+        refresh_max(model, Q, s)
+
+
+@inline
+def _add_outcome(
+    model: LearnedModel, s: int, a: int, s_next: int, terminal: bool, r: float, prob: float
+) -> None:
+    model.sizes[0].outcomes += 1
+    k = model.sizes[0].outcomes
+    outcome = model.outcomes[k]
+    outcome.s = s
+    outcome.a = a
+    outcome.s_next = s_next
+    outcome.terminal = terminal
+    outcome.r = r
+    outcome.prob = prob
+    # It goes to the front of both lists.
+    outcome.next_of_pair = model.pairs[s, a].first
+    model.pairs[s, a].first = k
+    outcome.next_to_state = model.first_to_state[s_next]
+    model.first_to_state[s_next] = k
+
+
+@inline
+def _note_legal_actions(env: Env, model: LearnedModel, Q: Floats, s: int, true_state: int) -> None:
+    first = env.dynamics.first
+    for a in range(Q.shape[1]):
+        pair = unsigned(true_state * Q.shape[1] + a)
+        model.legal[s, a] = first[pair] < first[pair + 1]
+    refresh_max(model, Q, s)
+
+
+@inline
+def _max_legal(model: LearnedModel, Q: Floats, s: int, n_actions: int) -> float:
+    best = -np.inf
+    for a in range(n_actions):
+        value = Q[s, a]
+        best = value if (value > best) & model.legal[s, a] else best
+    return best if best > -np.inf else 0.0
+
+
+@inline
+def _sample_action(agent: Agent, model: LearnedModel, s: int, untried_too: bool, n_actions: int) -> int:
+    """It counts its way to the drawn action, since a branch would be mispredicted."""
+    skip = randint(agent.streams, PLANNING, _count_actions(model, s, untried_too, n_actions))
+    a = 0
+    for option in range(n_actions):
+        skip -= _can_plan(model, s, option, untried_too)
+        a += skip >= 0
+    return a
+
+
+@inline
+def _count_actions(model: LearnedModel, s: int, untried_too: bool, n_actions: int) -> int:
+    count = 0
+    for a in range(n_actions):
+        count += _can_plan(model, s, a, untried_too)
+    return count
+
+
+@inline
+def _can_plan(model: LearnedModel, s: int, a: int, untried_too: bool) -> bool:
+    return bool((model.pairs[s, a].tries > 0) | (untried_too & model.legal[s, a]))

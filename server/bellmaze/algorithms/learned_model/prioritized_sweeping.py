@@ -1,34 +1,46 @@
-"""Prioritized sweeping (Sutton and Barto, 8.4): plan backward from surprises, the largest first.
+"""Prioritized sweeping (Sutton and Barto, 8.4): plan backward from the largest errors.
 
-The book has no κ here. A bonus grows unnoticed by the queue, so with κ above 0 each step also weighs one
-pair drawn as Dyna-Q+ draws them.
+    Loop for each step:
+        Choose A from S, ε-greedily from Q
+        Take A, observe R and S′
+        Model(S, A) ← R, S′
+        P ← |R + γ max_a Q(S′, a) − Q(S, A)|; if P > θ, queue S, A with priority P
+        Repeat n times, while the queue is not empty:
+            S, A ← the first of the queue
+            R, S′ ← Model(S, A)
+            Q(S, A) ← Q(S, A) + α [R + γ max_a Q(S′, a) − Q(S, A)]
+            Queue, in the same way, each pair that is predicted to lead to S
+
+The book has no κ here. The queue would not notice a growing bonus, so with κ above 0 each step also
+considers one pair that is drawn as in Dyna-Q+.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from bellmaze.algorithms.core.agent import Agent, Env, Records, act, finish, running
-from bellmaze.algorithms.core.algorithm import Layer
-from bellmaze.algorithms.core.exploration import choose
-from bellmaze.algorithms.core.parameters import THRESHOLD, Record, Threshold
-from bellmaze.algorithms.core.rng import natural
-from bellmaze.algorithms.display.explanation import Explanation
-from bellmaze.algorithms.display.one_step import explain_waiting
-from bellmaze.algorithms.learned_model.experience import (
-    Experience,
-    imagine,
-    no_experience,
-    plan,
-    remember,
-    sample,
+from bellmaze.algorithms.core.agent import Agent, Env, end_step, record_update, running, take_action
+from bellmaze.algorithms.core.arrays import Record, unsigned
+from bellmaze.algorithms.core.exploration import select_action
+from bellmaze.algorithms.core.parameters import THRESHOLD, Threshold
+from bellmaze.algorithms.core.tabular import initial_q
+from bellmaze.algorithms.display import Explanation, Layer, explain_waiting, shows
+from bellmaze.algorithms.learned_model.display import ModelDisplay
+from bellmaze.algorithms.learned_model.learner import ModelLearner, ModelTables, Planning, PlanningSteps
+from bellmaze.algorithms.learned_model.model import (
+    PLANNED,
+    LearnedModel,
+    empty_model,
+    exploration_bonus,
+    predict,
+    refresh_max,
+    sample_pair,
+    update_model,
 )
-from bellmaze.algorithms.learned_model.model import ModelLearner, Planning, PlanningSteps
 from bellmaze.algorithms.learned_model.queue import Queue, empty_queue, pop, push
 from bellmaze.jit import inline, kernel
-from bellmaze.world.model import Flags, Floats, Ints
+from bellmaze.world.model import Floats
 
 
 class Parameters(Planning):
@@ -38,50 +50,61 @@ class Parameters(Planning):
     ] = 1e-6
 
 
-class Tables(NamedTuple):
-    """The fields of `Experience`, and then those of `Queue`."""
-
-    Q: Floats
-    best: Floats
-    offered: Flags
-    moves: Records
-    outcomes: Records
-    leads_here: Ints
-    known: Ints
-    tally: Records
-    imagined: NDArray[np.int64]
-    heap: Records
-    places: Ints
-    n_queued: Ints
+class QueueTables(ModelTables):
+    queue: Queue
 
 
 @kernel
-def advance(env: Env, agent: Agent, model: Experience, queue: Queue, p: Record) -> None:
-    now, Q = agent.status[0], model.Q
+def prioritized_sweeping(
+    env: Env, agent: Agent, Q: Floats, model: LearnedModel, queue: Queue, p: Record
+) -> None:
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
+    n_actions = Q.shape[1]
     while running(agent):
-        s = now.s
-        a, _, _, end = act(env, agent, choose(env, agent, Q[s], p))
-        remember(env, agent, model)
-        _weigh(env, agent, model, queue, s * Q.shape[1] + a, p)
+        s = status.s
+        a = select_action(env, agent, Q[s], p)
+        a, _, _, end = take_action(env, agent, a)
+
+        update_model(env, agent, model, Q)
+        _prioritize(env, agent, Q, model, queue, s, a, p)
         if p.kappa:
-            _weigh(env, agent, model, queue, sample(agent, model, p), p)
-        while queue.size[0] and now.n_updates < p.planning_steps:
-            k = model.leads_here[plan(env, agent, model, natural(pop(queue)), p)]
+            s, a = sample_pair(agent, model, p)
+            _prioritize(env, agent, Q, model, queue, s, a, p)
+
+        while queue.size[0] and status.n_updates < p.planning_steps:
+            pair = unsigned(pop(queue))
+            s = unsigned(pair // n_actions)
+            a = unsigned(pair - s * n_actions)
+            r, q_next = predict(model, s, a)
+            target = r + exploration_bonus(agent, model, s, a, p) + gamma * q_next
+            record_update(agent, s, a, Q[s, a], target, p.alpha, r=r, bootstrap=q_next, kind=PLANNED)
+            Q[s, a] += p.alpha * (target - Q[s, a])
+            refresh_max(model, Q, s)
+            model.planned[s] += 1
+
+            k = model.first_to_state[s]
             while k:
-                outcome = model.outcomes[natural(k)]
-                if outcome.chance:
-                    _weigh(env, agent, model, queue, natural(outcome.pair), p)
-                k = outcome.neighbour
-        finish(env, agent, end, p.epsilon_decay)
+                predecessor = model.outcomes[unsigned(k)]
+                if predecessor.prob:
+                    _prioritize(
+                        env, agent, Q, model, queue, unsigned(predecessor.s), unsigned(predecessor.a), p
+                    )
+                k = predecessor.next_to_state
+
+        end_step(env, agent, end)
 
 
 @inline
-def _weigh(env: Env, agent: Agent, model: Experience, queue: Queue, pair: int, p: Record) -> None:
-    """Queues a pair if the model says that its value is off."""
-    _, _, target = imagine(env, agent, model, pair, p)
-    priority = abs(target - model.Q.flat[pair])
+def _prioritize(
+    env: Env, agent: Agent, Q: Floats, model: LearnedModel, queue: Queue, s: int, a: int, p: Record
+) -> None:
+    """Queues a pair if the model says that its value is off by more than θ."""
+    r, q_next = predict(model, s, a)
+    target = r + exploration_bonus(agent, model, s, a, p) + env.dynamics.gamma * q_next
+    priority = abs(target - Q[s, a])
     if priority > p.threshold:
-        push(queue, pair, priority)
+        push(queue, s * Q.shape[1] + a, priority)
 
 
 class PrioritizedSweeping(ModelLearner):
@@ -91,19 +114,28 @@ class PrioritizedSweeping(ModelLearner):
     summary = "Plans where it matters most: backward from each surprise, through the moves that lead to it."
     rank = 20
     schema = Parameters
+    tables: QueueTables
 
-    def allocate(self) -> Tables:
-        Q = self.initial()
-        return Tables(*no_experience(Q), *empty_queue(Q.size))
+    def allocate(self) -> QueueTables:
+        Q = initial_q(self.setting)
+        return QueueTables(Q=Q, model=empty_model(*Q.shape), queue=empty_queue(Q.size))
 
     def run_kernel(self) -> None:
-        queue = Queue(*self.tables[len(Experience._fields) :])
-        advance(self.env, self.state, self.experience, queue, self.setting.packed)
+        tables = self.tables
+        prioritized_sweeping(self.env, self.state, tables.Q, tables.model, tables.queue, self.setting.packed)
+
+
+@shows(PrioritizedSweeping)
+class PrioritizedSweepingDisplay(ModelDisplay):
+    algorithm: PrioritizedSweeping
 
     def layers(self) -> dict[str, Layer]:
         def priorities() -> Floats:
-            queued, highest = self.tables.heap[: self.tables.n_queued[0]], np.full(len(self.tables.Q), np.nan)
-            np.fmax.at(highest, queued["item"] // self.tables.Q.shape[1], queued["priority"])
+            n_states, n_actions = self.algorithm.tables.Q.shape
+            queue = self.algorithm.tables.queue
+            queued = queue.heap[: queue.size[0]]
+            highest = np.full(n_states, np.nan)
+            np.fmax.at(highest, queued["item"] // n_actions, queued["priority"])
             return highest
 
         about = "The largest error among each state's pairs that wait in the queue."

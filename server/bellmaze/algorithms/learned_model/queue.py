@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellmaze.algorithms.core.agent import Records, record
-from bellmaze.algorithms.core.rng import natural
+from bellmaze.algorithms.core.arrays import Records, record, unsigned
 from bellmaze.jit import inline
 from bellmaze.world.model import Ints
 
@@ -25,7 +24,8 @@ def empty_queue(n_items: int) -> Queue:
 @inline
 def push(queue: Queue, item: int, priority: float) -> None:
     """An item that is queued already keeps the higher of its two priorities."""
-    heap, place = queue.heap, int(queue.places[item])
+    heap = queue.heap
+    place = int(queue.places[item])
     if place < 0:
         place = queue.size[0]
         queue.size[0] += 1
@@ -41,12 +41,17 @@ def push(queue: Queue, item: int, priority: float) -> None:
 @inline
 def pop(queue: Queue) -> int:
     """Takes out the item of the highest priority."""
-    heap, top = queue.heap, queue.heap[0].item
-    size = queue.size[0] = queue.size[0] - 1
-    item, priority, place = heap[size].item, heap[size].priority, 0
+    heap = queue.heap
+    top = queue.heap[0].item
+    queue.size[0] -= 1
+    size = queue.size[0]
+    # The last item sinks from the top to its place.
+    item = heap[size].item
+    priority = heap[size].priority
+    place = 0
     while 2 * place + 1 < size:
-        left = natural(2 * place + 1)
-        child = natural(left + ((left + 1 < size) & (heap[left + 1].priority > heap[left].priority)))
+        left = unsigned(2 * place + 1)
+        child = unsigned(left + ((left + 1 < size) & (heap[left + 1].priority > heap[left].priority)))
         if heap[child].priority <= priority:
             break
         _put(queue, place, heap[child].item, heap[child].priority)
@@ -58,4 +63,6 @@ def pop(queue: Queue) -> int:
 
 @inline
 def _put(queue: Queue, place: int, item: int, priority: float) -> None:
-    queue.heap[place].item, queue.heap[place].priority, queue.places[item] = item, priority, place
+    queue.heap[place].item = item
+    queue.heap[place].priority = priority
+    queue.places[item] = place

@@ -1,19 +1,29 @@
-"""Iterative policy evaluation (Sutton and Barto, 4.1): the values of a fixed policy, sweep by sweep."""
+"""Iterative policy evaluation (Sutton and Barto, 4.1): the values of a fixed policy, sweep by sweep.
 
-from bellmaze.algorithms.core.parameters import Policy, Record
+Loop until Δ ≤ θ:
+    Δ ← 0
+    For each state s:
+        v ← Σ_a π(a|s) Σ p(s′, r | s, a) [r + γ V(s′)]
+        Δ ← max(Δ, |v − V(s)|)
+        V(s) ← v
+"""
+
+from bellmaze.algorithms.core.arrays import Record
+from bellmaze.algorithms.core.parameters import Policy
 from bellmaze.algorithms.core.planner import (
-    Planner,
+    StateValuePlanner,
     Sweep,
     Sweeping,
-    Values,
-    expectation,
-    look_ahead,
+    end_backup,
+    legal_actions,
     next_state,
-    store,
+    outcome,
+    outcomes,
+    record_backup,
+    source,
     sweeping,
 )
-from bellmaze.algorithms.display.backup import explain_backup
-from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.display import Display, Explanation, explain_mean_backup, shows
 from bellmaze.jit import kernel
 from bellmaze.world.model import Dynamics, Floats
 
@@ -23,17 +33,30 @@ class Parameters(Sweeping):
 
 
 @kernel
-def advance(rules: Dynamics, sweep: Sweep, tables: Values, policy: Floats, p: Record) -> None:
-    now, (V, V_old) = sweep.status[0], tables
+def policy_evaluation(
+    dynamics: Dynamics, sweep: Sweep, V: Floats, V_old: Floats, pi: Floats, p: Record
+) -> None:
+    status = sweep.status[0]
+    gamma = dynamics.gamma
     while sweeping(sweep):
-        s = next_state(rules, sweep, V, V_old, p)
-        look_ahead(rules, sweep, V, V_old, s)
-        target = expectation(rules, sweep, policy, s)
-        if store(rules, sweep, V, s, target):
-            now.converged = now.change <= p.threshold
+        s = next_state(dynamics, sweep, V, V_old, p)
+        V_k = source(sweep, V, V_old)
+
+        v = 0.0
+        for a in legal_actions(dynamics, s):
+            q = 0.0
+            for k in outcomes(dynamics, s, a):
+                prob, s_next, r = outcome(dynamics, k)
+                q += prob * (r + gamma * V_k[s_next])
+            v += pi[s, a] * q
+
+        record_backup(sweep, s, V[s], v)
+        V[s] = v
+        if end_backup(dynamics, sweep):
+            status.converged = status.change <= p.threshold
 
 
-class PolicyEvaluation(Planner):
+class PolicyEvaluation(StateValuePlanner):
     name = "policy-evaluation"
     title = "Policy evaluation"
     tag = "knows the model"
@@ -43,7 +66,17 @@ class PolicyEvaluation(Planner):
     predicts = True
 
     def run_kernel(self) -> None:
-        advance(self.setting.model.dynamics, self.state, self.tables, self.pi, self.setting.packed)
+        dynamics = self.setting.model.dynamics
+        policy_evaluation(
+            dynamics, self.state, self.tables.V, self.tables.V_old, self.pi, self.setting.packed
+        )
+
+
+@shows(PolicyEvaluation)
+class PolicyEvaluationDisplay(Display):
+    algorithm: PolicyEvaluation
 
     def explain(self, update: int) -> Explanation:
-        return explain_backup(self, greedy=False)
+        pi = self.last_setting.policy
+        assert pi is not None
+        return explain_mean_backup(self.algorithm, pi[self.algorithm.status["last"]])

@@ -1,35 +1,54 @@
 """Policy iteration (Sutton and Barto, 4.3): evaluate a policy, make it greedy, and repeat.
 
+    Policy evaluation. Sweep until Δ ≤ θ:
+        V(s) ← Σ_a π(a|s) Σ p(s′, r | s, a) [r + γ V(s′)]
+    Policy improvement. For each state s:
+        π(s) ← argmax_a Σ p(s′, r | s, a) [r + γ V(s′)]
+    Stop if the policy is stable, and otherwise evaluate again.
+
 Two departures from the book keep it from going on for ever. A state keeps its actions unless another is
-clearly better, so ties cannot flip back and forth. And an evaluation gives way to improvement after a
-number of sweeps, because at γ = 1 the values of a policy that never ends may never settle.
+clearly better, so ties cannot flip back and forth. And an evaluation stops after a number of sweeps,
+because at γ = 1 the values of a policy that never ends may never settle.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from bellmaze.algorithms.core.algorithm import ROUNDING, Setting
-from bellmaze.algorithms.core.parameters import Knob, Policy, Record
+from bellmaze.algorithms.core.algorithm import Setting
+from bellmaze.algorithms.core.arrays import Record, Records, record
+from bellmaze.algorithms.core.greedy import ROUNDING
+from bellmaze.algorithms.core.parameters import Knob, Policy
 from bellmaze.algorithms.core.planner import (
-    Planner,
+    StateValuePlanner,
     Sweep,
     Sweeping,
-    expectation,
-    look_ahead,
+    SweepTables,
+    action_value,
+    end_backup,
+    legal_actions,
     next_state,
-    store,
+    record_backup,
+    source,
     sweeping,
 )
-from bellmaze.algorithms.display.backup import INNER, explain_backup
-from bellmaze.algorithms.display.explanation import Explanation, terms
+from bellmaze.algorithms.display import Display, Explanation, explain_max_backup, explain_mean_backup, shows
+from bellmaze.algorithms.display.backup import action_sum
+from bellmaze.algorithms.display.explanation import terms
 from bellmaze.jit import inline, kernel
 from bellmaze.notation import number
 from bellmaze.world.document import Count
 from bellmaze.world.model import Dynamics, Floats
 
-EVALUATING, IMPROVING, IMPROVING_EARLY = range(3)
+EVALUATING, IMPROVING = range(2)
+PROGRESS = record(
+    phase=np.int64,
+    last_phase=np.int64,  # of the last step
+    sweeps=np.int64,  # of this evaluation
+    evaluated=np.int64,  # whether the last evaluation reached the threshold
+    policy_stable=np.int64,
+)
 
 
 class Parameters(Sweeping):
@@ -43,88 +62,139 @@ class Parameters(Sweeping):
     ] = 200
 
 
-class Tables(NamedTuple):
-    V: Floats
-    V_old: Floats
-    policy: Floats
+class PolicyTables(SweepTables):
+    pi: Floats  # [S, A]
+    last_pi: Floats  # [A] π(·|s) as the last step left it, which explains that step even after an edit
+    progress: Records  # [1] PROGRESS
 
 
 @kernel
-def advance(rules: Dynamics, sweep: Sweep, tables: Tables, p: Record) -> None:
-    now, (V, V_old, policy) = sweep.status[0], tables
+def policy_iteration(
+    dynamics: Dynamics, sweep: Sweep, V: Floats, V_old: Floats, pi: Floats, progress: Record, p: Record
+) -> None:
     while sweeping(sweep):
-        s = next_state(rules, sweep, V, V_old, p)
-        best = look_ahead(rules, sweep, V, V_old, s)
-        target = expectation(rules, sweep, policy, s)
-        now.last_phase = now.phase
-        if now.phase == EVALUATING:
-            if store(rules, sweep, V, s, target):
-                now.phase_sweeps += 1
-                if now.change <= p.threshold or now.phase_sweeps >= p.evaluation_sweeps:
-                    now.phase, now.unstable = IMPROVING if now.change <= p.threshold else IMPROVING_EARLY, 0
+        s = next_state(dynamics, sweep, V, V_old, p)
+        progress.last_phase = progress.phase
+        if progress.phase == EVALUATING:
+            _evaluate(dynamics, sweep, V, source(sweep, V, V_old), pi, s, progress, p)
         else:
-            if best - target > p.threshold + ROUNDING * abs(best):
-                _make_greedy(rules, sweep.q, best, policy, s)
-                expectation(rules, sweep, policy, s)  # leaves the new policy behind for the explanation
-                now.unstable += 1
-            settled = now.last_change
-            if store(rules, sweep, V, s, V[s]):
-                now.converged = now.phase == IMPROVING and not now.unstable
-                now.phase, now.phase_sweeps, now.last_change = EVALUATING, 0, settled
+            _improve(dynamics, sweep, V, pi, s, progress, p)
 
 
 @inline
-def _make_greedy(rules: Dynamics, q: Floats, best: float, policy: Floats, s: int) -> None:
+def _evaluate(
+    dynamics: Dynamics, sweep: Sweep, V: Floats, V_k: Floats, pi: Floats, s: int, progress: Record, p: Record
+) -> None:
+    v = 0.0
+    for a in legal_actions(dynamics, s):
+        v += pi[s, a] * action_value(dynamics, V_k, s, a)
+    record_backup(sweep, s, V[s], v)
+    V[s] = v
+
+    if end_backup(dynamics, sweep):
+        progress.sweeps += 1
+        progress.evaluated = sweep.status[0].change <= p.threshold
+        if progress.evaluated or progress.sweeps >= p.evaluation_sweeps:
+            progress.phase = IMPROVING
+            progress.policy_stable = True
+
+
+@inline
+def _improve(
+    dynamics: Dynamics, sweep: Sweep, V: Floats, pi: Floats, s: int, progress: Record, p: Record
+) -> None:
+    v = 0.0
+    best = -np.inf
+    for a in legal_actions(dynamics, s):
+        q = action_value(dynamics, V, s, a)
+        v += pi[s, a] * q
+        best = max(best, q)
+    if best - v > p.threshold + ROUNDING * abs(best):
+        _make_greedy(dynamics, V, pi, s, best)
+        progress.policy_stable = False
+    record_backup(sweep, s, V[s], V[s])
+
+    status = sweep.status[0]
+    evaluation_change = status.last_change
+    if end_backup(dynamics, sweep):
+        status.converged = progress.policy_stable and progress.evaluated
+        status.last_change = evaluation_change  # this sweep changed no value, so it says nothing of accuracy
+        progress.phase = EVALUATING
+        progress.sweeps = 0
+
+
+@inline
+def _make_greedy(dynamics: Dynamics, V: Floats, pi: Floats, s: int, best: float) -> None:
+    """The best actions share equally."""
     ties = 0.0
-    for i in range(rules.n_legal[s]):
-        a = rules.legal[s, i]
-        policy[s, a] = q[a] >= best - ROUNDING * abs(best)
-        ties += policy[s, a]
-    for a in range(len(q)):
-        policy[s, a] /= ties
+    for a in legal_actions(dynamics, s):
+        pi[s, a] = action_value(dynamics, V, s, a) >= best - ROUNDING * abs(best)
+        ties += pi[s, a]
+    for a in legal_actions(dynamics, s):
+        pi[s, a] /= ties
 
 
-class PolicyIteration(Planner):
+class PolicyIteration(StateValuePlanner):
     name = "policy-iteration"
     title = "Policy iteration"
     tag = "knows the model"
     summary = "Evaluates its policy, makes it greedy, and repeats until nothing changes."
     rank = 20
     schema = Parameters
-    learned = ("V", "policy")
+    learned = ("V", "pi")
+    tables: PolicyTables
 
-    def allocate(self) -> Tables:
-        size = self.setting.space.size
-        return Tables(np.zeros(size), np.zeros(size), self.pi.copy())
+    def allocate(self) -> PolicyTables:
+        return PolicyTables(
+            V=np.zeros(self.space.size),
+            V_old=np.zeros(self.space.size),
+            pi=self.pi.copy(),
+            last_pi=np.zeros(len(self.space.actions)),
+            progress=np.zeros(1, PROGRESS),
+        )
 
     def run_kernel(self) -> None:
-        advance(self.setting.model.dynamics, self.state, self.tables, self.setting.packed)
+        tables = self.tables
+        dynamics = self.setting.model.dynamics
+        policy_iteration(
+            dynamics, self.state, tables.V, tables.V_old, tables.pi, tables.progress[0], self.setting.packed
+        )
+        tables.last_pi[:] = tables.pi[self.status["last"]]
 
     def adapt(self, setting: Setting) -> None:
-        """A state whose actions no longer fit, or every state if `policy` was changed, starts over."""
+        """A state goes back to the first policy if its actions no longer fit. All do if that was changed."""
         restart = setting.parameters.policy != self.setting.parameters.policy
         super().adapt(setting)
-        policy = self.tables.policy
-        policy[~setting.space.allowed] = 0
-        stale = restart | (np.abs(policy.sum(axis=1) - 1) > 1e-9)
-        policy[stale] = self.pi[stale]
+        self.tables.progress["phase"] = EVALUATING
+        self.tables.progress["sweeps"] = 0
+        pi = self.tables.pi
+        pi[~self.space.allowed] = 0
+        stale = restart | (np.abs(pi.sum(axis=1) - 1) > 1e-9)
+        pi[stale] = self.pi[stale]
 
     def behaviour(self) -> Floats:
-        return np.asarray(self.tables.policy)
+        return self.tables.pi
+
+
+@shows(PolicyIteration)
+class PolicyIterationDisplay(Display):
+    algorithm: PolicyIteration
 
     def explain(self, update: int) -> Explanation:
-        if self.status["last_phase"] == EVALUATING:
-            return explain_backup(self, greedy=False).model_copy(update={"heading": "Evaluating the policy"})
-        backup = explain_backup(self, greedy=True)
-        model, weights = self.last_setting.model, self.state.weights
-        chosen = [model.actions[a] for a in np.flatnonzero(model.allowed[self.status["last"]] * weights)]
-        best = number(max(line.value for line in backup.sums))
-        changes = {
-            "heading": "Improving the policy",
-            "action": chosen[0],
-            "rule": terms("π(s) ← argmaxₐ ", *INNER),
-            "numbers": [],
-            "text": f"In {backup.state} the best action is worth {best}, "
-            f"so the policy there is now {' or '.join(chosen)}.",
-        }
-        return backup.model_copy(update=changes)
+        tables = self.algorithm.tables
+        if tables.progress[0]["last_phase"] == EVALUATING:
+            explanation = explain_mean_backup(self.algorithm, tables.last_pi)
+            explanation.heading = "Evaluating the policy"
+            return explanation
+        explanation = explain_max_backup(self.algorithm)
+        chosen = [self.last_setting.model.actions[a] for a in np.flatnonzero(tables.last_pi)]
+        best = max(line.value for line in explanation.sums)
+        explanation.heading = "Improving the policy"
+        explanation.action = chosen[0]
+        explanation.rule = terms("π(s) ← argmaxₐ ", *action_sum("V"))
+        explanation.numbers = []
+        explanation.text = (
+            f"In {explanation.state} the best action is worth {number(best)}, "
+            f"so the policy there is now {' or '.join(chosen)}."
+        )
+        return explanation

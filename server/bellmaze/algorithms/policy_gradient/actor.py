@@ -1,59 +1,65 @@
-"""A softmax policy inside a kernel. The actor's outputs are the preferences h(s,a)."""
+"""A softmax policy inside a kernel. The actor's outputs are the preferences h(s, a)."""
 
 import math
 
-from bellmaze.algorithms.approximation.network import Net, climb, estimate
+from bellmaze.algorithms.approximation.network import Net, gradient_step, outputs
 from bellmaze.algorithms.core.agent import BY_POLICY, Agent, Env
-from bellmaze.algorithms.core.exploration import highest
-from bellmaze.algorithms.core.parameters import Record
+from bellmaze.algorithms.core.arrays import Record
+from bellmaze.algorithms.core.exploration import max_q
 from bellmaze.algorithms.core.rng import AGENT, random
-from bellmaze.jit import inline
+from bellmaze.jit import inline, view
+from bellmaze.world.model import Floats
 
 
 @inline
-def _fill_chances(env: Env, actor: Net, slot: int, s: int) -> None:
-    """Writes π(·|s) to the actor's `error`. Measured from the highest preference, it cannot overflow."""
-    estimate(actor, s, 0)
-    h, pi, legal = actor.out[0], actor.error[0], env.rules.legal[slot, : env.rules.n_legal[slot]]
-    top, total = highest(env, slot, h), 0.0
-    for a in range(len(pi)):
-        pi[a] = 0.0
-    for a in legal:
-        pi[a] = math.exp(h[a] - top)
-        total += pi[a]
-    for a in legal:
-        pi[a] /= total
-
-
-@inline
-def pick(env: Env, agent: Agent, actor: Net) -> int:
+def sample_actor(env: Env, agent: Agent, actor: Net) -> int:
     """An action of π where the agent stands."""
-    now, a = agent.status[0], 0
-    _fill_chances(env, actor, now.true_state, now.s)
-    pi, u = actor.error[0], random(agent.streams, AGENT)
+    status = agent.status[0]
+    pi = _softmax(env, actor, status.true_state, status.s)
+    u = random(agent.streams, AGENT)
+    a = 0
     for option in range(len(pi)):
         a = option if u >= 0 and pi[option] > 0 else a
         u -= pi[option]
-    now.how, now.chance = BY_POLICY, pi[a]
+    status.chosen_by = BY_POLICY
+    status.probability = pi[a]
     return a
 
 
 @inline
-def score(env: Env, actor: Net, step: Record) -> None:
+def log_policy_gradient(env: Env, actor: Net, step: Record) -> None:
     """Writes to the actor's `error` the gradient of log π(a|s) by the preferences, which is 1[a] − π."""
-    _fill_chances(env, actor, step.true_state, step.s)
-    for a in range(actor.error.shape[1]):
-        actor.error[0, a] = (a == step.a) - actor.error[0, a]
+    pi = _softmax(env, actor, step.true_state, step.s)
+    for a in range(len(pi)):
+        actor.error[0, a] = (a == step.a) - pi[a]
 
 
 @inline
-def favour(env: Env, actor: Net, step: Record, amount: float) -> None:
-    """θ ← θ + amount × ∇ log π(a|s), for a step that was made."""
-    score(env, actor, step)
-    climb(actor, amount)
+def ascend_log_policy(env: Env, actor: Net, step: Record, amount: float) -> None:
+    """θ ← θ + amount × ∇ log π(a|s), for the state and the action of a step that was made."""
+    log_policy_gradient(env, actor, step)
+    gradient_step(actor, amount)
 
 
 @inline
-def weight(env: Env, t: int, p: Record) -> float:
-    """γᵗ, if that is switched on."""
-    return float(env.rules.gamma ** float(t) if p.gamma_t else 1.0)
+def discount(env: Env, t: int, p: Record) -> float:
+    """γᵗ if the parameter `gamma_t` asks for it, and otherwise 1."""
+    return float(env.dynamics.gamma ** float(t) if p.gamma_t else 1.0)
+
+
+@view
+def _softmax(env: Env, actor: Net, true_state: int, s: int) -> Floats:
+    """π(·|s), in the actor's `error`. The highest preference is subtracted, so it cannot overflow."""
+    h = outputs(actor, s)
+    highest = max_q(env, true_state, h)
+    legal = env.dynamics.legal[true_state, : env.dynamics.n_legal[true_state]]
+    pi: Floats = actor.error[0]
+    for a in range(len(pi)):
+        pi[a] = 0.0
+    total = 0.0
+    for a in legal:
+        pi[a] = math.exp(h[a] - highest)
+        total += pi[a]
+    for a in legal:
+        pi[a] /= total
+    return pi

@@ -1,37 +1,63 @@
-"""One-step actor-critic (Sutton and Barto, 13.5): the TD error tells the actor how an action went."""
+"""One-step actor-critic (Sutton and Barto, 13.5): the TD error tells the actor how an action went.
 
-from bellmaze.algorithms.approximation.network import Net, estimate, nudge
+    Loop for each step t:
+        Choose A from π(·|S, θ)
+        Take A, observe R and S′
+        δ ← R + γ v̂(S′, w) − v̂(S, w)
+        w ← w + β δ ∇v̂(S, w)
+        θ ← θ + α γᵗ δ ∇ log π(A|S, θ)
+        S ← S′
+
+The factor γᵗ applies only with `gamma_t`, since with it the states far from the start barely learn.
+"""
+
+from bellmaze.algorithms.approximation.network import Net, ascend_output, state_value
 from bellmaze.algorithms.approximation.parameters import Layered
-from bellmaze.algorithms.core.agent import TERMINATED, Agent, Env, act, finish, note, running, transition
-from bellmaze.algorithms.core.parameters import Record
-from bellmaze.algorithms.display.explanation import OLD, Explanation, coloured, terms
-from bellmaze.algorithms.display.one_step import explain_one_step, one_step_numbers, one_step_rule
-from bellmaze.algorithms.policy_gradient.actor import favour, pick, weight
-from bellmaze.algorithms.policy_gradient.ascending import ActorStep, Ascending, Climbing, Drive
+from bellmaze.algorithms.core.agent import (
+    TERMINATED,
+    Agent,
+    Env,
+    end_step,
+    record_update,
+    running,
+    take_action,
+    transition,
+)
+from bellmaze.algorithms.core.arrays import NONE, Record
+from bellmaze.algorithms.display import Explanation, explain_one_step, shows
+from bellmaze.algorithms.display.one_step import one_step_target
+from bellmaze.algorithms.policy_gradient.actor import ascend_log_policy, discount, sample_actor
+from bellmaze.algorithms.policy_gradient.display import PolicyGradientDisplay
+from bellmaze.algorithms.policy_gradient.learner import ActorStep, PolicyGradient, PolicyGradientParameters
 from bellmaze.jit import kernel
 
 
-class Parameters(Climbing, Layered):
+class Parameters(PolicyGradientParameters, Layered):
     alpha: ActorStep = 0.05
 
 
 @kernel
-def advance(env: Env, agent: Agent, actor: Net, critic: Net, p: Record) -> None:
-    now, gamma = agent.status[0], env.rules.gamma
+def actor_critic(env: Env, agent: Agent, actor: Net, critic: Net, p: Record) -> None:
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
     while running(agent):
-        s, t = now.s, now.t
-        _, r, s_next, end = act(env, agent, pick(env, agent, actor))
-        ahead = 0.0 if end == TERMINATED else estimate(critic, s_next, 0)
-        target = r + gamma * ahead
-        before = nudge(critic, s, 0, target, p.beta)
-        delta = target - before
-        favour(env, actor, transition(agent, t), p.alpha * weight(env, t, p) * delta)
-        update = note(agent, s, -1, before, target, p.beta)
-        update.r, update.s_next, update.ahead = r, s_next, ahead
-        finish(env, agent, end, 1.0)
+        s = status.s
+        t = status.t
+        a = sample_actor(env, agent, actor)
+        _, r, s_next, end = take_action(env, agent, a)
+
+        v_next = 0.0 if end == TERMINATED else state_value(critic, s_next)
+        target = r + gamma * v_next
+        v = state_value(critic, s)
+        delta = target - v
+        ascend_output(critic, 0, p.beta * delta)
+        ascend_log_policy(env, actor, transition(agent, t), p.alpha * discount(env, t, p) * delta)
+        record_update(agent, s, NONE, v, target, p.beta, r=r, s_next=s_next, bootstrap=v_next)
+
+        end_step(env, agent, end)
 
 
-class ActorCritic(Ascending):
+class ActorCritic(PolicyGradient):
     name = "actor-critic"
     title = "Actor-critic"
     tag = "TD error"
@@ -42,13 +68,13 @@ class ActorCritic(Ascending):
     schema = Parameters
 
     def run_kernel(self) -> None:
-        advance(self.env, self.state, self.net("theta"), self.net(), self.setting.packed)
+        actor_critic(self.env, self.state, self.net("theta"), self.net("w"), self.setting.packed)
 
+
+@shows(ActorCritic)
+class ActorCriticDisplay(PolicyGradientDisplay):
     def explain(self, update: int) -> Explanation:
-        made = self.state.updates[update]
-        drive = Drive(
-            terms("[", *one_step_rule("v̂(s′)"), " − ", coloured(OLD, "v̂(s)"), "]"),
-            terms("[", *one_step_numbers(self, made), " − ", coloured(OLD, made["before"]), "]"),
-            made["target"] - made["before"],
-        )
-        return self.explain_ascent(update, explain_one_step(self, update, "v̂(s′)"), drive)
+        made = self.updates[update]
+        delta = one_step_target(self, made, "v̂(s′)").minus("v̂(s)", made["before"]).bracketed()
+        critic = explain_one_step(self, update, "v̂(s′)")
+        return self.explain_actor(update, critic, delta, made["target"] - made["before"])

@@ -1,4 +1,4 @@
-"""Where a policy spends its time, and what it earns: the exact d(s) and J(θ)."""
+"""Where a policy spends its time, d(s), and its average reward."""
 
 from bellmaze.exact.reach import matrix
 from bellmaze.exact.rules import Rules

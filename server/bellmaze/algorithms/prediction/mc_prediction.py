@@ -1,27 +1,36 @@
-"""Monte Carlo prediction (Sutton and Barto, 5.1): a state is worth the mean of the returns from it."""
+"""Monte Carlo prediction (Sutton and Barto, 5.1): a state is worth the mean of the returns from it.
 
-from typing import NamedTuple
+    Play an episode by π
+    G ← 0
+    For each step t, from the last to the first:
+        G ← R_t+1 + γ G
+        If this is the first visit to S_t:
+            N(S_t) ← N(S_t) + 1
+            V(S_t) ← V(S_t) + [G − V(S_t)] / N(S_t)
+
+A truncated episode has no final return, so G starts from the estimate of the state that it reached.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bellmaze.algorithms.core.agent import (
     ONGOING,
     TERMINATED,
     Agent,
     Env,
-    act,
-    finish,
-    note,
+    end_step,
+    record_update,
     running,
     step_size,
+    take_action,
     transition,
 )
-from bellmaze.algorithms.core.exploration import obey
-from bellmaze.algorithms.core.monte_carlo import EVERY, MonteCarlo, Visit
-from bellmaze.algorithms.core.parameters import AlphaOrMean, InitialValue, Policy, Record
+from bellmaze.algorithms.core.arrays import NONE, Counts, Record, unsigned
+from bellmaze.algorithms.core.exploration import sample_policy
+from bellmaze.algorithms.core.monte_carlo import EVERY_VISIT, MonteCarlo, Visit
+from bellmaze.algorithms.core.parameters import AlphaOrMean, InitialValue, Policy
 from bellmaze.algorithms.core.parameters import Parameters as Base
-from bellmaze.algorithms.core.state_values import StateValues
+from bellmaze.algorithms.core.tabular import StateValueLearner, VTable, initial_v
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats, Ints
 
@@ -33,34 +42,40 @@ class Parameters(Base):
     initial_value: InitialValue = 0
 
 
-class Tables(NamedTuple):
-    V: Floats
-    counts: NDArray[np.int64]  # [N] returns seen
-    first: Ints  # [N] the step of the first visit, for the states of the episode just ended
+class ReturnTables(VTable):
+    counts: Counts  # [N] returns seen
+    first_visit: Ints  # [N] the first step in each state, for the states of the episode just ended
 
 
 @kernel
-def advance(env: Env, agent: Agent, tables: Tables, policy: Floats, p: Record) -> None:
-    now, gamma, (V, counts, first) = agent.status[0], env.rules.gamma, tables
+def mc_prediction(
+    env: Env, agent: Agent, V: Floats, counts: Counts, first_visit: Ints, pi: Floats, p: Record
+) -> None:
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
     while running(agent):
-        _, _, s_next, end = act(env, agent, obey(env, agent, policy))
+        a = sample_policy(env, agent, pi)
+        _, _, s_next, end = take_action(env, agent, a)
+
         if end != ONGOING:
-            for t in range(now.t - 1, -1, -1):
-                first[transition(agent, t).s] = t
-            G = ahead = 0.0 if end == TERMINATED else V[s_next]
-            for t in range(now.t - 1, -1, -1):
+            for t in range(status.t - 1, -1, -1):
+                first_visit[transition(agent, t).s] = t
+            v_last = 0.0 if end == TERMINATED else V[s_next]
+            G = v_last
+            for t in range(status.t - 1, -1, -1):
                 step = transition(agent, t)
-                s, G = step.s, step.r + gamma * G
-                if p.visit == EVERY or first[s] == t:
+                s = unsigned(step.s)
+                G = step.r + gamma * G
+                if p.visit == EVERY_VISIT or first_visit[s] == t:
                     counts[s] += 1
                     alpha = step_size(p.alpha, counts, s)
-                    update = note(agent, s, -1, V[s], G, alpha)
-                    update.t, update.s_next, update.ahead = t, s_next, ahead
+                    record_update(agent, s, NONE, V[s], G, alpha, s_next=s_next, bootstrap=v_last, t=t)
                     V[s] += alpha * (G - V[s])
-        finish(env, agent, end, 1.0)
+
+        end_step(env, agent, end)
 
 
-class MonteCarloPrediction(MonteCarlo, StateValues):
+class MonteCarloPrediction(MonteCarlo, StateValueLearner):
     name = "mc-prediction"
     title = "Monte Carlo prediction"
     tag = "whole episodes"
@@ -69,10 +84,14 @@ class MonteCarloPrediction(MonteCarlo, StateValues):
     schema = Parameters
     learned = ("V", "counts")
     predicts = True
+    tables: ReturnTables
 
-    def allocate(self) -> Tables:
-        V = self.initial(by_action=False)
-        return Tables(V, np.zeros(len(V), np.int64), np.zeros(len(V), np.int32))
+    def allocate(self) -> ReturnTables:
+        V = initial_v(self.setting)
+        return ReturnTables(V=V, counts=np.zeros(len(V), np.int64), first_visit=np.zeros(len(V), np.int32))
 
     def run_kernel(self) -> None:
-        advance(self.env, self.state, self.tables, self.pi, self.setting.packed)
+        tables = self.tables
+        mc_prediction(
+            self.env, self.state, tables.V, tables.counts, tables.first_visit, self.pi, self.setting.packed
+        )

@@ -1,26 +1,31 @@
 """TD(0) (Sutton and Barto, 6.1): after each step, move a state toward its reward and the next state's value.
 
-With λ above 0 it is TD(λ) (12.2).
-"""
+    Loop for each step:
+        Choose A from S by π
+        Take A, observe R and S′
+        V(S) ← V(S) + α [R + γ V(S′) − V(S)]
+        S ← S′
 
-from typing import NamedTuple
+With λ above 0 it is TD(λ), which is in `td_lambda.py`.
+"""
 
 from bellmaze.algorithms.core.agent import (
     TERMINATED,
     Agent,
     Env,
-    Records,
-    act,
-    finish,
-    note,
+    end_step,
+    record_update,
     running,
     step_size,
+    take_action,
 )
-from bellmaze.algorithms.core.exploration import obey
-from bellmaze.algorithms.core.parameters import AlphaOrMean, InitialValue, Policy, Record
-from bellmaze.algorithms.core.state_values import StateValues
-from bellmaze.algorithms.core.traces import Traced, Tracing, no_traces, spread
-from bellmaze.algorithms.display.explanation import Explanation
+from bellmaze.algorithms.core.arrays import NONE, Record
+from bellmaze.algorithms.core.exploration import sample_policy
+from bellmaze.algorithms.core.parameters import AlphaOrMean, InitialValue, Policy
+from bellmaze.algorithms.core.tabular import StateValueLearner, VTable, initial_v
+from bellmaze.algorithms.core.traces import Traced, TraceTable, Tracing, no_traces
+from bellmaze.algorithms.display import Explanation, TracesDisplay, shows
+from bellmaze.algorithms.prediction.td_lambda import td_lambda
 from bellmaze.jit import kernel
 from bellmaze.world.model import Floats
 
@@ -31,31 +36,30 @@ class Parameters(Tracing):
     initial_value: InitialValue = 0
 
 
-class Tables(NamedTuple):
-    V: Floats
-    traces: Records
+class TracedVTable(VTable, TraceTable):
+    pass
 
 
 @kernel
-def advance(env: Env, agent: Agent, tables: Tables, policy: Floats, p: Record) -> None:
-    now, gamma, (V, traces) = agent.status[0], env.rules.gamma, tables
+def td_zero(env: Env, agent: Agent, V: Floats, pi: Floats, p: Record) -> None:
+    status = agent.status[0]
+    gamma = env.dynamics.gamma
     while running(agent):
-        s = now.s
-        _, r, s_next, end = act(env, agent, obey(env, agent, policy))
-        ahead = 0.0 if end == TERMINATED else V[s_next]
-        target = r + gamma * ahead
+        s = status.s
+        a = sample_policy(env, agent, pi)
+        _, r, s_next, end = take_action(env, agent, a)
+
+        v_next = 0.0 if end == TERMINATED else V[s_next]
+        target = r + gamma * v_next
         delta = target - V[s]
         alpha = step_size(p.alpha, agent.visits, s)
-        update = note(agent, s, -1, V[s], target, alpha)
-        update.r, update.s_next, update.ahead = r, s_next, ahead
-        if p.lam:
-            update.alpha *= spread(agent, traces, V, s, delta, gamma * p.lam, p)
-        else:
-            V[s] += alpha * delta
-        finish(env, agent, end, 1.0)
+        record_update(agent, s, NONE, V[s], target, alpha, r=r, s_next=s_next, bootstrap=v_next)
+        V[s] += alpha * delta
+
+        end_step(env, agent, end)
 
 
-class TemporalDifference(Traced, StateValues):
+class TemporalDifference(Traced, StateValueLearner):
     name = "td-prediction"
     title = "TD prediction"
     tag = "every step"
@@ -63,12 +67,19 @@ class TemporalDifference(Traced, StateValues):
     rank = 20
     schema = Parameters
     predicts = True
+    tables: TracedVTable
 
-    def allocate(self) -> Tables:
-        return Tables(self.initial(by_action=False), no_traces())
+    def allocate(self) -> TracedVTable:
+        return TracedVTable(V=initial_v(self.setting), traces=no_traces())
 
     def run_kernel(self) -> None:
-        advance(self.env, self.state, self.tables, self.pi, self.setting.packed)
+        if self.setting.parameters.lam == 0:
+            td_zero(self.env, self.state, self.tables.V, self.pi, self.setting.packed)
+        else:
+            td_lambda(self.env, self.state, self.tables.V, self.tables.traces, self.pi, self.setting.packed)
 
+
+@shows(TemporalDifference)
+class TemporalDifferenceDisplay(TracesDisplay):
     def explain(self, update: int) -> Explanation:
-        return self.explain_traced("V(s′)")
+        return self.explain_with_traces("V(s′)")

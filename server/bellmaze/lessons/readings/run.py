@@ -92,7 +92,7 @@ def greedy_value(m: Moment) -> Worth:
 @word
 def weights(m: Moment) -> int:
     """How many weights the approximator has"""
-    return m.board_as(Approximating, "keeps a table, not weights").n_weights()  # type: ignore[type-abstract]
+    return m.board_as(Approximating, "keeps a table, not weights").approximator.n_weights()  # type: ignore[type-abstract]
 
 
 # The last update

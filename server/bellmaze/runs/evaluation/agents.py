@@ -11,7 +11,8 @@
 
 import numpy as np
 
-from bellmaze.algorithms.core.algorithm import Algorithm, greedy
+from bellmaze.algorithms.core.algorithm import Algorithm
+from bellmaze.algorithms.core.greedy import greedy
 from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.core.planner import Planner
 from bellmaze.algorithms.core.space import Space

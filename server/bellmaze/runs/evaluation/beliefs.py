@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from bellmaze.algorithms.core.algorithm import share_among_best
-from bellmaze.algorithms.core.rng import natural
-from bellmaze.algorithms.hidden_state.beliefs import Belief, Forecast, condition, foresee, readings, span
+from bellmaze.algorithms.core.arrays import map_arrays, unsigned
+from bellmaze.algorithms.core.greedy import share_among_best
+from bellmaze.algorithms.hidden_state.beliefs import Belief, Forecast, condition, predict, readings, span
 from bellmaze.algorithms.hidden_state.point_based import PointBased
 from bellmaze.algorithms.hidden_state.signals import START, Signals, members, signals_of, widest
-from bellmaze.algorithms.hidden_state.vectors import ENDLESS, Bench, Vectors, look_ahead, unbounded
+from bellmaze.algorithms.hidden_state.vectors import ENDLESS, Vectors, Workspace, look_ahead, unbounded
 from bellmaze.exact import Solution
 from bellmaze.jit import kernel
 from bellmaze.progress import report
@@ -35,7 +35,7 @@ class Lookahead(NamedTuple):
     """The α-vectors of a point-based planner, and room to work with them."""
 
     vectors: Vectors
-    bench: Bench
+    workspace: Workspace
 
 
 class BeliefPolicy(NamedTuple):
@@ -75,8 +75,8 @@ class Plan(Evaluation):
 
     def __init__(self, planner: PointBased) -> None:
         self.model = planner.setting.model
-        vectors = Vectors(planner.tables.alpha.copy(), planner.tables.sizes.copy())
-        self._lookahead = Lookahead(vectors, Bench.blank(signals_of(self.model), vectors))
+        vectors = map_arrays(np.copy, planner.tables.vectors)
+        self._lookahead = Lookahead(vectors, Workspace.blank(signals_of(self.model), vectors))
         self._start_value = planner.start_value
         self._accuracy = planner.accuracy
 
@@ -89,11 +89,11 @@ class Plan(Evaluation):
         """Each first signal picks a vector, which holds that plan's value in each true state."""
         model = self.model
         signals = signals_of(model)
-        vectors, bench = self._lookahead
+        vectors, workspace = self._lookahead
         no_belief = Belief(signals.members[:0], np.zeros(0))
-        look_ahead(model.dynamics, signals, vectors, *no_belief, START, Forecast.blank(signals), bench)
+        look_ahead(model.dynamics, signals, vectors, *no_belief, START, Forecast.blank(signals), workspace)
         first = csr_array((signals.prob, signals.signal, signals.first))[-model.n_slots :].tocoo()
-        terms = first.data * vectors.alpha[first.row, bench.pick[first.col]]
+        terms = first.data * vectors.alpha[first.row, workspace.pick[first.col]]
         values = np.bincount(first.row, terms, model.n_slots).astype(np.float64)
         return np.where(model.start > 0, unbounded(values), np.nan)
 
@@ -200,8 +200,8 @@ class _Unfolding:
         if (b, a) not in self._posteriors:
             report("Following the beliefs")
             forecast = self.policy.forecast
-            foresee(self.model.dynamics, self.signals, *self.beliefs[b], a, forecast)
-            heard = forecast.heard[: forecast.counts[1]].tolist()
+            predict(self.model.dynamics, self.signals, *self.beliefs[b], a, forecast)
+            heard = forecast.possible[: forecast.counts[1]].tolist()
             self._posteriors[b, a] = {z: self._posterior(a, z) for z in heard}
         return self._posteriors[b, a]
 
@@ -236,9 +236,9 @@ def _decide(
             for i, s in enumerate(slots):
                 score += belief[i] * policy.q[s, a]
         else:
-            vectors, bench = lookahead
+            vectors, workspace = lookahead
             reward, ahead = look_ahead(
-                rules, signals, vectors, slots, belief, natural(a), policy.forecast, bench
+                rules, signals, vectors, slots, belief, unsigned(a), policy.forecast, workspace
             )
             score = reward + rules.gamma * ahead
         policy.scores[a] = score
@@ -259,8 +259,8 @@ def _sample(
         z = observe(rules, signals, episodes)
         slots = signals.members[span(signals, signals.group_of_signal[z])]
         if now.a == START:
-            foresee(rules, signals, slots, belief, now.a, policy.forecast)
+            predict(rules, signals, slots, belief, now.a, policy.forecast)
         condition(signals, policy.forecast, now.a, z, belief)
         _decide(rules, signals, policy, lookahead, slots, belief, episodes.chances)
         act(rules, episodes)
-        foresee(rules, signals, slots, belief, now.a, policy.forecast)
+        predict(rules, signals, slots, belief, now.a, policy.forecast)

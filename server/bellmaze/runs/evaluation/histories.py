@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from bellmaze.algorithms.core.algorithm import greedy, share_among_best
+from bellmaze.algorithms.core.arrays import unsigned
+from bellmaze.algorithms.core.greedy import greedy, share_among_best
 from bellmaze.algorithms.core.histories import BLANK, indexed, locate
-from bellmaze.algorithms.core.rng import natural
 from bellmaze.algorithms.hidden_state.beliefs import readings
 from bellmaze.algorithms.hidden_state.signals import START, Signals, signals_of
 from bellmaze.jit import inline, kernel
@@ -118,10 +118,10 @@ def _unfold(
     outcome = 0
     node = END + 1
     while node < count:
-        slot = natural(nodes[node, SLOT])
+        slot = unsigned(nodes[node, SLOT])
         past = nodes[node, PAST:]
         chain.slots[node] = slot
-        begin, end = readings(signals, natural(nodes[node, ARRIVAL]), slot)
+        begin, end = readings(signals, unsigned(nodes[node, ARRIVAL]), slot)
         for e in range(begin, end):
             o = signals.observation[signals.signal[e]]
             _decide(policy, past, o, slot, chances)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from bellmaze.algorithms.core.agent import Records, record
-from bellmaze.algorithms.core.rng import AGENT, WORLD, Streams, draw, natural, random, seeded
+from bellmaze.algorithms.core.arrays import Records, record, unsigned
+from bellmaze.algorithms.core.rng import AGENT, WORLD, Streams, draw, random, seeded
 from bellmaze.algorithms.hidden_state.beliefs import readings
 from bellmaze.algorithms.hidden_state.signals import START, Signals
 from bellmaze.exact import Solution
@@ -71,7 +71,7 @@ def observe(rules: Dynamics, signals: Signals, episodes: Episodes) -> int:
         now.weight = 1.0
         episodes.first_slots[now.episodes] = now.slot
     begin, end = readings(signals, now.a, now.slot)
-    return natural(signals.signal[draw(episodes.streams, WORLD, signals.prob, begin, end)])
+    return unsigned(signals.signal[draw(episodes.streams, WORLD, signals.prob, begin, end)])
 
 
 @inline
@@ -85,7 +85,7 @@ def act(rules: Dynamics, episodes: Episodes) -> None:
             episodes.counts[now.slot, a] += chance if now.t < COUNTED_STEPS else 0.0
             now.a = a if u >= 0 else now.a
             u -= chance
-    pair = natural(now.slot * len(episodes.chances) + now.a)
+    pair = unsigned(now.slot * len(episodes.chances) + now.a)
     k = draw(episodes.streams, WORLD, rules.prob, rules.first[pair], rules.first[pair + 1])
     episodes.returns[now.episodes] += now.weight * rules.reward[k]
     now.slot = rules.next[k]

@@ -5,6 +5,7 @@ import numpy as np
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.display.exhibits import chances, float32s
+from bellmaze.algorithms.display.learner import states_met
 from bellmaze.algorithms.hidden_state.planning import BeliefPlanner
 from bellmaze.algorithms.hidden_state.signals import signals_of
 from bellmaze.fog.comparison import aliased_comparison
@@ -139,10 +140,10 @@ def _agent_state(learner: Learner, labels: ObservationLabels) -> Mind:
     limit = remembered.limit if remembered else None
     return Mind(
         story=story,
-        name=learner.state_name,
+        name=learner.space.name(learner.status["s"]),
         memory=memory,
-        states_met=learner.states_met,
-        entries=learner.states_met * (len(space.actions) if learner.learns_q else 1),
+        states_met=states_met(learner),
+        entries=states_met(learner) * (len(space.actions) if learner.learns_q else 1),
         possible=sum(sights * float(sights * len(space.actions)) ** k for k in range(memory + 1)),
         limit=limit,
         full=remembered is not None and limit is not None and remembered.count > limit,

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation.features import Features
-from bellmaze.algorithms.approximation.ledger import Ledger
-from bellmaze.algorithms.core.algorithm import Layer
+from bellmaze.algorithms.approximation.training_log import TrainingLog
 from bellmaze.algorithms.core.space import Space
+from bellmaze.algorithms.display import Layer
 from bellmaze.algorithms.display.exhibits import Map, Plot, Series, chances, float32s
 from bellmaze.world.model import Floats
 
@@ -19,14 +19,9 @@ def is_small(space: Space) -> bool:
     return max(space.model.n_slots, space.size) <= SMALL
 
 
-def lit(numbers: NDArray[Any]) -> Floats:
-    """Leaves the states dark whose number is 0."""
+def nonzero(numbers: NDArray[Any]) -> Floats:
+    """NaN, which is not drawn, in place of each 0."""
     return np.where(numbers != 0, numbers, np.nan)
-
-
-def farthest(changes: Floats) -> Floats:
-    """[N] Each row's entry that is farthest from 0."""
-    return np.take_along_axis(changes, np.abs(changes).argmax(axis=1, keepdims=True), axis=1)[:, 0]
 
 
 def feature_layers(x: Features, s: int | None, index: int) -> dict[str, Layer]:
@@ -36,19 +31,19 @@ def feature_layers(x: Features, s: int | None, index: int) -> dict[str, Layer]:
             "Feature",
             f"The value of one feature, {x.name(f)}, in each state.",
             x.kind in ("coordinates", "two-weights", "fourier"),
-            lambda: lit(x.matrix() @ np.eye(1, x.size, f)[0]),
+            lambda: nonzero(x.matrix() @ np.eye(1, x.size, f)[0]),
         ),
         "shared": Layer(
             "Shared features",
             "x(s) · x(selected cell): how much of a linear update there reaches each state.",
             True,
-            lambda: lit(np.zeros(x.n_states) if s is None else x.matrix() @ x.matrix([s]).toarray()[0]),
+            lambda: nonzero(np.zeros(x.n_states) if s is None else x.matrix() @ x.matrix([s]).toarray()[0]),
         ),
     }
 
 
 def count_layer(title: str, about: str, states: NDArray[Any], size: int) -> Layer:
-    return Layer(title, about, False, lambda: lit(np.bincount(states, minlength=size)))
+    return Layer(title, about, False, lambda: nonzero(np.bincount(states, minlength=size)))
 
 
 def small_map(label: str, space: Space, values: NDArray[Any], policy: Floats | None = None) -> Map:
@@ -61,15 +56,14 @@ def small_map(label: str, space: Space, values: NDArray[Any], policy: Floats | N
     )
 
 
-def loss_plot(ledger: Ledger) -> Plot:
-    log = ledger.log[: ledger.tally["point"][0] + 1]
-    log = log[log["loss"] > 0]
-    loss = np.clip(log["loss"] / log["count"], 1e-30, 1e30)  # what four bytes can hold
+def loss_plot(log: TrainingLog) -> Plot:
+    points = log.points[log.points["loss"] > 0]
+    loss = np.clip(points["loss"] / points["count"], 1e-30, 1e30)  # what four bytes can hold
     return Plot(
         title="Loss",
         caption="The mean of (target − estimate)² at the updates.",
         x_label="step",
         y_label="squared error",
-        series=[Series(name="loss", x=float32s(log["step"]), y=float32s(loss))],
+        series=[Series(name="loss", x=float32s(points["step"]), y=float32s(loss))],
         log=True,
     )
