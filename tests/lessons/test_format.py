@@ -84,6 +84,15 @@ def test_every_word_gives_a_reading_or_says_why_not(world, algorithm, step):
     assert all(refusal.startswith("text: {") for refusal in refusals)
 
 
+def test_numbers_wait_until_the_board_has_played_up_to_them():
+    recipe = {"world": {"rows": ["SG"], "moves": ["right"]}, "algorithm": "td-prediction", "step": 1}
+    text = "{value 0,0} of {exact 0,0}, after {reward} {{x}}"
+    scene = staged(recipe | {"parameters": {"alpha": 0.5}}, text=text, play_from=0)
+    assert (scene.text, scene.text_while_playing) == ("5 of 10, after 10 {x}", "… of 10, after … {x}")
+    still = staged(recipe, text=text)
+    assert still.text_while_playing == still.text
+
+
 def test_every_tied_answer_is_right():
     assert asked("{best 0,0}").truth.actions == ["down", "right"]
     assert asked("{best 0,0}").question.actions == ["up", "down", "left", "right"]

@@ -23,6 +23,7 @@ from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy, uniform
 
 MAX_SECONDS = 20
+RUNNING = "Running the scene"
 BoardT = TypeVar("BoardT", bound=Algorithm)
 
 
@@ -35,7 +36,7 @@ class TimeBudget:
 
     def charge(self) -> None:
         """Charges the time since the last call, but a second at most, so that compiling does not count."""
-        report("Running the scene")
+        report(RUNNING)
         now = perf_counter()
         self.spent = self.spent + min(now - self.before, 1)
         self.before = now
@@ -58,6 +59,17 @@ class Moment:
     def advance(self, steps: int = 0, rounds: int = 0) -> None:
         for _ in chain(self.timeline.advancing(steps), self.timeline.advancing(rounds=rounds)):
             self.budget.charge()
+
+    def earlier(self, step: int) -> Self:
+        """The same run at an earlier step, with a time budget of its own."""
+        other = copy.copy(self)
+        other.budget = TimeBudget()
+        other.timeline = self.timeline.shadow()
+        other.monitor = Monitor(other.timeline)
+        other.update = None
+        for _ in other.timeline.seeking(step):
+            report(RUNNING)
+        return other
 
     def on_board(self, index: int) -> Self:
         if not 0 <= index < len(self.timeline.boards):

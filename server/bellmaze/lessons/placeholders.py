@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from typing import get_type_hints
 
 from bellmaze.algorithms.display import display_of
@@ -18,8 +20,24 @@ LISTED = 4  # names of a tie
 
 
 def fill(text: str, moment: Moment) -> str:
+    return _replace(text, lambda placeholder: _filled(placeholder, moment))
+
+
+def fill_unchanged(text: str, earlier: Moment, later: Moment) -> str:
+    """Fills only the placeholders that read the same at both moments. The others become an ellipsis."""
+
+    def unchanged(placeholder: str) -> str:
+        with suppress(InputError):  # it has no reading yet, such as the last move before the first one
+            if (filled := _filled(placeholder, earlier)) == _filled(placeholder, later):
+                return filled
+        return "…"
+
+    return _replace(text, unchanged)
+
+
+def _replace(text: str, filler: Callable[[str], str]) -> str:
     """`{{` and `}}` stand for braces."""
-    return PLACEHOLDER.sub(lambda found: found[0][0] if found[1] is None else _filled(found[0], moment), text)
+    return PLACEHOLDER.sub(lambda found: found[0][0] if found[1] is None else filler(found[0]), text)
 
 
 def read(placeholder: str, moment: Moment) -> Reading:

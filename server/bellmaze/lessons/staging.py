@@ -11,7 +11,7 @@ from bellmaze.errors import InputError
 from bellmaze.lessons.card import MAX_WORDS, Question, Truth
 from bellmaze.lessons.document import Panel, Quiz, Reveal, Scene
 from bellmaze.lessons.moment import Moment
-from bellmaze.lessons.placeholders import as_text, fill, read
+from bellmaze.lessons.placeholders import as_text, fill, fill_unchanged, read
 from bellmaze.lessons.readings import Actions, Cells, Percent, Worth
 from bellmaze.runs.experiment import Experiment
 from bellmaze.runs.view import View
@@ -29,6 +29,7 @@ class Shot(BaseModel):
 
 class Staged(BaseModel):
     text: str
+    text_while_playing: str  # without the numbers that the board has not reached yet
     shot: Shot
     spotlight: int | None
     question: Question | None = None
@@ -43,9 +44,14 @@ def stage(scene: Scene) -> Staged:
     with _errors_in("text"):
         text = _filled_text(scene.text, moment)
     shot = _shot(moment, scene.panel, scene.play_from)
+    early_text = text
+    if shot.begin < shot.step:
+        early_text = fill_unchanged(scene.text, moment.earlier(shot.begin), moment)
     quiz = scene.question
     if quiz is None:
-        return Staged(text=text, shot=shot, spotlight=_spotlight(scene, moment))
+        return Staged(
+            text=text, text_while_playing=early_text, shot=shot, spotlight=_spotlight(scene, moment)
+        )
     if quiz.reveal is None:
         revealed = shot
         shot = _unsolved(moment)
@@ -56,7 +62,13 @@ def stage(scene: Scene) -> Staged:
         question, truth = _ask(quiz, moment)
     spotlight = _spotlight(scene, moment)
     return Staged(
-        text=text, shot=shot, spotlight=spotlight, question=question, truth=truth, revealed=revealed
+        text=text,
+        text_while_playing=early_text,
+        shot=shot,
+        spotlight=spotlight,
+        question=question,
+        truth=truth,
+        revealed=revealed,
     )
 
 
