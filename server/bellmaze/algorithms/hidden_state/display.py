@@ -40,7 +40,7 @@ class BeliefPlannerDisplay(Display):
     algorithm: BeliefPlanner
 
     def facts(self) -> list[tuple[str, str]]:
-        return [("Value of the starting belief", number(self.algorithm.start_value))]
+        return [("Its estimate for the starting belief", number(self.algorithm.start_value))]
 
     def exhibits(self, focus: Focus) -> list[Exhibit]:
         caption = "The board shows each state's value to an agent that is sure of being there."
