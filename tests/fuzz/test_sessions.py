@@ -29,6 +29,8 @@ def command(rng, session):
     )
     tuned = inputs.parameters(rng, timeline.stage.methods[board].algorithm)
     table = rng.choice(["values", "q", "policy", "episodes", "python"])
+    change = rng.choice([{"world": {"fields": inputs.fields(rng)}}, {"parameters": [tuned]}, {"move": "up"}])
+    edits = [json.dumps({"at_step": rng.randrange(40)} | change)]
     return rng.choice(
         [
             *[look] * 4,
@@ -41,6 +43,13 @@ def command(rng, session):
             {"type": "drive", "action": rng.choice(["up", "left", "exit", "a"])},
             {"type": "restart"} | inputs.some(rng, 0.5, methods=[[inputs.method(rng)]], seed=[2**53]),
             {"type": "recast", "cast": [board, inputs.method(rng)], "same_episodes": rng.random() < 0.3},
+            {
+                "type": "revise",
+                "kept": rng.randrange(3),
+                "edits": edits,
+                "step": rng.randrange(40),
+                "reached": 0,
+            },
             {"type": "export", "what": table, "format": rng.choice(["csv", "json"])},
         ]
     )

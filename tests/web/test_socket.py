@@ -86,9 +86,10 @@ def test_bad_commands_are_refused_and_the_run_goes_on(line):
 
 def test_an_edit_after_a_rewind_drops_the_later_ones_and_outlives_a_reset(line):
     line.open(step=50)
-    assert line.ask("edit", fields={"slip": 0.1})["recipe"]["marks"] == [{"step": 50, "kind": "world"}]
+    assert line.ask("edit", fields={"slip": 0.1})["recipe"]["edits"][0]["step"] == 50
     line.ask("seek", step=20)
-    assert line.ask("edit", fields={"slip": 0.3})["recipe"]["marks"] == [{"step": 20, "kind": "world"}]
+    edit = {"step": 20, "kind": "world", "text": '{"at_step":20,"world":{"fields":{"slip":0.3}}}'}
+    assert line.ask("edit", fields={"slip": 0.3})["recipe"] == {"start": None, "kept": 0, "edits": [edit]}
     assert json.loads(line.ask("restart")["scene"]["world"])["slip"] == 0.3
 
 

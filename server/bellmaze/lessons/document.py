@@ -10,7 +10,8 @@ from pydantic_core import to_json
 
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.lessons.card import Name
-from bellmaze.runs.experiment import Edit, Experiment, Json, Patch
+from bellmaze.runs.edits import Edit, Patch
+from bellmaze.runs.experiment import Experiment, Json
 from bellmaze.runs.patches import patched
 from bellmaze.world.document import Count, reads_format
 from bellmaze.world.presets import presets

@@ -8,6 +8,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from bellmaze.runs.experiment import Json, Method
+
 BUDGET = 64 * 2**20  # bytes, for one run
 SHARED_BUDGET = 256 * 2**20  # for all the runs of a process together
 MOST = 256
@@ -33,8 +35,12 @@ class _Frozen(NamedTuple):
 class Checkpoint:
     """The state once `step` steps were done, before any edit at that step."""
 
-    def __init__(self, step: int, snapshots: list[tuple[Any, Any]]) -> None:
+    def __init__(
+        self, step: int, snapshots: list[tuple[Any, Any]], world: Json, methods: list[Method]
+    ) -> None:
         self.step = step
+        self.world = world  # the document in force, so that no earlier edit has to be read again
+        self.methods = methods
         self._frozen = [[arrays._make(map(_freeze, arrays)) for arrays in snapshot] for snapshot in snapshots]
         self.arrays: list[_Frozen] = [array for board in self._frozen for arrays in board for array in arrays]
         self.size = sum(array.nbytes for snapshot in snapshots for arrays in snapshot for array in arrays)
@@ -123,10 +129,11 @@ class Checkpoints:
         self._bare = self._kept[-1].step, checkpoint.step
         self.add(checkpoint)
 
-    def branch(self, here: Checkpoint) -> None:
-        """Forgets all that came after `here`."""
-        self._keep([checkpoint for checkpoint in self._kept if checkpoint.step <= here.step])
-        self.recent, self._work = here, 0
+    def forget_after(self, step: float) -> None:
+        if self._kept[-1].step > step:
+            self._keep([checkpoint for checkpoint in self._kept if checkpoint.step <= step])
+        if self.recent.step > step:
+            self.recent = self._kept[0]
 
     def _keep(self, kept: list[Checkpoint]) -> None:
         self._kept, self._size = kept, _size_of(kept)

@@ -5,14 +5,15 @@ import binascii
 import json
 import math
 import zlib
-from itertools import zip_longest
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 from urllib.parse import unquote
 
-from pydantic import Field, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, model_validator
 from pydantic_core import to_json
 
 from bellmaze.errors import Document, InputError
+from bellmaze.runs.edits import Edit, EditLog, Patch
 from bellmaze.runs.view import MAX_BOARDS, View
 from bellmaze.world.document import Count, Many, reads_format
 
@@ -30,22 +31,6 @@ class Method(Document):
     parameters: Json = {}
 
 
-class Patch(Document):
-    """What turns one world document into another."""
-
-    fields: Json = {}  # new values of whole fields; null removes one
-    cells: Many[tuple[Count, Count, str]] = []  # row, column, and the characters written from there on
-
-
-class Edit(Document):
-    """What the user did once `at_step` steps were done."""
-
-    at_step: Count
-    world: Patch | None = None
-    parameters: Many[Json] = []  # the changed ones, for each board
-    move: str | None = None  # the action of the next step
-
-
 class Experiment(Document):
     format: Annotated[int, reads_format(FORMAT)] = FORMAT
     world: Json
@@ -54,7 +39,7 @@ class Experiment(Document):
     seed: Count = 0
     rivals: Annotated[list[Method], Field(max_length=MAX_BOARDS - 1)] = []
     same_episodes: bool = False  # the rivals take the first board's actions
-    edits: Annotated[Many[Edit], Field(max_length=MAX_EDITS)] = []
+    edits: EditLog = Field(default_factory=EditLog)
     step: Annotated[Count, Field(le=MAX_STEP)] = 0
     update: Count | None = None  # within the step; null is its last
     reached: Count = 0  # the furthest step so far
@@ -68,35 +53,104 @@ class Experiment(Document):
     def with_methods(self, methods: list[Method]) -> Self:
         return self.model_copy(update={**dict(methods[0]), "rivals": methods[1:]})
 
+    def with_name(self, name: object) -> Self:
+        """A world's name belongs to the whole experiment, so it is kept in the world at step 0."""
+        if name == self.world.get("name"):
+            return self
+        return self.model_copy(update={"world": named(self.world, name)})
+
+    def with_edits(self, kept: int, edits: Sequence[Edit]) -> Self:
+        """The experiment with its first `kept` edits and then `edits`, which are checked.
+
+        A name that an edit gives the world moves to the world at step 0, and empty edits are dropped.
+        """
+        if kept > len(self.edits):
+            raise InputError(f"kept: there are only {len(self.edits):,} edits")
+        if kept + len(edits) > MAX_EDITS:
+            raise InputError(f"a run holds at most {MAX_EDITS:,} edits and moves. Reset it to go on")
+        n_boards = 1 + len(self.rivals)
+        last_step = self.edits[kept - 1].at_step if kept else -1
+        name = self.world.get("name")
+        added = []
+        for index, edit in enumerate(edits, kept):
+            if edit.at_step <= last_step:
+                raise InputError(f"edits[{index}]: edits must be in the order of their steps, one to a step")
+            if len(edit.parameters) > n_boards:
+                raise InputError(f"edits[{index}].parameters: there are only {n_boards} boards")
+            last_step = edit.at_step
+            if edit.world and "name" in edit.world.fields:
+                name = edit.world.fields["name"]
+                edit = _without_name(edit, edit.world)
+            if not edit.is_empty:
+                added.append(edit)
+        return self.with_name(name).model_copy(update={"edits": self.edits.spliced(kept, added)})
+
+    def starts_like(self, other: "Experiment") -> bool:
+        """Whether the two give the same run until their edits differ."""
+        if (self.methods, self.seed, self.same_episodes) != (other.methods, other.seed, other.same_episodes):
+            return False
+        return self.world is other.world or same_rules(self.world, other.world)
+
     def agrees_until(self, other: "Experiment") -> float:
         """The first step at which the two recipes may give different runs."""
-        if any(
-            getattr(self, name) != getattr(other, name)
-            for name in ("world", "methods", "seed", "same_episodes")
-        ):
+        if not self.starts_like(other):
             return 0
-        parting = next(((a, b) for a, b in zip_longest(self.edits, other.edits) if a != b), ())
-        return min((edit.at_step for edit in parting if edit), default=math.inf)
+        common = self.edits.count_common(other.edits)
+        parting = [edits[common].at_step for edits in (self.edits, other.edits) if common < len(edits)]
+        return min(parting, default=math.inf)
 
-    @model_validator(mode="after")
-    def _edits_fit(self) -> Self:
-        for index, edit in enumerate(self.edits):
-            if index and edit.at_step <= self.edits[index - 1].at_step:
-                raise InputError(f"edits[{index}]: edits must be in the order of their steps, one to a step")
-            if len(edit.parameters) > 1 + len(self.rivals):
-                raise InputError(f"edits[{index}].parameters: there are only {1 + len(self.rivals)} boards")
-        return self
+    @model_validator(mode="wrap")
+    @classmethod
+    def _read_edits(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        """Reads the edits last, because `with_edits` checks them against the rest."""
+        if not isinstance(data, Mapping) or "edits" not in data:
+            return handler(data)
+        start = handler({**data, "edits": []})
+        return start.with_edits(0, _Edits.read({"edits": data["edits"]}).edits)
+
+
+class _Edits(Document):
+    edits: Annotated[Many[Edit], Field(max_length=MAX_EDITS)]
+
+
+def named(world: Json, name: object) -> Json:
+    """A world document under another name, or under none."""
+    unnamed = {field: value for field, value in world.items() if field != "name"}
+    return unnamed if name is None else {"name": name} | unnamed
+
+
+def same_rules(world: Json, other: Json) -> bool:
+    """Whether two world documents differ in their names at most. The order of a graph's states counts."""
+    if named(world, None) != named(other, None):
+        return False
+    return to_json(world.get("states")) == to_json(other.get("states"))
+
+
+def _without_name(edit: Edit, patch: Patch) -> Edit:
+    fields = named(patch.fields, None)
+    rest = Patch(fields=fields, cells=patch.cells) if fields or patch.cells else None
+    return edit.model_copy(update={"world": rest})
 
 
 def parse_experiment(text: str | bytes) -> Experiment:
+    return Experiment.read(_parse_json(text, "the experiment"))
+
+
+def parse_edits(texts: Sequence[str]) -> list[Edit]:
+    """Edits from their JSON, each as a document holds it."""
+    documents = [_parse_json(text, f"edits[{index}]") for index, text in enumerate(texts)]
+    return _Edits.read({"edits": documents}).edits
+
+
+def _parse_json(text: str | bytes, what: str) -> object:
     if len(text) > MAX_BYTES:
-        raise InputError(f"the experiment is larger than the limit of {MAX_BYTES // 10**6} MB")
+        raise InputError(f"{what} is larger than the limit of {MAX_BYTES // 10**6} MB")
     try:
         document = json.loads(text)
-        to_json(document)  # what is opened must be fit to send back: no half characters, no endless nesting
+        to_json(document)  # refuses what could not be sent back: half characters and endless nesting
     except (ValueError, RecursionError) as error:
-        raise InputError(f"the experiment is not valid JSON: {error}") from None
-    return Experiment.read(document)
+        raise InputError(f"{what} is not valid JSON: {error}") from None
+    return document
 
 
 def parse_link(link: str) -> Experiment:

@@ -1,7 +1,8 @@
 """Differences between world documents, so that a brush stroke costs a few bytes of recipe."""
 
 from bellmaze.errors import InputError
-from bellmaze.runs.experiment import Json, Patch
+from bellmaze.runs.edits import Patch
+from bellmaze.runs.experiment import Json
 from bellmaze.world.limits import MAX_SIDE
 
 

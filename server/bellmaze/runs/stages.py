@@ -1,15 +1,12 @@
 """The world and the parameters in force at each point of a recipe."""
 
-from bisect import bisect_left
-from operator import attrgetter
 from typing import NamedTuple
 
 from bellmaze.algorithms import find
 from bellmaze.algorithms.core.algorithm import Algorithm, Setting
 from bellmaze.algorithms.core.parameters import Parameters, resolve_policy
 from bellmaze.errors import InputError, unknown
-from bellmaze.runs.experiment import Edit, Experiment, Json, Method
-from bellmaze.runs.patches import patched
+from bellmaze.runs.experiment import Json, Method
 from bellmaze.world.model import Model
 from bellmaze.world.world import World
 
@@ -29,6 +26,12 @@ def read_parameters(algorithm: str, given: Json) -> Parameters:
         if name not in schema.model_fields:
             raise InputError(f"{algorithm}: {unknown('parameter', name, schema.model_fields)}")
     return schema.read(given)
+
+
+def stated(method: Method) -> Method:
+    """The method with every parameter checked and written out."""
+    parameters = read_parameters(method.algorithm, method.parameters)
+    return Method(algorithm=method.algorithm, parameters=parameters.model_dump())
 
 
 def make_setting(algorithm: type[Algorithm], model: Model, parameters: Parameters) -> Setting:
@@ -51,24 +54,28 @@ def make_stage(world: World, methods: list[Method], step: int) -> Stage:
         )
         for kind, m in zip(kinds, methods, strict=True)
     ]
-    stated = [
+    complete = [
         Method(algorithm=kind.name, parameters=setting.parameters.model_dump())
         for kind, setting in zip(kinds, settings, strict=True)
     ]
-    return Stage(world, layout, stated, settings)
+    return Stage(world, layout, complete, settings)
 
 
-def edits_before(recipe: Experiment, step: int) -> list[Edit]:
-    return recipe.edits[: bisect_left(recipe.edits, step, key=attrgetter("at_step"))]
-
-
-def revised(world: Json, methods: list[Method], edits: list[Edit]) -> tuple[Json, list[Method]]:
-    """The world document and the methods once `edits` are made."""
+def tuned(methods: list[Method], changes: list[Json]) -> list[Method]:
+    """The methods with some parameters changed. `changes` has an entry for each of the first boards."""
     methods = methods.copy()
-    for edit in edits:
-        if edit.world:
-            world = patched(world, edit.world)
-        for board, changes in enumerate(edit.parameters):
-            method = methods[board]
-            methods[board] = Method(algorithm=method.algorithm, parameters=method.parameters | changes)
-    return world, methods
+    for board, changed in enumerate(changes):
+        method = methods[board]
+        methods[board] = Method(algorithm=method.algorithm, parameters=method.parameters | changed)
+    return methods
+
+
+def changed_parameters(old: Method, new: Method) -> Json:
+    """Both must state every parameter."""
+    return {name: value for name, value in new.parameters.items() if value != old.parameters[name]}
+
+
+def read_only_at_start(algorithm: str, parameters: Json) -> list[str]:
+    """The names among `parameters` that cannot change during a run."""
+    knobs = find(algorithm).schema.knobs()
+    return [name for name in parameters if knobs[name].restarts]

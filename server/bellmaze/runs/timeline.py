@@ -5,11 +5,9 @@ Long work is a generator that yields every few milliseconds. Stopping at any yie
 
 import copy
 import zlib
-from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from operator import attrgetter
 from time import perf_counter
 
 import numpy as np
@@ -19,9 +17,10 @@ from bellmaze.algorithms.core.algorithm import NEVER, Algorithm
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.errors import InputError, unknown
 from bellmaze.runs.checkpoints import Checkpoint, Checkpoints
-from bellmaze.runs.experiment import MAX_EDITS, MAX_RECIPE, Edit, Experiment, Json, Method
-from bellmaze.runs.patches import difference
-from bellmaze.runs.stages import Stage, edits_before, make_stage, revised
+from bellmaze.runs.edits import Edit, EditLog
+from bellmaze.runs.experiment import MAX_RECIPE, Experiment, Json, Method, named, same_rules
+from bellmaze.runs.patches import difference, patched
+from bellmaze.runs.stages import changed_parameters, make_stage, read_only_at_start, stated, tuned
 from bellmaze.world.world import World
 
 SLICE = 0.004  # seconds
@@ -47,8 +46,10 @@ class Timeline:
         self.stage, self.boards = stage, boards
         self.step, self.reached = 0, recipe.reached
         self._worlds = [(self.recipe.world, world)]
+        self._document = self.recipe.world  # of the world in force
         self._stride = 16
-        self._spare_bytes = 0  # that edits may add before the recipe must be measured
+        start_size = len(self.recipe.model_dump_json(exclude={"view", "edits"}).encode())
+        self._max_edits_size = max(MAX_RECIPE - start_size, recipe.edits.size)
         self.checkpoints = Checkpoints(self._checkpoint())
         self._arrive()
         self._admit = admit
@@ -78,7 +79,9 @@ class Timeline:
     def seeking(self, step: int) -> Work:
         nearest = self.checkpoints.before(step)
         if step < self.step or nearest.step > self.step:
-            self._restore(nearest)
+            with self._stopping_short():
+                self._restore(nearest)
+            self.reached = max(self.reached, self.step)
             # One step back is usually followed by another, so a long replay leaves a checkpoint near its end.
             lead_in = max(1, self._stride // 4)
             if step - self.step > 4 * lead_in:
@@ -87,21 +90,42 @@ class Timeline:
         yield from self.advancing(step - self.step)
 
     def edit(self, world: World | None = None, parameters: dict[int, Json] | None = None) -> None:
-        """Changes the world, or some boards' parameters, from this step on. Later edits are dropped."""
-        world, changes = world or self.stage.world, parameters or {}
-        _, methods = revised({}, self.stage.methods, [self._parameter_edit(changes)])
+        """Changes the world, or some boards' parameters, from this step on. Later edits are dropped.
+
+        A new name applies to the whole run. If nothing else changes, nothing is dropped.
+        """
+        world = world or self.stage.world
+        methods = self.tuned_methods(parameters or {})
+        if methods == self.stage.methods and _act_alike(world, self.stage.world):
+            self._rename(world.document.name)
+            return
         if self.step == 0:
-            return self.restart(world, methods)
-        stage = make_stage(world, methods, self.step)
-        earlier = edits_before(self.recipe, self.step)
-        old_world, old_methods = revised(self.recipe.world, self.recipe.methods, earlier)
-        tuned = [self._tuned(old, new) for old, new in zip(old_methods, stage.methods, strict=True)]
+            self.restart(world, methods)
+            return
+        here = self._before_edits()
+        changes = [_changes_in_a_run(old, new) for old, new in zip(here.methods, methods, strict=True)]
         document = world.to_dict()
-        patch = difference(old_world, document)
-        edit = Edit(at_step=self.step, world=patch, parameters=tuned if any(tuned) else [])
-        with self._branching(edit) as here:
+        patch = difference(named(here.world, None), named(document, None))
+        edit = Edit(at_step=self.step, world=patch, parameters=changes if any(changes) else [])
+        recipe = self._ending_with(edit).with_name(world.document.name)
+        with self._undone_if_refused(here):
+            self.recipe = recipe
             self._remember(document, world)
-            return self._restore(here)
+            self._restore(here)
+        self._drop_future(here)
+
+    def tuned_methods(self, changes: dict[int, Json]) -> list[Method]:
+        """The methods in force, with changes by board. Every parameter is checked and stated.
+
+        Boards that share their episodes also share the policy that they predict.
+        """
+        by_board = [changes.get(index, {}) for index in range(len(self.boards))]
+        policies = [change["policy"] for change in by_board if "policy" in change]
+        if policies and self.recipe.same_episodes:
+            for index, board in enumerate(self.boards):
+                if board.predicts:
+                    by_board[index] = by_board[index] | {"policy": policies[0]}
+        return [stated(method) for method in tuned(self.stage.methods, by_board)]
 
     def drive(self, action: str) -> None:
         """Makes the next step with the given action, on every board whose agent can take it."""
@@ -111,14 +135,34 @@ class Timeline:
         if action not in legal_actions(learners[0]):
             raise InputError(f"drive: {unknown('action', action, legal_actions(learners[0]))}")
         edit = self._edit_here() or Edit(at_step=self.step)
-        with self._branching(edit.model_copy(update={"move": action})):
+        recipe = self._ending_with(edit.model_copy(update={"move": action}))
+        here = self._before_edits()
+        with self._undone_if_refused(here):
+            self.recipe = recipe
+            self._drop_future(here)
             complete(self.advancing(1))
+
+    def revise(self, kept: int, edits: Sequence[Edit], step: int, reached: int) -> None:
+        """Keeps the first `kept` edits and puts `edits` after them.
+
+        The run is left at or before `step`, for `seeking` to go on from.
+        """
+        recipe = self._revised(kept, edits)
+        parting = recipe.agrees_until(self.recipe)
+        here = self._before_edits()
+        if self.step <= min(step, parting):
+            self.checkpoints.recent = here
+        with self._undone_if_refused(here):
+            self.recipe = recipe
+            self._restore(self.checkpoints.before(int(min(step, parting))))
+        self.checkpoints.forget_after(parting)
+        self.reached = max(reached, step)
 
     def restart(
         self, world: World | None = None, methods: list[Method] | None = None, **fields: object
     ) -> None:
         """Back to step 0 with nothing learned, keeping the world and the parameters as they are now."""
-        fresh = {"edits": [], "reached": 0, **fields}
+        fresh = {"edits": EditLog(), "reached": 0, **fields}
         recipe = self.recipe.with_methods(methods or self.stage.methods).model_copy(update=fresh)
         anew = Timeline(recipe, world or self.stage.world, self._admit)
         vars(self).update(vars(anew))  # all of it, or if refused, none
@@ -128,12 +172,10 @@ class Timeline:
         if any(isinstance(board, int) and board >= len(self.boards) for board in cast):
             raise InputError(f"board: there are only {len(self.boards)}")
         methods = [self.recipe.methods[board] if isinstance(board, int) else board for board in cast]
-        edits = []
-        for edit in self.recipe.edits:
-            changes = dict(enumerate(edit.parameters))
-            tuned = [changes.get(board, {}) if isinstance(board, int) else {} for board in cast]
-            edits.append(edit.model_copy(update={"parameters": tuned if any(tuned) else []}))
-        self.restart(World(self.recipe.world), methods, edits=edits, same_episodes=same_episodes)
+        edits = [_for_boards(edit, cast) for edit in self.recipe.edits]
+        log = EditLog(edit for edit in edits if not edit.is_empty)
+        world = World(self.recipe.world)
+        self.restart(world, methods, edits=log, same_episodes=same_episodes, reached=self.reached)
 
     def checksum(self) -> str:
         tables = (board.values() if board.has_values else board.policy() for board in self.boards)
@@ -180,12 +222,8 @@ class Timeline:
         if made == self._stride or seconds > SLICE:
             self._stride = max(1, min(int(made * SLICE / seconds), 8 * self._stride))
         self.step += made
-        try:
+        with self._stopping_short():
             self._arrive()
-        except InputError as error:
-            step = self.step
-            self._fall_back(step - 1)
-            raise InputError(f"the change at step {step:,} cannot be made: {error}") from None
         self.reached = max(self.reached, self.step)
         if self.checkpoints.due(self.step, min(perf_counter() - began, 10 * SLICE)):
             self.checkpoints.add(self._before_edits())
@@ -194,55 +232,79 @@ class Timeline:
         self._restore(self.checkpoints.before(step))
         complete(self.advancing(step - self.step))
 
-    def _next_event(self) -> int:
-        index = self._edit_index(self.step + 1)
-        edits = [edit.at_step for edit in self.recipe.edits[index : index + 1]]
-        return min([NEVER, *edits, *(at for at in self.stage.world.change_steps if at > self.step)])
+    @contextmanager
+    def _stopping_short(self) -> Iterator[None]:
+        """If the edit at the step that the block arrives at cannot be made, stops a step before it."""
+        try:
+            yield
+        except InputError as error:
+            step = self.step
+            self._fall_back(step - 1)
+            raise InputError(f"the change at step {step:,} cannot be made: {error}") from None
 
-    def _edit_index(self, step: int) -> int:
-        return bisect_left(self.recipe.edits, step, key=attrgetter("at_step"))
+    def _next_event(self) -> int:
+        """The next step at which there is an edit, or the world changes its layout."""
+        steps = [at for at in self.stage.world.change_steps if at > self.step]
+        if edit := self._edit_from(self.step + 1):
+            steps.append(edit.at_step)
+        return min(steps, default=NEVER)
+
+    def _edit_from(self, step: int) -> Edit | None:
+        """The first edit at or after `step`."""
+        edits = self.recipe.edits
+        index = edits.count_before(step)
+        return edits[index] if index < len(edits) else None
 
     def _edit_here(self) -> Edit | None:
-        index = self._edit_index(self.step)
-        return next(
-            (edit for edit in self.recipe.edits[index : index + 1] if edit.at_step == self.step), None
-        )
+        edit = self._edit_from(self.step)
+        return edit if edit and edit.at_step == self.step else None
 
     def _arrive(self) -> None:
         """Applies whatever changes at this step."""
         self._unedited: Checkpoint | None = None
-        edit, stage = self._edit_here(), self.stage
-        edits = [edit] if edit and (edit.world or edit.parameters) else []
-        if edits or (self._learners and stage.world.layout_at(self.step) != stage.layout):
-            self._unedited = self._checkpoint()
-            self.stage = self._stage_of(*revised(stage.world.to_dict(), stage.methods, edits), self.step)
-            for index, board in enumerate(self.boards):
-                tuned = self._tuned(stage.methods[index], self.stage.methods[index])
-                if tuned or _rules(self.stage, board) != _rules(stage, board):
-                    board.adapt(self.stage.settings[index])
+        edit = self._edit_here() or Edit(at_step=self.step)
+        old = self.stage
+        new_layout = self._learners and old.world.layout_at(self.step) != old.layout
+        if not (edit.world or edit.parameters or new_layout):
+            return
+        self._unedited = self._checkpoint()
+        document = patched(self._document, edit.world) if edit.world else self._document
+        self._enter(document, tuned(old.methods, edit.parameters), self.step)
+        new = self.stage
+        new_rules = new.world is not old.world and new.world.to_dict() != old.world.to_dict()
+        for index, board in enumerate(self.boards):
+            changes = _changes_in_a_run(old.methods[index], new.methods[index])
+            if changes or new_rules or (new.layout != old.layout and isinstance(board, Learner)):
+                board.adapt(new.settings[index])
 
-    def _stage_of(self, document: Json, methods: list[Method], step: int) -> Stage:
+    def _rename(self, name: str | None) -> None:
+        if name != self.stage.world.document.name:
+            self.recipe = self.recipe.with_name(name)
+            self._restore(self._before_edits())
+
+    def _enter(self, document: Json, methods: list[Method], step: int) -> None:
+        """Puts a world and methods in force. The boards are left as they are."""
         world = next((world for known, world in self._worlds if known == document), None) or World(document)
         self._remember(document, world)
-        stage = self.stage
         layout = world.layout_at(step) if self._learners else 0
-        unchanged = (stage.world, stage.methods, stage.layout) == (world, methods, layout)
-        return stage if unchanged else make_stage(world, methods, step)
+        if (self.stage.world, self.stage.methods, self.stage.layout) != (world, methods, layout):
+            self.stage = make_stage(world, methods, step)
+        self._document = document
 
     def _remember(self, document: Json, world: World) -> None:
         """Keeps the three latest compiled worlds: those before and after an edit, and one for scrubbing."""
         self._worlds = [(document, world), *(entry for entry in self._worlds if entry[1] is not world)][:3]
 
     def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.step, [board.snapshot() for board in self.boards])
+        snapshots = [board.snapshot() for board in self.boards]
+        return Checkpoint(self.step, snapshots, self._document, self.stage.methods)
 
     def _before_edits(self) -> Checkpoint:
         return self._unedited or self._checkpoint()
 
     def _restore(self, checkpoint: Checkpoint) -> None:
-        edits = edits_before(self.recipe, checkpoint.step)
-        revision = revised(self.recipe.world, self.recipe.methods, edits)
-        self.stage = self._stage_of(*revision, max(0, checkpoint.step - 1))
+        document = named(checkpoint.world, self.recipe.world.get("name"))
+        self._enter(document, checkpoint.methods, max(0, checkpoint.step - 1))
         for board, snapshot, setting in zip(
             self.boards, checkpoint.snapshots, self.stage.settings, strict=True
         ):
@@ -250,54 +312,35 @@ class Timeline:
         self.step = checkpoint.step
         self._arrive()
 
-    @contextmanager
-    def _branching(self, edit: Edit) -> Iterator[Checkpoint]:
-        """Makes `edit` the last of the recipe, unless the block refuses it. Gives the state before it."""
-        edits = edits_before(self.recipe, self.step)
-        if len(edits) >= MAX_EDITS:
-            raise InputError(f"a run holds at most {MAX_EDITS:,} edits and moves. Reset it to go on")
-        here = self._before_edits()
-        if edit.world or edit.parameters or edit.move:
-            edits.append(edit)
-        recipe, before = self.recipe.model_copy(update={"edits": edits}), (self.recipe, self.reached)
-        self._make_room(recipe, edit)
-        self.recipe, self.reached = recipe, self.step
-        self.checkpoints.branch(here)
-        try:
-            yield here
-        except InputError:
-            self.recipe, self.reached = before
-            self._spare_bytes = 0
-            self._restore(here)
-            raise
+    def _ending_with(self, edit: Edit) -> Experiment:
+        """The recipe with `edit` in place of the edits from this step on."""
+        return self._revised(self.recipe.edits.count_before(self.step), [edit])
 
-    def _make_room(self, recipe: Experiment, edit: Edit) -> None:
-        """A recipe must stay small enough to be opened again."""
-        spare = self._spare_bytes - len(edit.model_dump_json().encode()) - 1
-        if spare < 0:
-            spare = MAX_RECIPE - len(recipe.model_dump_json(exclude={"view"}).encode())
-        if spare < 0:
+    def _revised(self, kept: int, edits: Sequence[Edit]) -> Experiment:
+        """The recipe with other edits. It must stay small enough to be opened again."""
+        recipe = self.recipe.with_edits(kept, edits)
+        if recipe.edits.size > self._max_edits_size:
             raise InputError(
                 f"a run's world and edits may take {MAX_RECIPE // 10**6} MB at most. Reset it to go on"
             )
-        self._spare_bytes = spare
+        return recipe
 
-    def _parameter_edit(self, changes: dict[int, Json]) -> Edit:
-        """Boards that share their episodes also share the policy that they predict."""
-        by_board = [changes.get(index, {}) for index in range(len(self.boards))]
-        shared = [change["policy"] for change in by_board if "policy" in change and self.recipe.same_episodes]
-        for index, board in enumerate(self.boards):
-            if shared and board.predicts:
-                by_board[index] = by_board[index] | {"policy": shared[0]}
-        return Edit(at_step=self.step, parameters=by_board)
+    def _drop_future(self, here: Checkpoint) -> None:
+        self.reached = here.step
+        self.checkpoints.forget_after(here.step)
+        self.checkpoints.recent = here
 
-    @staticmethod
-    def _tuned(old: Method, new: Method) -> Json:
-        changed = {name: value for name, value in new.parameters.items() if value != old.parameters[name]}
-        for name in changed:
-            if find(new.algorithm).schema.knobs()[name].restarts:
-                raise InputError(f"{name}: it is only read at the start, so it cannot change during a run")
-        return changed
+    @contextmanager
+    def _undone_if_refused(self, here: Checkpoint) -> Iterator[None]:
+        recipe = self.recipe
+        reached = self.reached
+        try:
+            yield
+        except InputError:
+            self.recipe = recipe
+            self.reached = reached
+            self._restore(here)
+            raise
 
 
 def legal_actions(learner: Learner) -> list[str]:
@@ -305,9 +348,25 @@ def legal_actions(learner: Learner) -> list[str]:
     return [model.actions[a] for a in np.flatnonzero(model.allowed[learner.status["true_state"]])]
 
 
-def _rules(stage: Stage, board: Algorithm) -> object:
-    """All of a stage's world that matters to a board: renaming it disturbs nobody."""
-    return stage.world.to_dict() | {"name": None}, stage.layout if isinstance(board, Learner) else 0
+def _act_alike(world: World, other: World) -> bool:
+    """Whether two worlds differ only in their names, and in which defaults they spell out."""
+    return world is other or same_rules(world.document.model_dump(), other.document.model_dump())
+
+
+def _changes_in_a_run(old: Method, new: Method) -> Json:
+    changes = changed_parameters(old, new)
+    for name in read_only_at_start(new.algorithm, changes):
+        raise InputError(f"{name}: it is only read at the start, so it cannot change during a run")
+    return changes
+
+
+def _for_boards(edit: Edit, cast: list[int | Method]) -> Edit:
+    """The edit for other boards. Only those that were there already keep their changes of parameters."""
+    if not edit.parameters:
+        return edit
+    by_board = dict(enumerate(edit.parameters))
+    changes = [by_board.get(board, {}) if isinstance(board, int) else {} for board in cast]
+    return edit.model_copy(update={"parameters": changes if any(changes) else []})
 
 
 def _share_episodes(boards: list[Algorithm]) -> None:

@@ -11,7 +11,7 @@ from bellmaze.runs.experiment import MAX_BYTES, Json
 from bellmaze.runs.view import View
 from bellmaze.world.document import BUILT_IN_TILES, Maze
 from bellmaze.world.generators import KINDS
-from bellmaze.world.limits import MAX_SIDE
+from bellmaze.world.limits import MAX_NAME, MAX_SIDE
 from bellmaze.world.presets import presets
 
 
@@ -35,6 +35,7 @@ class Catalog(BaseModel):
     view: View
     max_side: int
     max_bytes: int
+    max_name: int  # characters in the name of a world
 
 
 @cache
@@ -51,4 +52,5 @@ def catalog() -> Catalog:
         view=View(),
         max_side=MAX_SIDE,
         max_bytes=MAX_BYTES,
+        max_name=MAX_NAME,
     )

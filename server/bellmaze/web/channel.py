@@ -31,14 +31,14 @@ PATIENCE = 0.25  # seconds before the page is told why it waits
 MAX_WAITING = 1000
 MAX_RATE = 5000  # messages a second from one page
 TRY_LATER = 1013  # the close code
-INTERRUPTS = (commands.Open, commands.Seek, commands.Pause, commands.Restart)
+INTERRUPTS = (commands.Open, commands.Revise, commands.Seek, commands.Pause, commands.Restart)
 COMPILING = replies.Busy(text="Compiling. This takes a few seconds, the first time only")
 Reason = Literal["command", "export", "view"] | None
 # Long work gives way only to commands that would make it pointless.
 GIVES_WAY: dict[Reason, tuple[type, ...]] = {
     "command": INTERRUPTS,
     "export": (commands.Cancel,),
-    "view": (commands.Open, commands.Look, commands.EditWorld, commands.Restart),
+    "view": (commands.Open, commands.Revise, commands.Look, commands.EditWorld, commands.Restart),
     None: (),
 }
 
@@ -159,7 +159,8 @@ class Channel:
     async def _obey(self, command: commands.AnyCommand) -> None:
         try:
             if isinstance(command, commands.Open):
-                self._replace(Framer(await self._announced(partial(Session, command.experiment, self.seat))))
+                session = await self._announced(partial(Session, command.experiment, self.seat))
+                self._replace(Framer(session, command.id))
             elif self.framer is None:
                 raise InputError("no experiment is open")
             elif isinstance(command, commands.Look):
@@ -171,6 +172,8 @@ class Channel:
                 # The others change the timeline, and cannot be left half done.
                 reason: Reason = "command" if isinstance(command, commands.Play) else None
                 await self._announced(partial(self.framer.session.obey, command), reason)
+                if isinstance(command, commands.Revise):
+                    self.framer.revised(command.id)
         except WebSocketDisconnect:
             raise
         except Stopped:

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import Field, RootModel
 
 from bellmaze.errors import Document
-from bellmaze.runs.experiment import Json, Method
+from bellmaze.runs.experiment import MAX_EDITS, MAX_STEP, Json, Method
 from bellmaze.runs.exports import Table
 from bellmaze.runs.monitor import Until
 from bellmaze.runs.view import MAX_BOARDS, View
-from bellmaze.world.document import Count
+from bellmaze.world.document import Count, Many
 
 
 class _Command(Document):
@@ -21,6 +21,17 @@ class Open(_Command):
 
     type: Literal["open"]
     experiment: str
+
+
+class Revise(_Command):
+    """Keeps the start and the first `kept` edits, puts `edits` after them, and goes to a moment."""
+
+    type: Literal["revise"]
+    kept: Count
+    edits: Annotated[Many[str], Field(max_length=MAX_EDITS)]  # each as JSON, as a document holds it
+    step: Annotated[Count, Field(le=MAX_STEP)]
+    update: Count | None = None
+    reached: Count
 
 
 class Step(_Command):
@@ -107,6 +118,7 @@ class Drawn(_Command):
 
 AnyCommand = (
     Open
+    | Revise
     | Step
     | Seek
     | Play

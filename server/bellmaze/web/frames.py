@@ -1,23 +1,29 @@
 """Turning a session into frames, each with only the documents that the page does not have yet."""
 
-from typing import Literal
+import json
 
-from bellmaze.runs.experiment import Edit, Experiment
+from bellmaze.runs.edits import EditLog
+from bellmaze.runs.experiment import Experiment
 from bellmaze.runs.stages import Stage
 from bellmaze.web import replies, views
 from bellmaze.web.chains.page import ChainsPage
 from bellmaze.web.fog.page import FogPage
 from bellmaze.web.session import Session, world_text
 
-MOMENT = {"step", "update", "reached", "checksum", "view"}
-
 
 class Framer:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, opening: int = 0) -> None:
         self.session = session
+        self._opening = opening
         self._chains, self._fog = ChainsPage(session), FogPage(session)
         self._stage: Stage | None = None
         self._recipe: Experiment | None = None
+
+    def revised(self, opening: int) -> None:
+        """The page has sent the present edits itself, in the command with this id."""
+        self._opening = opening
+        if self._recipe:
+            self._recipe = self._recipe.model_copy(update={"edits": self.session.timeline.recipe.edits})
 
     def frame(self, command_id: int) -> replies.Frame:
         session = self.session
@@ -37,6 +43,7 @@ class Framer:
         messages, session.messages = session.messages, []
         return replies.Frame(
             id=command_id,
+            opening=self._opening,
             step=timeline.step,
             update=session.update,
             reached=timeline.reached,
@@ -68,15 +75,31 @@ class Framer:
         )
 
     def _new_recipe(self) -> replies.Recipe | None:
-        old, new = self._recipe, self.session.timeline.recipe
+        old = self._recipe
+        new = self._recipe = self.session.timeline.recipe
         if new is old:
             return None
-        self._recipe = new
-        return replies.Recipe(
-            document=new.model_dump_json(exclude=MOMENT),
-            marks=[replies.EditMark(step=edit.at_step, kind=_kind(edit)) for edit in new.edits],
-        )
+        same_start = old is not None and _same_start(old, new)
+        kept = new.edits.count_common(old.edits) if old else 0
+        if old and same_start and kept == len(old.edits) == len(new.edits):
+            return None
+        edits = [_edit_text(new.edits, index) for index in range(kept, len(new.edits))]
+        return replies.Recipe(start=None if same_start else _start(new), kept=kept, edits=edits)
 
 
-def _kind(edit: Edit) -> Literal["world", "parameters", "move"]:
-    return "world" if edit.world else "parameters" if edit.parameters else "move"
+def _same_start(old: Experiment, new: Experiment) -> bool:
+    return old.world.get("name") == new.world.get("name") and old.starts_like(new)
+
+
+def _start(recipe: Experiment) -> replies.Start:
+    return replies.Start(
+        world=json.dumps(recipe.world),
+        methods=recipe.methods,
+        seed=recipe.seed,
+        same_episodes=recipe.same_episodes,
+    )
+
+
+def _edit_text(edits: EditLog, index: int) -> replies.EditText:
+    edit = edits[index]
+    return replies.EditText(step=edit.at_step, kind=edit.kind, text=edits.text(index))

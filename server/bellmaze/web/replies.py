@@ -23,14 +23,27 @@ class Scene(BaseModel):
     same_episodes: bool
 
 
-class EditMark(BaseModel):
+class Start(BaseModel):
+    """The recipe at step 0."""
+
+    world: str  # the document, as JSON
+    methods: list[Method]  # with every parameter stated
+    seed: int
+    same_episodes: bool
+
+
+class EditText(BaseModel):
     step: int
     kind: Literal["world", "parameters", "move"]
+    text: str  # the edit as JSON, as an experiment document holds it
 
 
 class Recipe(BaseModel):
-    document: str  # the experiment as JSON, without the fields of the moment: step, view and so on
-    marks: list[EditMark]
+    """How the recipe differs from the one that was sent before."""
+
+    start: Start | None  # None if it is the same
+    kept: int  # how many of the earlier edits stay
+    edits: list[EditText]  # the ones that follow them
 
 
 class Notice(BaseModel):
@@ -147,6 +160,7 @@ class Exact(BaseModel):
 class Frame(BaseModel):
     type: Literal["frame"] = "frame"
     id: int
+    opening: int  # the id of the `open` or `revise` that the run comes from; 0 for a watched script
     step: int
     update: int | None
     reached: int

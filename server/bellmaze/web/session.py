@@ -12,10 +12,12 @@ from bellmaze.exact import Solution, evaluate_model
 from bellmaze.formats import read
 from bellmaze.runs import exports
 from bellmaze.runs.diagnostics import why_not_optimal
-from bellmaze.runs.experiment import Experiment, Json, Method, Patch, parse_experiment
+from bellmaze.runs.edits import Patch
+from bellmaze.runs.experiment import Experiment, Json, parse_edits, parse_experiment
 from bellmaze.runs.monitor import Monitor, Until
 from bellmaze.runs.patches import patched
 from bellmaze.runs.run import REPLAY_DIFFERS
+from bellmaze.runs.stages import changed_parameters, read_only_at_start
 from bellmaze.runs.timeline import Timeline, Work
 from bellmaze.runs.view import View
 from bellmaze.web import commands, parking
@@ -51,6 +53,9 @@ class Session:
     def obey(self, command: commands.AnyCommand) -> None:
         timeline = self.timeline
         match command:
+            case commands.Revise():
+                timeline.revise(command.kept, parse_edits(command.edits), command.step, command.reached)
+                self._seek(command.step, command.update)
             case commands.Step(back=True):
                 self._step_back()
             case commands.Step():
@@ -166,14 +171,12 @@ class Session:
         timeline = self.timeline
         if index >= len(timeline.boards):
             raise InputError(f"board: there are only {len(timeline.boards)}")
-        knobs = timeline.boards[index].schema.knobs()
-        if not any(knobs[name].restarts for name in changes if name in knobs):
-            return timeline.edit(parameters={index: changes})
-        methods = timeline.stage.methods.copy()
-        methods[index] = Method(
-            algorithm=methods[index].algorithm, parameters=methods[index].parameters | changes
-        )
-        return self.obey(commands.Restart(type="restart", methods=methods))
+        methods = timeline.tuned_methods({index: changes})
+        changed = changed_parameters(timeline.stage.methods[index], methods[index])
+        if read_only_at_start(methods[index].algorithm, changed):
+            self.obey(commands.Restart(type="restart", methods=methods))
+        else:
+            timeline.edit(parameters={index: changes})
 
 
 def world_text(world: World) -> str:

@@ -8,15 +8,24 @@ from bellmaze.errors import Document
 from bellmaze.runs.view.chains import ChainsView
 from bellmaze.runs.view.fog import FogView
 from bellmaze.runs.view.study import StudyView
-from bellmaze.world.document import Count, Distribution, Named
+from bellmaze.world.document import Count, Distribution, Many, Name, Named
 
 MAX_BOARDS = 4
+MAX_UNFINISHED = 10_000  # actions, and outcomes of each
 
 
 class Camera(Document):
     zoom: Annotated[float, Field(ge=1, le=1000)] = 1
     x: Annotated[float, Field(ge=0, le=1)] = 0.5  # the point in the middle, as a share of the board
     y: Annotated[float, Field(ge=0, le=1)] = 0.5
+
+
+class UnfinishedAction(Document):
+    """An action in the graph editor whose chances do not add up to 1 yet, so no world can hold it."""
+
+    state: Name
+    action: Name
+    outcomes: Annotated[Many[tuple[float, Name, float]], Field(max_length=MAX_UNFINISHED)]
 
 
 class View(Document):
@@ -38,6 +47,7 @@ class View(Document):
     speed: Annotated[float, Field(ge=0)] = 30  # steps a second; 0 is full speed
     camera: Camera = Camera()
     painted: Named[Distribution] = {}  # a policy; states left out act at random
+    unfinished: Annotated[Many[UnfinishedAction], Field(max_length=MAX_UNFINISHED)] = []
     chains: ChainsView = ChainsView()
     fog: FogView = FogView()
     study: StudyView = StudyView()

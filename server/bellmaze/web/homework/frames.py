@@ -86,6 +86,7 @@ class Subject:
         )
         return Frame(
             id=0,
+            opening=0,
             step=snapshot.steps,
             update=None,
             reached=snapshot.steps,
