@@ -27,7 +27,7 @@ def endless(monkeypatch):
             work.ended.set()
 
     monkeypatch.setattr(evaluator, "solve_model", toil)
-    monkeypatch.setattr(api, "read", toil)
+    monkeypatch.setattr(api, "readings", toil)
     return work
 
 

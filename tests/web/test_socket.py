@@ -64,7 +64,7 @@ def test_a_page_that_stops_drawing_gets_no_more_frames_while_the_run_goes_on(lin
 
 
 def test_a_goal_that_is_out_of_reach_is_told_with_its_reason(line, monkeypatch):
-    monkeypatch.setattr("bellmaze.web.session.PERSEVERANCE", 0)
+    monkeypatch.setattr("bellmaze.web.session.DOUBT_AFTER", 0)
     line.open(algorithm="sarsa", parameters={"epsilon": 0.3})
     line.tell("play", until={"error": 1e-9})
     frame = line.wait(lambda reply: reply.get("messages"))

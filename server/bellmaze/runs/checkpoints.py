@@ -11,13 +11,17 @@ from numpy.typing import NDArray
 from bellmaze.runs.experiment import Json, Method
 
 BUDGET = 64 * 2**20  # bytes, for one run
-SHARED_BUDGET = 256 * 2**20  # for all the runs of a process together
+SHARED_BUDGET = 256 * 2**20  # bytes, for all the runs of a process together
+RECENT_BUDGET = 16 * 2**20  # bytes, for the recent checkpoints of one run
 MOST = 256
-PIECE = 2**16  # bytes
 FEWEST = 6  # kept even over budget, or a huge maze could only rewind from its start
+PIECE = 2**16  # bytes
+MIN_INTERVAL = 0.004  # seconds of work between two checkpoints
+COPYING_RATE = 7e7  # bytes for each second of work, which keeps copying to a few hundredths of the time
+LONGEST_SLICE = 0.04  # seconds. A slice that took longer was compiling, which a replay does not repeat
 
 
-class _Frozen(NamedTuple):
+class _FrozenArray(NamedTuple):
     """An array in pieces, so that checkpoints can share the pieces in which they agree."""
 
     dtype: np.dtype[Any]
@@ -32,31 +36,46 @@ class _Frozen(NamedTuple):
         return array
 
 
+def _bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
+    return array.reshape(-1).view(np.uint8)
+
+
+def _freeze(array: NDArray[Any]) -> _FrozenArray:
+    content = _bytes_of(np.ascontiguousarray(array))
+    pieces = [content[at : at + PIECE].tobytes() for at in range(0, len(content), PIECE)]
+    return _FrozenArray(array.dtype, array.shape, pieces)
+
+
 class Checkpoint:
-    """The state once `step` steps were done, before any edit at that step."""
+    """The state once `step` steps were done, before any edit at that step.
+
+    It includes the world document and the methods in force, so restoring it reads no earlier edit.
+    """
 
     def __init__(
         self, step: int, snapshots: list[tuple[Any, Any]], world: Json, methods: list[Method]
     ) -> None:
         self.step = step
-        self.world = world  # the document in force, so that no earlier edit has to be read again
+        self.world = world
         self.methods = methods
         self._frozen = [[arrays._make(map(_freeze, arrays)) for arrays in snapshot] for snapshot in snapshots]
-        self.arrays: list[_Frozen] = [array for board in self._frozen for arrays in board for array in arrays]
+        self.arrays: list[_FrozenArray] = [
+            array for board in self._frozen for arrays in board for array in arrays
+        ]
         self.size = sum(array.nbytes for snapshot in snapshots for arrays in snapshot for array in arrays)
 
     @property
     def snapshots(self) -> list[tuple[Any, Any]]:
         """New arrays each time, for boards to keep."""
+        thaw = _FrozenArray.thawed
         return [
-            (state._make(map(_Frozen.thawed, state)), tables._make(map(_Frozen.thawed, tables)))
-            for state, tables in self._frozen
+            (state._make(map(thaw, state)), tables._make(map(thaw, tables))) for state, tables in self._frozen
         ]
 
     def share(self, other: "Checkpoint") -> int:
-        """Most of a long run's history, and of a large maze's tables, has not changed since `other`.
+        """Stores once the pieces that `other` also has. Returns how many bytes those are.
 
-        Returns how many bytes the two have in common.
+        Most of a long run's history, and of a large maze's tables, is the same in neighbouring checkpoints.
         """
         common = 0
         for mine, theirs in zip(self.arrays, other.arrays, strict=False):
@@ -67,78 +86,116 @@ class Checkpoint:
         return common
 
 
-def _bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
-    return array.reshape(-1).view(np.uint8)
-
-
-def _freeze(array: NDArray[Any]) -> _Frozen:
-    content = _bytes_of(np.ascontiguousarray(array))
-    pieces = [content[at : at + PIECE].tobytes() for at in range(0, len(content), PIECE)]
-    return _Frozen(array.dtype, array.shape, pieces)
-
-
-_everyone: WeakValueDictionary[int, "Checkpoints"] = WeakValueDictionary()
+_all_runs: WeakValueDictionary[int, "Checkpoints"] = WeakValueDictionary()
 
 
 class Checkpoints:
-    """Evenly spaced in computing time, so that slow methods rewind as promptly as quick ones."""
+    """Spread over a whole run, evenly in computing time, so that slow methods rewind as promptly as quick ones."""
 
     def __init__(self, first: Checkpoint) -> None:
         self._kept = [first]
         self._size = first.size
-        self._gap = 0.004  # seconds of work between two
-        self._work = 0.0
-        self._bare = 0, 0  # the steps that an adopted checkpoint has leapt over
-        _everyone[id(self)] = self
-        self.recent = first  # near the latest rewind or edit, for the next one there
+        self._interval = MIN_INTERVAL
+        self._work = 0.0  # seconds since the last one
+        self._skipped = range(0)  # steps before an adopted checkpoint, which have none yet
+        _all_runs[id(self)] = self
+
+    @property
+    def last(self) -> Checkpoint:
+        return self._kept[-1]
 
     def before(self, step: int) -> Checkpoint:
         """The latest at or before `step`."""
-        kept = self._kept[bisect_right(self._kept, step, key=attrgetter("step")) - 1]
-        return self.recent if kept.step < self.recent.step <= step else kept
+        return self._kept[bisect_right(self._kept, step, key=attrgetter("step")) - 1]
 
-    def due(self, step: int, seconds: float) -> bool:
-        """Books the work that led to `step`. Only a stretch that has no checkpoints yet needs one."""
-        bare = step > self._kept[-1].step or self._bare[0] < step < self._bare[1]
-        self._work = self._work + seconds if bare else 0
-        return self._work >= self._spacing
+    def count_work(self, step: int, seconds: float) -> None:
+        """Counts the work that led to `step`, unless that part of the run has its checkpoints already."""
+        if self._lacks(step):
+            self._work += min(seconds, LONGEST_SLICE)
+        else:
+            self._work = 0
+
+    def due(self, step: int) -> bool:
+        return self._work >= self._spacing and self._lacks(step)
 
     def add(self, checkpoint: Checkpoint) -> None:
+        """Past the budget, every second checkpoint is dropped and new ones come half as often."""
         self._size += checkpoint.size - checkpoint.share(self.before(checkpoint.step))
         insort(self._kept, checkpoint, key=attrgetter("step"))
         self._work = 0
-        if self._bare[0] < checkpoint.step < self._bare[1]:
-            self._bare = checkpoint.step, self._bare[1]
-        if len(self._kept) > MOST or (self._size > self._budget and len(self._kept) > FEWEST):
-            self._gap = 2 * self._spacing
-            self._keep(self._kept[::2])
-
-    @property
-    def _spacing(self) -> float:
-        """Seconds of work between two. Copying should take a few hundredths of the time at most."""
-        return max(self._gap, self._kept[-1].size / 7e7)
-
-    @property
-    def _budget(self) -> float:
-        others = (reference() for reference in _everyone.valuerefs())
-        large = sum(other is not None and other._size > BUDGET / 32 for other in others)
-        return min(BUDGET, SHARED_BUDGET / max(large, 1))
+        if checkpoint.step in self._skipped:
+            self._skipped = range(checkpoint.step + 1, self._skipped.stop)
+        over_budget = self._size > self._budget and len(self._kept) > FEWEST
+        if over_budget or len(self._kept) > MOST:
+            self._interval = 2 * self._spacing
+            self._keep_only(self._kept[::2])
 
     def adopt(self, checkpoint: Checkpoint) -> None:
-        """Takes one from another run of this recipe. The stretch before it fills in when replayed."""
-        self._bare = self._kept[-1].step, checkpoint.step
+        """Takes one beyond `last` from another run of this recipe. The steps between fill in when replayed."""
+        first_skipped = self._skipped.start if self._skipped else self.last.step + 1
+        self._skipped = range(first_skipped, checkpoint.step)
         self.add(checkpoint)
 
     def forget_after(self, step: float) -> None:
-        if self._kept[-1].step > step:
-            self._keep([checkpoint for checkpoint in self._kept if checkpoint.step <= step])
-        if self.recent.step > step:
-            self.recent = self._kept[0]
+        if self.last.step > step:
+            self._keep_only([checkpoint for checkpoint in self._kept if checkpoint.step <= step])
 
-    def _keep(self, kept: list[Checkpoint]) -> None:
-        self._kept, self._size = kept, _size_of(kept)
+    def _lacks(self, step: int) -> bool:
+        return step > self.last.step or step in self._skipped
+
+    @property
+    def _spacing(self) -> float:
+        """Seconds of work between two checkpoints."""
+        return max(self._interval, self.last.size / COPYING_RATE)
+
+    @property
+    def _budget(self) -> float:
+        runs = (reference() for reference in _all_runs.valuerefs())
+        n_large = sum(run is not None and run._size > BUDGET / 32 for run in runs)
+        return min(BUDGET, SHARED_BUDGET / max(n_large, 1))
+
+    def _keep_only(self, kept: list[Checkpoint]) -> None:
+        pieces = (piece for checkpoint in kept for array in checkpoint.arrays for piece in array.pieces)
+        self._size = sum({id(piece): len(piece) for piece in pieces}.values())
+        self._kept = kept
 
 
-def _size_of(checkpoints: list[Checkpoint]) -> int:
-    pieces = (piece for checkpoint in checkpoints for array in checkpoint.arrays for piece in array.pieces)
-    return sum({id(piece): len(piece) for piece in pieces}.values())
+class RecentCheckpoints:
+    """A few checkpoints behind the present step: one at the last edit, and ever fewer further back.
+
+    The spacing of `Checkpoints` grows with the run. These make sure that an undo or a step back replays only
+    a few edits, however many came before.
+    """
+
+    def __init__(self) -> None:
+        self._kept: list[tuple[int, Checkpoint]] = []  # oldest first, each with the number of edits before it
+
+    @staticmethod
+    def next_stop(edits_left: int) -> int:
+        """A replay leaves a checkpoint with …, 16, 4, 1 and 0 edits to go. Gives the next such count."""
+        if edits_left <= 1:
+            return 0
+        count = 1
+        while 4 * count < edits_left:
+            count *= 4
+        return count
+
+    def before(self, step: int) -> Checkpoint | None:
+        """The latest at or before `step`."""
+        return next((checkpoint for _, checkpoint in reversed(self._kept) if checkpoint.step <= step), None)
+
+    def add(self, checkpoint: Checkpoint, n_edits: int) -> None:
+        """Of those that are 1, 2 to 3, 4 to 7, … edits older than the new one, only the oldest stays."""
+        by_age: dict[int, tuple[int, Checkpoint]] = {}
+        for count, older in self._kept:
+            if count < n_edits:
+                by_age.setdefault((n_edits - count).bit_length(), (count, older))
+        kept = list(by_age.values())
+        if kept:
+            checkpoint.share(kept[-1][1])
+        kept.append((n_edits, checkpoint))
+        most = max(1, RECENT_BUDGET // checkpoint.size)
+        self._kept = kept[-most:]
+
+    def forget_after(self, step: float) -> None:
+        self._kept = [(count, checkpoint) for count, checkpoint in self._kept if checkpoint.step <= step]

@@ -7,14 +7,12 @@ from bellmaze.world.limits import MAX_SIDE
 
 
 def difference(old: Json, new: Json) -> Patch | None:
+    """The patch that turns `old` into `new`, or None if they are equal."""
     fields = {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}
     cells = []
-    if fields.get("rows") and list(map(len, old.get("rows", []))) == list(map(len, new["rows"])):
+    if fields.get("rows") and _widths(old) == _widths(new):
         del fields["rows"]
-        for row, (before, after) in enumerate(zip(old["rows"], new["rows"], strict=True)):
-            if before != after:
-                changed = [column for column, cell in enumerate(before) if cell != after[column]]
-                cells.append((row, changed[0], after[changed[0] : changed[-1] + 1]))
+        cells = _changed_cells(old["rows"], new["rows"])
     return Patch(fields=fields, cells=cells) if fields or cells else None
 
 
@@ -25,7 +23,22 @@ def patched(world: Json, patch: Patch) -> Json:
     rows = world["rows"].copy() if isinstance(world.get("rows"), list) else []
     for row, column, text in patch.cells:
         line = rows[row] if row < len(rows) else None
-        if not isinstance(line, str) or not column + len(text) <= len(line) <= MAX_SIDE:
+        end = column + len(text)
+        if not isinstance(line, str) or not end <= len(line) <= MAX_SIDE:
             raise InputError(f"edits: cell {row},{column} is outside the maze")
-        rows[row] = line[:column] + text + line[column + len(text) :]
+        rows[row] = line[:column] + text + line[end:]
     return world | {"rows": rows}
+
+
+def _widths(world: Json) -> list[int]:
+    return [len(row) for row in world.get("rows", [])]
+
+
+def _changed_cells(old_rows: list[str], new_rows: list[str]) -> list[tuple[int, int, str]]:
+    """For each row that differs, the new text from its first changed cell to its last."""
+    cells = []
+    for row, (old, new) in enumerate(zip(old_rows, new_rows, strict=True)):
+        if old != new:
+            changed = [column for column, cell in enumerate(old) if cell != new[column]]
+            cells.append((row, changed[0], new[changed[0] : changed[-1] + 1]))
+    return cells

@@ -43,22 +43,17 @@ def make_setting(algorithm: type[Algorithm], model: Model, parameters: Parameter
 
 
 def make_stage(world: World, methods: list[Method], step: int) -> Stage:
-    """Planners keep to the first layout, whose exact values they are after."""
-    kinds = [find(method.algorithm) for method in methods]
-    layout = world.layout_at(step) if any(kind.unit == "episode" for kind in kinds) else 0
-    settings = [
-        make_setting(
-            kind,
-            world.layout(layout if kind.unit == "episode" else 0),
-            read_parameters(kind.name, m.parameters),
-        )
-        for kind, m in zip(kinds, methods, strict=True)
-    ]
-    complete = [
-        Method(algorithm=kind.name, parameters=setting.parameters.model_dump())
-        for kind, setting in zip(kinds, settings, strict=True)
-    ]
-    return Stage(world, layout, complete, settings)
+    """Learners act in the layout of `step`. Planners keep to the first, whose exact values they approach."""
+    algorithms = [find(method.algorithm) for method in methods]
+    has_learners = any(algorithm.unit == "episode" for algorithm in algorithms)
+    layout = world.layout_at(step) if has_learners else 0
+    stage = Stage(world, layout, methods=[], settings=[])
+    for algorithm, method in zip(algorithms, methods, strict=True):
+        model = world.layout(layout if algorithm.unit == "episode" else 0)
+        parameters = read_parameters(algorithm.name, method.parameters)
+        stage.settings.append(make_setting(algorithm, model, parameters))
+        stage.methods.append(Method(algorithm=algorithm.name, parameters=parameters.model_dump()))
+    return stage
 
 
 def tuned(methods: list[Method], changes: list[Json]) -> list[Method]:
@@ -77,5 +72,13 @@ def changed_parameters(old: Method, new: Method) -> Json:
 
 def read_only_at_start(algorithm: str, parameters: Json) -> list[str]:
     """The names among `parameters` that cannot change during a run."""
-    knobs = find(algorithm).schema.knobs()
-    return [name for name in parameters if knobs[name].restarts]
+    schema = find(algorithm).schema
+    return [name for name in parameters if schema.knobs()[name].restarts]
+
+
+def changes_during_run(old: Method, new: Method) -> Json:
+    """As `changed_parameters`, but refuses those that are only read at the start."""
+    changes = changed_parameters(old, new)
+    for name in read_only_at_start(new.algorithm, changes):
+        raise InputError(f"{name}: it is only read at the start, so it cannot change during a run")
+    return changes

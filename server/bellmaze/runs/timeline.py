@@ -1,6 +1,7 @@
-"""One to four algorithms moving through one recipe, forward and back.
+"""One to four algorithms, called boards, that move forward and back through one experiment.
 
-Long work is a generator that yields every few milliseconds. Stopping at any yield leaves a sound state.
+To reach a step, the timeline restores a checkpoint before it and replays from there. Long work is a generator
+that yields every few milliseconds, and stopping at any yield leaves a valid state.
 """
 
 import copy
@@ -10,21 +11,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 
-import numpy as np
-
 from bellmaze.algorithms import find
 from bellmaze.algorithms.core.algorithm import NEVER, Algorithm
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.errors import InputError, unknown
-from bellmaze.runs.checkpoints import Checkpoint, Checkpoints
+from bellmaze.runs import driving
+from bellmaze.runs.checkpoints import Checkpoint, Checkpoints, RecentCheckpoints
 from bellmaze.runs.edits import Edit, EditLog
 from bellmaze.runs.experiment import MAX_RECIPE, Experiment, Json, Method, named, same_rules
 from bellmaze.runs.patches import difference, patched
-from bellmaze.runs.stages import changed_parameters, make_stage, read_only_at_start, stated, tuned
+from bellmaze.runs.stages import changes_during_run, make_stage, stated, tuned
 from bellmaze.world.world import World
 
-SLICE = 0.004  # seconds
-TAPE = 2**16
+SLICE = 0.004  # seconds of work between two yields
 Work = Iterator[None]
 Admit = Callable[["Timeline"], None]
 
@@ -35,23 +34,33 @@ def complete(work: Work) -> None:
 
 class Timeline:
     def __init__(self, recipe: Experiment, world: World | None = None, admit: Admit | None = None) -> None:
-        """Stands at step 0. `world` saves compiling `recipe.world` again. `admit` can refuse any start."""
+        """Stands at step 0.
+
+        `world` saves compiling `recipe.world` again. `admit` is called at every start, and may refuse it.
+        """
         world = world or World(recipe.world)
-        stage = make_stage(world, recipe.methods, 0)
-        pairs = zip(stage.methods, stage.settings, strict=True)
-        boards = [find(method.algorithm)(setting, recipe.seed) for method, setting in pairs]
+        self.stage = make_stage(world, recipe.methods, 0)
+        self.boards = [
+            find(method.algorithm)(setting, recipe.seed)
+            for method, setting in zip(self.stage.methods, self.stage.settings, strict=True)
+        ]
         if recipe.same_episodes:
-            _share_episodes(boards)
-        self.recipe = recipe.with_methods(stage.methods).model_copy(update={"world": world.to_dict()})
-        self.stage, self.boards = stage, boards
-        self.step, self.reached = 0, recipe.reached
-        self._worlds = [(self.recipe.world, world)]
-        self._document = self.recipe.world  # of the world in force
-        self._stride = 16
+            driving.share_one_log(self.boards)
+        else:
+            driving.give_own_logs(self._learners)
+
+        self._document = world.to_dict()  # of the world in force
+        self._compiled = [(self._document, world)]
+        self.recipe = recipe.with_methods(self.stage.methods).model_copy(update={"world": self._document})
         start_size = len(self.recipe.model_dump_json(exclude={"view", "edits"}).encode())
         self._max_edits_size = max(MAX_RECIPE - start_size, recipe.edits.size)
+
+        self.step = 0
+        self.reached = recipe.reached
+        self._slice_steps = 16  # adjusted so that they take about `SLICE`
         self.checkpoints = Checkpoints(self._checkpoint())
-        self._arrive()
+        self._recent = RecentCheckpoints()
+        self._apply_changes()
         self._admit = admit
         if admit:
             admit(self)
@@ -59,34 +68,39 @@ class Timeline:
     @property
     def finished(self) -> bool:
         """No further step can be made: every board that chooses for itself has converged or diverged."""
-        return all(board.finished for board in self.boards[: 1 if self.recipe.same_episodes else None])
+        choosing = self.boards[:1] if self.recipe.same_episodes else self.boards
+        return all(board.finished for board in choosing)
 
-    @property
-    def pacer(self) -> Algorithm:
-        """The board whose episodes or sweeps are counted."""
-        return next((board for board in self.boards if not board.finished), self.boards[0])
+    def pacer(self, index: int = 0) -> Algorithm:
+        """The board whose episodes or sweeps are counted: the given one, or else the first that can go on.
 
-    def advancing(self, steps: int = NEVER, rounds: int | None = None) -> Work:
-        """Goes on for `steps` steps or `rounds` more episodes or sweeps, whichever comes first."""
-        stop, pacer = self.step + steps, self.pacer
-        goal = NEVER if rounds is None else pacer.rounds + rounds
+        Boards that share their episodes all follow the first.
+        """
+        wanted = self.boards[0 if self.recipe.same_episodes else index]
+        return next((board for board in [wanted, *self.boards] if not board.finished), self.boards[0])
+
+    def advancing(self, steps: int = NEVER, rounds: int | None = None, board: int = 0) -> Work:
+        """Goes on for `steps` steps or `rounds` more episodes or sweeps of `board`, whichever comes first."""
+        pacer = self.pacer(board)
+        stop = self.step + steps
+        last_round = NEVER if rounds is None else pacer.rounds + rounds
         while self.step < stop and not self.finished:
-            if rounds is not None and (pacer.rounds >= goal or pacer.finished):
+            if rounds is not None and (pacer.rounds >= last_round or pacer.finished):
                 return
-            self._slice(stop, goal)
+            self._run_slice(stop, self.pacer(board), last_round)
             yield
 
     def seeking(self, step: int) -> Work:
-        nearest = self.checkpoints.before(step)
+        nearest = self.nearest_checkpoint(step)
         if step < self.step or nearest.step > self.step:
-            with self._stopping_short():
+            with self._stopping_before_a_bad_edit():
                 self._restore(nearest)
             self.reached = max(self.reached, self.step)
             # One step back is usually followed by another, so a long replay leaves a checkpoint near its end.
-            lead_in = max(1, self._stride // 4)
-            if step - self.step > 4 * lead_in:
-                yield from self.advancing(step - lead_in - self.step)
-                self.checkpoints.recent = self._before_edits()
+            margin = max(1, self._slice_steps // 4)
+            if step - self.step > 4 * margin:
+                yield from self.advancing(step - margin - self.step)
+                self._keep_recent(self._before_changes())
         yield from self.advancing(step - self.step)
 
     def edit(self, world: World | None = None, parameters: dict[int, Json] | None = None) -> None:
@@ -94,6 +108,7 @@ class Timeline:
 
         A new name applies to the whole run. If nothing else changes, nothing is dropped.
         """
+        began = perf_counter()
         world = world or self.stage.world
         methods = self.tuned_methods(parameters or {})
         if methods == self.stage.methods and _act_alike(world, self.stage.world):
@@ -102,17 +117,17 @@ class Timeline:
         if self.step == 0:
             self.restart(world, methods)
             return
-        here = self._before_edits()
-        changes = [_changes_in_a_run(old, new) for old, new in zip(here.methods, methods, strict=True)]
+        here = self._before_changes()
         document = world.to_dict()
         patch = difference(named(here.world, None), named(document, None))
+        changes = list(map(changes_during_run, here.methods, methods))
         edit = Edit(at_step=self.step, world=patch, parameters=changes if any(changes) else [])
-        recipe = self._ending_with(edit).with_name(world.document.name)
         with self._undone_if_refused(here):
-            self.recipe = recipe
-            self._remember(document, world)
+            self.recipe = self._ending_with(edit).with_name(world.document.name)
+            self._keep_compiled(document, world)
             self._restore(here)
         self._drop_future(here)
+        self.checkpoints.count_work(self.step, perf_counter() - began)
 
     def tuned_methods(self, changes: dict[int, Json]) -> list[Method]:
         """The methods in force, with changes by board. Every parameter is checked and stated.
@@ -129,16 +144,15 @@ class Timeline:
 
     def drive(self, action: str) -> None:
         """Makes the next step with the given action, on every board whose agent can take it."""
-        learners = self._learners
-        if not learners:
+        if not self._learners:
             raise InputError("a planner has no agent to drive. Choose a method that learns from experience")
-        if action not in legal_actions(learners[0]):
-            raise InputError(f"drive: {unknown('action', action, legal_actions(learners[0]))}")
+        legal = driving.legal_actions(self._learners[0])
+        if action not in legal:
+            raise InputError(f"drive: {unknown('action', action, legal)}")
         edit = self._edit_here() or Edit(at_step=self.step)
-        recipe = self._ending_with(edit.model_copy(update={"move": action}))
-        here = self._before_edits()
+        here = self._before_changes()
         with self._undone_if_refused(here):
-            self.recipe = recipe
+            self.recipe = self._ending_with(edit.model_copy(update={"move": action}))
             self._drop_future(here)
             complete(self.advancing(1))
 
@@ -147,25 +161,25 @@ class Timeline:
 
         The run is left at or before `step`, for `seeking` to go on from.
         """
-        recipe = self._revised(kept, edits)
+        recipe = self._with_edits(kept, edits)
         parting = recipe.agrees_until(self.recipe)
-        here = self._before_edits()
-        if self.step <= min(step, parting):
-            self.checkpoints.recent = here
+        last_valid = int(min(step, parting))
+        here = self._before_changes()
         with self._undone_if_refused(here):
             self.recipe = recipe
-            self._restore(self.checkpoints.before(int(min(step, parting))))
-        self.checkpoints.forget_after(parting)
+            self._restore(here if here.step <= last_valid else self.nearest_checkpoint(last_valid))
+        self._forget_after(parting)
         self.reached = max(reached, step)
 
     def restart(
         self, world: World | None = None, methods: list[Method] | None = None, **fields: object
     ) -> None:
         """Back to step 0 with nothing learned, keeping the world and the parameters as they are now."""
-        fresh = {"edits": EditLog(), "reached": 0, **fields}
-        recipe = self.recipe.with_methods(methods or self.stage.methods).model_copy(update=fresh)
-        anew = Timeline(recipe, world or self.stage.world, self._admit)
-        vars(self).update(vars(anew))  # all of it, or if refused, none
+        recipe = self.recipe.with_methods(methods or self.stage.methods)
+        recipe = recipe.model_copy(update={"edits": EditLog(), "reached": 0, **fields})
+        # A whole new timeline is made first, so that a refusal leaves this one as it is.
+        restarted = Timeline(recipe, world or self.stage.world, self._admit)
+        vars(self).update(vars(restarted))
 
     def recast(self, cast: list[int | Method], same_episodes: bool) -> None:
         """Back to step 0 with other boards and the same edits. A number stands for a present board."""
@@ -179,7 +193,8 @@ class Timeline:
 
     def checksum(self) -> str:
         tables = (board.values() if board.has_values else board.policy() for board in self.boards)
-        return f"{zlib.crc32(b''.join(table.tobytes() for table in tables)):08x}"
+        content = b"".join(table.tobytes() for table in tables)
+        return f"{zlib.crc32(content):08x}"
 
     def experiment(self) -> Experiment:
         """The recipe of this very moment."""
@@ -190,64 +205,119 @@ class Timeline:
         """A twin that shares the checkpoints, to visit other moments. It is good until the next edit."""
         twin = copy.copy(self)
         twin.boards = [copy.copy(board) for board in self.boards]
+        twin._recent = RecentCheckpoints()
         twin._restore(self.checkpoints.before(0))
         return twin
+
+    def nearest_checkpoint(self, step: int) -> Checkpoint:
+        """The latest at or before `step`."""
+        spaced = self.checkpoints.before(step)
+        recent = self._recent.before(step)
+        return recent if recent and recent.step > spaced.step else spaced
 
     @property
     def _learners(self) -> list[Learner]:
         return [board for board in self.boards if isinstance(board, Learner)]
 
-    def _slice(self, stop: int, rounds: int) -> None:
-        edit, pacer = self._edit_here(), self.pacer
-        move = edit.move if edit else None
-        steps = 1 if move else min(stop - self.step, self._next_event() - self.step, self._stride)
-        for index, learner in enumerate(self._learners):
-            learner.following = self.recipe.same_episodes and index > 0
-            if move and move in legal_actions(learner):
-                learner.following = True
-                learner.action_log[learner.steps % len(learner.action_log)] = (
-                    learner.setting.model.actions.index(move)
-                )
+    # Going forward
+
+    def _run_slice(self, stop: int, pacer: Algorithm, last_round: int) -> None:
+        """Advances for about `SLICE`, or up to the next change, and makes that change."""
         began = perf_counter()
-        made = pacer.advance(min(steps, TAPE) if self.recipe.same_episodes else steps, rounds)
+        steps = min(stop - self.step, self._next_layout_step() - self.step, self._slice_steps)
+        actions = self._driven_actions(steps, stop)
+        if actions:
+            steps = len(actions)
+        elif edit := self._edit_from(self.step + 1):
+            steps = min(steps, edit.at_step - self.step)
+        driving.give_actions(self._learners, actions, self.recipe.same_episodes)
+        self._advance_boards(steps, pacer, last_round)
+
+        if self.checkpoints.due(self.step):
+            self.checkpoints.add(self._checkpoint())
+        if self._edit_here() or self._layout_changes_here():
+            edits_left = self._count_edits_until(stop)
+            if RecentCheckpoints.next_stop(edits_left + 1) == edits_left:
+                self._keep_recent(self._checkpoint())
+        with self._stopping_before_a_bad_edit():
+            self._apply_changes()
+        self.reached = max(self.reached, self.step)
+        self.checkpoints.count_work(self.step, perf_counter() - began)
+
+    def _advance_boards(self, steps: int, pacer: Algorithm, last_round: int) -> None:
+        began = perf_counter()
+        if self.recipe.same_episodes:
+            steps = min(steps, driving.SHARED_LOG)
+        made = pacer.advance(steps, last_round)
         try:
             for board in self.boards:
                 left = 0 if board is pacer else made
                 while left and not board.finished:
                     left -= board.advance(left)
         except InputError:  # a board has met a limit, so the others go back to where all stood together
-            self._fall_back(self.step)
+            self._replay_to(self.step)
             raise
-        seconds = perf_counter() - began
-        if made == self._stride or seconds > SLICE:
-            self._stride = max(1, min(int(made * SLICE / seconds), 8 * self._stride))
         self.step += made
-        with self._stopping_short():
-            self._arrive()
-        self.reached = max(self.reached, self.step)
-        if self.checkpoints.due(self.step, min(perf_counter() - began, 10 * SLICE)):
-            self.checkpoints.add(self._before_edits())
+        seconds = perf_counter() - began
+        if made == self._slice_steps or seconds > SLICE:
+            fitting = int(made * SLICE / seconds)
+            self._slice_steps = max(1, min(fitting, 8 * self._slice_steps))
 
-    def _fall_back(self, step: int) -> None:
-        self._restore(self.checkpoints.before(step))
-        complete(self.advancing(step - self.step))
+    def _driven_actions(self, steps: int, stop: int) -> list[int]:
+        """The user's moves in up to `steps` steps from here, for as long as they follow with nothing between."""
+        if not self._learners or not self._edit_here():
+            return []
+        edits_left = self._count_edits_until(stop)
+        most = min(steps, driving.OWN_LOG, edits_left - RecentCheckpoints.next_stop(edits_left))
+        first = self.recipe.edits.count_before(self.step)
+        names = self._learners[0].setting.model.actions
+        actions: list[int] = []
+        for index in range(first, first + most):
+            edit = self.recipe.edits[index]
+            if edit.at_step != self.step + len(actions) or edit.move not in names:
+                break
+            if actions and edit.kind != "move":
+                break
+            actions.append(names.index(edit.move))
+        return actions
 
-    @contextmanager
-    def _stopping_short(self) -> Iterator[None]:
-        """If the edit at the step that the block arrives at cannot be made, stops a step before it."""
-        try:
-            yield
-        except InputError as error:
-            step = self.step
-            self._fall_back(step - 1)
-            raise InputError(f"the change at step {step:,} cannot be made: {error}") from None
+    def _apply_changes(self) -> None:
+        """Makes the edit of this step, and moves to the layout of this step."""
+        edit = self._edit_here()
+        self._changed_here = self._layout_changes_here() or (edit is not None and edit.kind != "move")
+        if not self._changed_here:
+            return
+        old = self.stage
+        document = patched(self._document, edit.world) if edit and edit.world else self._document
+        methods = tuned(old.methods, edit.parameters) if edit else old.methods
+        self._put_in_force(document, methods, self.step)
+        new = self.stage
+        new_rules = new.world is not old.world and new.world.to_dict() != old.world.to_dict()
+        for index, board in enumerate(self.boards):
+            new_parameters = changes_during_run(old.methods[index], new.methods[index])
+            new_layout = new.layout != old.layout and isinstance(board, Learner)
+            if new_rules or new_parameters or new_layout:
+                board.adapt(new.settings[index])
 
-    def _next_event(self) -> int:
-        """The next step at which there is an edit, or the world changes its layout."""
-        steps = [at for at in self.stage.world.change_steps if at > self.step]
-        if edit := self._edit_from(self.step + 1):
-            steps.append(edit.at_step)
-        return min(steps, default=NEVER)
+    def _put_in_force(self, document: Json, methods: list[Method], step: int) -> None:
+        """Sets `stage`, and leaves the boards as they are."""
+        world = next((world for known, world in self._compiled if known == document), None) or World(document)
+        self._keep_compiled(document, world)
+        layout = world.layout_at(step) if self._learners else 0
+        if (self.stage.world, self.stage.methods, self.stage.layout) != (world, methods, layout):
+            self.stage = make_stage(world, methods, step)
+        self._document = document
+
+    def _keep_compiled(self, document: Json, world: World) -> None:
+        """Keeps the three latest compiled worlds: those before and after an edit, and one for scrubbing."""
+        others = [entry for entry in self._compiled if entry[1] is not world]
+        self._compiled = [(document, world), *others[:2]]
+
+    def _layout_changes_here(self) -> bool:
+        return self.stage.world.layout_at(self.step) != self.stage.layout and bool(self._learners)
+
+    def _next_layout_step(self) -> int:
+        return min((step for step in self.stage.world.change_steps if step > self.step), default=NEVER)
 
     def _edit_from(self, step: int) -> Edit | None:
         """The first edit at or after `step`."""
@@ -259,64 +329,66 @@ class Timeline:
         edit = self._edit_from(self.step)
         return edit if edit and edit.at_step == self.step else None
 
-    def _arrive(self) -> None:
-        """Applies whatever changes at this step."""
-        self._unedited: Checkpoint | None = None
-        edit = self._edit_here() or Edit(at_step=self.step)
-        old = self.stage
-        new_layout = self._learners and old.world.layout_at(self.step) != old.layout
-        if not (edit.world or edit.parameters or new_layout):
-            return
-        self._unedited = self._checkpoint()
-        document = patched(self._document, edit.world) if edit.world else self._document
-        self._enter(document, tuned(old.methods, edit.parameters), self.step)
-        new = self.stage
-        new_rules = new.world is not old.world and new.world.to_dict() != old.world.to_dict()
-        for index, board in enumerate(self.boards):
-            changes = _changes_in_a_run(old.methods[index], new.methods[index])
-            if changes or new_rules or (new.layout != old.layout and isinstance(board, Learner)):
-                board.adapt(new.settings[index])
+    def _count_edits_until(self, stop: int) -> int:
+        return self.recipe.edits.count_before(stop) - self.recipe.edits.count_before(self.step)
 
-    def _rename(self, name: str | None) -> None:
-        if name != self.stage.world.document.name:
-            self.recipe = self.recipe.with_name(name)
-            self._restore(self._before_edits())
-
-    def _enter(self, document: Json, methods: list[Method], step: int) -> None:
-        """Puts a world and methods in force. The boards are left as they are."""
-        world = next((world for known, world in self._worlds if known == document), None) or World(document)
-        self._remember(document, world)
-        layout = world.layout_at(step) if self._learners else 0
-        if (self.stage.world, self.stage.methods, self.stage.layout) != (world, methods, layout):
-            self.stage = make_stage(world, methods, step)
-        self._document = document
-
-    def _remember(self, document: Json, world: World) -> None:
-        """Keeps the three latest compiled worlds: those before and after an edit, and one for scrubbing."""
-        self._worlds = [(document, world), *(entry for entry in self._worlds if entry[1] is not world)][:3]
+    # Going back
 
     def _checkpoint(self) -> Checkpoint:
         snapshots = [board.snapshot() for board in self.boards]
         return Checkpoint(self.step, snapshots, self._document, self.stage.methods)
 
-    def _before_edits(self) -> Checkpoint:
-        return self._unedited or self._checkpoint()
+    def _before_changes(self) -> Checkpoint:
+        """The state at this step, before its edit was made or its layout took over."""
+        if not self._changed_here:
+            return self._checkpoint()
+        if self.nearest_checkpoint(self.step).step < self.step:
+            self._replay_to(self.step)  # a replay that ends at a change leaves a checkpoint there
+        return self.nearest_checkpoint(self.step)
+
+    def _keep_recent(self, checkpoint: Checkpoint) -> None:
+        self._recent.add(checkpoint, self.recipe.edits.count_before(checkpoint.step))
+
+    def _forget_after(self, step: float) -> None:
+        self.checkpoints.forget_after(step)
+        self._recent.forget_after(step)
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         document = named(checkpoint.world, self.recipe.world.get("name"))
-        self._enter(document, checkpoint.methods, max(0, checkpoint.step - 1))
-        for board, snapshot, setting in zip(
-            self.boards, checkpoint.snapshots, self.stage.settings, strict=True
-        ):
-            board.restore(snapshot, setting)
+        self._put_in_force(document, checkpoint.methods, max(0, checkpoint.step - 1))
+        for index, snapshot in enumerate(checkpoint.snapshots):
+            self.boards[index].restore(snapshot, self.stage.settings[index])
         self.step = checkpoint.step
-        self._arrive()
+        self._apply_changes()
+
+    def _replay_to(self, step: int) -> None:
+        self._restore(self.nearest_checkpoint(step))
+        complete(self.advancing(step - self.step))
+
+    @contextmanager
+    def _stopping_before_a_bad_edit(self) -> Iterator[None]:
+        """A document may hold an edit that cannot be made. Then the run goes no further than the step before."""
+        try:
+            yield
+        except InputError as error:
+            step = self.step
+            self._replay_to(step - 1)
+            raise InputError(f"the change at step {step:,} cannot be made: {error}") from None
+
+    # Changing the recipe
+
+    def _rename(self, name: str | None) -> None:
+        if name != self.stage.world.document.name:
+            here = self._before_changes()
+            self.recipe = self.recipe.with_name(name)
+            self._restore(here)
+            self._keep_recent(here)
 
     def _ending_with(self, edit: Edit) -> Experiment:
         """The recipe with `edit` in place of the edits from this step on."""
-        return self._revised(self.recipe.edits.count_before(self.step), [edit])
+        return self._with_edits(self.recipe.edits.count_before(self.step), [edit])
 
-    def _revised(self, kept: int, edits: Sequence[Edit]) -> Experiment:
+    def _with_edits(self, kept: int, edits: Sequence[Edit]) -> Experiment:
         """The recipe with other edits. It must stay small enough to be opened again."""
         recipe = self.recipe.with_edits(kept, edits)
         if recipe.edits.size > self._max_edits_size:
@@ -327,8 +399,8 @@ class Timeline:
 
     def _drop_future(self, here: Checkpoint) -> None:
         self.reached = here.step
-        self.checkpoints.forget_after(here.step)
-        self.checkpoints.recent = here
+        self._forget_after(here.step)
+        self._keep_recent(here)
 
     @contextmanager
     def _undone_if_refused(self, here: Checkpoint) -> Iterator[None]:
@@ -343,21 +415,9 @@ class Timeline:
             raise
 
 
-def legal_actions(learner: Learner) -> list[str]:
-    model = learner.setting.model
-    return [model.actions[a] for a in np.flatnonzero(model.allowed[learner.status["true_state"]])]
-
-
 def _act_alike(world: World, other: World) -> bool:
     """Whether two worlds differ only in their names, and in which defaults they spell out."""
     return world is other or same_rules(world.document.model_dump(), other.document.model_dump())
-
-
-def _changes_in_a_run(old: Method, new: Method) -> Json:
-    changes = changed_parameters(old, new)
-    for name in read_only_at_start(new.algorithm, changes):
-        raise InputError(f"{name}: it is only read at the start, so it cannot change during a run")
-    return changes
 
 
 def _for_boards(edit: Edit, cast: list[int | Method]) -> Edit:
@@ -367,16 +427,3 @@ def _for_boards(edit: Edit, cast: list[int | Method]) -> Edit:
     by_board = dict(enumerate(edit.parameters))
     changes = [by_board.get(board, {}) if isinstance(board, int) else {} for board in cast]
     return edit.model_copy(update={"parameters": changes if any(changes) else []})
-
-
-def _share_episodes(boards: list[Algorithm]) -> None:
-    leader, tape = boards[0], np.zeros(TAPE, np.int16)
-    for board in boards:
-        if not isinstance(leader, Learner) or not isinstance(board, Learner):
-            raise InputError(f"same_episodes: {board.title} plans with the model, so it has no episodes")
-        if board is not leader and not board.can_follow(leader):
-            raise InputError(
-                f"same_episodes: {board.title} cannot learn from the episodes of {leader.title}. "
-                "Only off-policy methods can, and methods that predict the same policy"
-            )
-        board.action_log = tape

@@ -20,6 +20,7 @@ from bellmaze.web.capacity import MAX_RUNS, Capacity
 from bellmaze.web.catalog import Catalog, catalog
 from bellmaze.web.channel import TRY_LATER, Channel
 from bellmaze.web.frames import Framer
+from bellmaze.web.playground import Playground
 from bellmaze.web.requests import Attended, read_body
 from bellmaze.web.session import Session, world_text
 from bellmaze.web.workers import promptly
@@ -100,8 +101,8 @@ async def run_socket(socket: WebSocket) -> None:
     capacity: Capacity = socket.state.capacity
     if capacity.full:
         return await socket.close(TRY_LATER, f"The server is full: it holds {MAX_RUNS} runs at most")
-    with capacity.seat() as seat:
-        return await Channel(socket, seat).serve()
+    with capacity.reservation() as reservation:
+        return await Playground(Channel(socket), reservation).serve()
 
 
 def _import(content: bytes, name: str) -> Import:

@@ -1,23 +1,49 @@
-"""Turning a session into frames, each with only the documents that the page does not have yet."""
+"""Building frames, each with only the documents that the page does not have yet."""
 
 import json
 
 from bellmaze.runs.edits import EditLog
-from bellmaze.runs.experiment import Experiment
-from bellmaze.runs.stages import Stage
+from bellmaze.runs.experiment import Experiment, Method
 from bellmaze.web import replies, views
 from bellmaze.web.chains.page import ChainsPage
 from bellmaze.web.fog.page import FogPage
 from bellmaze.web.session import Session, world_text
+from bellmaze.world.world import World
+
+
+class SceneTracker:
+    """Knows which scene one page has."""
+
+    def __init__(self) -> None:
+        self._shown: object = None
+
+    def scene_if_new(
+        self, world: World, layout: int, methods: list[Method], seed: int = 0, same_episodes: bool = False
+    ) -> replies.Scene | None:
+        shown = world, layout, methods, seed, same_episodes
+        if shown == self._shown:
+            return None
+        self._shown = shown
+        return replies.Scene(
+            world=world_text(world),
+            layout=layout,
+            states=world.model.graph_names,
+            methods=methods,
+            seed=seed,
+            same_episodes=same_episodes,
+        )
 
 
 class Framer:
+    """Builds the frames of a session. `opening` is the id of the command that opened it."""
+
     def __init__(self, session: Session, opening: int = 0) -> None:
         self.session = session
         self._opening = opening
-        self._chains, self._fog = ChainsPage(session), FogPage(session)
-        self._stage: Stage | None = None
-        self._recipe: Experiment | None = None
+        self._chains = ChainsPage(session)
+        self._fog = FogPage(session)
+        self._scenes = SceneTracker()
+        self._recipe: Experiment | None = None  # as the page knows it
 
     def revised(self, opening: int) -> None:
         """The page has sent the present edits itself, in the command with this id."""
@@ -27,20 +53,21 @@ class Framer:
 
     def frame(self, command_id: int) -> replies.Frame:
         session = self.session
-        timeline, view = session.timeline, session.view
-        updates = [
-            session.update if index == session.focus else None for index in range(len(timeline.boards))
-        ]
+        timeline = session.timeline
+        view = session.view
         boards = [
-            views.board_view(session.monitor, index, view, update) for index, update in enumerate(updates)
+            views.board_view(session.monitor, index, view, session.update if index == session.focus else None)
+            for index in range(len(timeline.boards))
         ]
         exact = None
         if view.source != "run":
             policy, solution = session.exact()
             exact = views.exact_view(solution, policy, session.monitor.evaluator(session.focus).optimum, view)
-        chains, fog = self._chains.render(), self._fog.render()
+        chains = self._chains.render()
+        fog = self._fog.render()
         # Nothing may fail from here on, or what is sent only once would never reach the page.
-        messages, session.messages = session.messages, []
+        messages = session.messages
+        session.messages = []
         return replies.Frame(
             id=command_id,
             opening=self._opening,
@@ -61,17 +88,10 @@ class Framer:
         )
 
     def _new_scene(self) -> replies.Scene | None:
-        stage, recipe = self.session.timeline.stage, self.session.timeline.recipe
-        if stage is self._stage:
-            return None
-        self._stage = stage
-        return replies.Scene(
-            world=world_text(stage.world),
-            layout=stage.layout,
-            states=stage.world.model.graph_names,
-            methods=stage.methods,
-            seed=recipe.seed,
-            same_episodes=recipe.same_episodes,
+        stage = self.session.timeline.stage
+        recipe = self.session.timeline.recipe
+        return self._scenes.scene_if_new(
+            stage.world, stage.layout, stage.methods, recipe.seed, recipe.same_episodes
         )
 
     def _new_recipe(self) -> replies.Recipe | None:

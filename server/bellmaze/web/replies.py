@@ -177,11 +177,14 @@ class Frame(BaseModel):
     messages: list[str]
 
 
+Reason = Literal["replay", "command", "export", "view"]  # kinds of work that can be called off
+
+
 class Busy(BaseModel):
     type: Literal["busy"] = "busy"
     text: str
     share: float | None = None
-    reason: Literal["replay", "command", "export", "view"] | None = None  # of work that can be called off
+    reason: Reason | None = None
 
 
 class Refusal(BaseModel):

@@ -13,36 +13,36 @@ from bellmaze.formats import read
 from bellmaze.runs import exports
 from bellmaze.runs.diagnostics import why_not_optimal
 from bellmaze.runs.edits import Patch
-from bellmaze.runs.experiment import Experiment, Json, parse_edits, parse_experiment
+from bellmaze.runs.experiment import Experiment, Json, Method, parse_edits, parse_experiment
 from bellmaze.runs.monitor import Monitor, Until
 from bellmaze.runs.patches import patched
 from bellmaze.runs.run import REPLAY_DIFFERS
 from bellmaze.runs.stages import changed_parameters, read_only_at_start
 from bellmaze.runs.timeline import Timeline, Work
 from bellmaze.runs.view import View
-from bellmaze.web import commands, parking
-from bellmaze.web.capacity import Seat
+from bellmaze.web import checkpoint_cache, commands
+from bellmaze.web.capacity import Reservation
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy
 from bellmaze.world.world import World
 
-PERSEVERANCE = 4  # seconds of running toward a goal before the user is told that it may be out of reach
+DOUBT_AFTER = 4  # seconds of running toward a goal before the user is told that it may be out of reach
 
 
 class Session:
-    def __init__(self, text: str, seat: Seat | None = None) -> None:
+    def __init__(self, text: str, reservation: Reservation | None = None) -> None:
         recipe = parse_experiment(text)
-        self.timeline = Timeline(recipe, admit=seat.take if seat else None)
-        self._seat = seat
-        parking.collect(self.timeline, recipe.step)
+        self.timeline = Timeline(recipe, admit=reservation.resize if reservation else None)
+        checkpoint_cache.load_into(self.timeline, recipe.step)
         self.monitor = Monitor(self.timeline)
         self.view: View = recipe.view
         self.update: int | None = None  # within the step; None is its last
-        self.messages: list[str] = []
-        self.motion: Work | None = None  # playing, which goes on through edits
-        self.paced = False
-        self.heading = recipe.step
-        self.replay: Work | None = self._reopening(recipe)  # to `heading`; nothing can be shown meanwhile
+        self.messages: list[str] = []  # for the next frame
+        self.motion: Work | None = None  # the work of playing, which goes on through edits
+        self.paced = False  # it plays at the view's speed, and not toward a goal
+        self.replay: Work | None = self._reopening(recipe)  # the work of a seek; nothing is shown meanwhile
+        self.target_step = recipe.step  # where the replay ends
+        self._reservation = reservation
         self._painted: tuple[Model, Json, Floats, Solution] | None = None
 
     @property
@@ -51,41 +51,15 @@ class Session:
         return min(self.view.board, len(self.timeline.boards) - 1)
 
     def obey(self, command: commands.AnyCommand) -> None:
-        timeline = self.timeline
-        match command:
-            case commands.Revise():
-                timeline.revise(command.kept, parse_edits(command.edits), command.step, command.reached)
-                self._seek(command.step, command.update)
-            case commands.Step(back=True):
-                self._step_back()
-            case commands.Step():
-                self._step()
-            case commands.Seek():
-                self._seek(command.step, command.update)
-            case commands.Play():
-                if command.until:
-                    self.monitor.prepare(command.until)
-                self.update, self.paced = None, command.until is None
-                self.motion = self._playing() if command.until is None else self._running(command.until)
-            case commands.Pause():
-                self.motion = self.replay = None
-            case commands.EditWorld():
-                world = self._edited(command)
-                with self._seat.moving(timeline, world) if self._seat else nullcontext():
-                    timeline.edit(world)
-            case commands.Tune():
-                self._tune(command.board, command.parameters)
-            case commands.Drive():
-                timeline.drive(command.action)
-                self.motion = self.update = None
-            case commands.Restart():
-                seed = timeline.recipe.seed if command.seed is None else command.seed
-                timeline.restart(None, command.methods, seed=seed)
-                self.motion = self.replay = self.update = None
-            case commands.Recast():
-                step = timeline.step
-                timeline.recast(command.cast, command.same_episodes)
-                self._seek(step, None)
+        """If the command cuts off a part of the run, a checkpoint of that is cached for an undo."""
+        before = checkpoint_cache.entry_for(self.timeline)
+        self._carry_out(command)
+        if self.timeline.checkpoints.last.step < before.checkpoint.step:
+            checkpoint_cache.store(before)
+
+    def stop(self) -> None:
+        self.motion = None
+        self.replay = None
 
     def export(self, command: commands.Export) -> str:
         if command.what == "python":
@@ -107,20 +81,58 @@ class Session:
             self._painted = evaluator.model, painted, policy, evaluate_model(evaluator.model, policy)
         return self._painted[2:]
 
+    def _carry_out(self, command: commands.AnyCommand) -> None:
+        timeline = self.timeline
+        match command:
+            case commands.Revise():
+                timeline.revise(command.kept, parse_edits(command.edits), command.step, command.reached)
+                checkpoint_cache.load_into(timeline, command.step)
+                self._seek(command.step, command.update)
+            case commands.Step(back=True):
+                self._step_back()
+            case commands.Step():
+                self._step()
+            case commands.Seek():
+                self._seek(command.step, command.update)
+            case commands.Play():
+                self._play(command.until)
+            case commands.Pause():
+                self.stop()
+            case commands.EditWorld():
+                self._edit(command)
+            case commands.Tune():
+                self._tune(command.board, command.parameters)
+            case commands.Drive():
+                timeline.drive(command.action)
+                self._show_update(None)
+            case commands.Restart():
+                self._restart(command.methods, command.seed)
+            case commands.Recast():
+                step = timeline.step
+                timeline.recast(command.cast, command.same_episodes)
+                checkpoint_cache.load_into(timeline, step)
+                self._seek(step, None)
+
     def _reopening(self, recipe: Experiment) -> Work:
         yield from self.timeline.seeking(recipe.step)
         self.update = recipe.update
         if recipe.checksum not in (None, self.timeline.checksum()):
             self.messages.append(REPLAY_DIFFERS)
 
+    def _show_update(self, update: int | None) -> None:
+        """Stops playing, at an update of the present step."""
+        self.motion = None
+        self.update = update
+
     def _seek(self, step: int, update: int | None) -> None:
-        self.motion, self.update, self.heading = None, update, step
+        self._show_update(update)
+        self.target_step = step
         self.replay = self.timeline.seeking(step)
 
     def _step(self) -> None:
         last = self.timeline.boards[self.focus].n_updates - 1
         if self.update is not None and self.update < last:
-            self.motion, self.update = None, self.update + 1
+            self._show_update(self.update + 1)
         elif not self.timeline.finished:
             self._seek(self.timeline.step + 1, 0)
 
@@ -128,24 +140,40 @@ class Session:
         last = self.timeline.boards[self.focus].n_updates - 1
         update = last if self.update is None else min(self.update, last)
         if update > 0:
-            self.motion, self.update = None, update - 1
+            self._show_update(update - 1)
         else:
             self._seek(max(0, self.timeline.step - 1), None)
 
+    def _restart(self, methods: list[Method] | None, seed: int | None) -> None:
+        self.timeline.restart(None, methods, seed=self.timeline.recipe.seed if seed is None else seed)
+        self.stop()
+        self.update = None
+
+    def _play(self, until: Until | None) -> None:
+        if until:
+            self.monitor.prepare(until)
+        self.update = None
+        self.paced = until is None
+        self.motion = self._playing() if until is None else self._running(until)
+
     def _playing(self) -> Work:
-        owed, before = 1.0, perf_counter()
+        """Advances at the view's speed."""
+        steps_due = 1.0
+        counted_at = perf_counter()
         while not self.timeline.finished:
-            speed, now = self.view.speed, perf_counter()
-            # A machine that cannot keep the pace runs up no debt of steps.
-            owed, before = min(owed + speed * (now - before), 1 + speed / 10), now
-            steps, step = int(owed) if speed else NEVER, self.timeline.step
-            next(self.timeline.advancing(steps), None)
-            owed = max(0, owed - (self.timeline.step - step))
+            speed = self.view.speed
+            now = perf_counter()
+            # A machine that cannot keep the pace falls behind by a tenth of a second at most.
+            steps_due = min(steps_due + speed * (now - counted_at), 1 + speed / 10)
+            counted_at = now
+            step = self.timeline.step
+            next(self.timeline.advancing(int(steps_due) if speed else NEVER), None)
+            steps_due = max(0, steps_due - (self.timeline.step - step))
             yield
 
     def _running(self, until: Until) -> Work:
         judged = until.optimal or until.error is not None
-        doubt_at = perf_counter() + PERSEVERANCE if judged else inf
+        doubt_at = perf_counter() + DOUBT_AFTER if judged else inf
         for _ in self.monitor.running(until):
             if perf_counter() > doubt_at:
                 doubt_at = inf
@@ -162,10 +190,14 @@ class Session:
             )
             self.messages.append(f"Stopped at step {self.timeline.step:,}: {reason}.")
 
-    def _edited(self, command: commands.EditWorld) -> World:
-        if command.document is not None:
-            return read(command.document, format="json")
-        return World(patched(self.timeline.stage.world.to_dict(), Patch(fields=command.fields)))
+    def _edit(self, command: commands.EditWorld) -> None:
+        timeline = self.timeline
+        if command.document is None:
+            world = World(patched(timeline.stage.world.to_dict(), Patch(fields=command.fields)))
+        else:
+            world = read(command.document, format="json")
+        with self._reservation.resized_for_edit(timeline, world) if self._reservation else nullcontext():
+            timeline.edit(world)
 
     def _tune(self, index: int, changes: Json) -> None:
         timeline = self.timeline
@@ -174,7 +206,7 @@ class Session:
         methods = timeline.tuned_methods({index: changes})
         changed = changed_parameters(timeline.stage.methods[index], methods[index])
         if read_only_at_start(methods[index].algorithm, changed):
-            self.obey(commands.Restart(type="restart", methods=methods))
+            self._restart(methods, None)
         else:
             timeline.edit(parameters={index: changes})
 

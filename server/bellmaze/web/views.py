@@ -16,7 +16,7 @@ from bellmaze.exact import Note, Solution
 from bellmaze.runs.diagnostics import diagnose, error_caption
 from bellmaze.runs.evaluator import Evaluator, minus
 from bellmaze.runs.monitor import Monitor
-from bellmaze.runs.timeline import legal_actions
+from bellmaze.runs.driving import legal_actions
 from bellmaze.runs.view import View
 from bellmaze.web import replies
 from bellmaze.world.model import Floats, Model

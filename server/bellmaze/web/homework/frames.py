@@ -16,7 +16,6 @@ from bellmaze.homework.messages import Hello, Orders, Snapshot
 from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.view import View
 from bellmaze.web import replies, views
-from bellmaze.web.session import world_text
 from bellmaze.world.model import Flags, Floats, Model
 from bellmaze.world.numbering import performed
 from bellmaze.world.tables import uniform
@@ -46,8 +45,8 @@ class Frame(replies.Frame):
     progress: Progress
 
 
-class Subject:
-    """One script's world and its exact answers."""
+class ScriptFramer:
+    """Builds the frames of one script, for all its pages. It keeps the world and its exact answers."""
 
     def __init__(self, hello: Hello) -> None:
         self.world = read(hello.world, format="json")
@@ -55,12 +54,6 @@ class Subject:
         self._following = None if hello.following is None else _table("following", hello.following, shape)
         self._evaluator: tuple[int, Evaluator] | None = None
         self._verdict: tuple[Snapshot, str | None] | None = None
-
-    def scene(self, layout: int) -> replies.Scene:
-        names = self.world.model.graph_names
-        return replies.Scene(
-            world=world_text(self.world), layout=layout, states=names, methods=[], seed=0, same_episodes=False
-        )
 
     @np.errstate(all="ignore")  # a student's table may hold anything
     def frame(self, snapshot: Snapshot, orders: Orders, view: View, *, connected: bool) -> Frame:

@@ -4,91 +4,125 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from functools import partial
-from time import perf_counter
 from typing import Any
 
 import msgpack
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect, WebSocketException
-from pydantic import ValidationError
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect, WebSocketException, status
 
-from bellmaze.errors import InputError, describe
+from bellmaze.errors import InputError
 from bellmaze.homework.messages import HEARTBEAT, Hello, Orders, Snapshot
 from bellmaze.runs.view import View
 from bellmaze.web import commands, replies
-from bellmaze.web.homework.frames import Subject
+from bellmaze.web.channel import TRY_LATER, Channel
+from bellmaze.web.frames import SceneTracker
+from bellmaze.web.homework.frames import ScriptFramer
 from bellmaze.web.workers import promptly, until_one_ends
 
 MAX_RELAYS = 200
 KEPT = 600  # seconds for which the last snapshot waits for a page
+GRACE = 8  # seconds for which the orders outlast the last page, which may only be reloading
 router = APIRouter()
 relays: dict[str, "Relay"] = {}
 
 
 class Relay:
+    """One script and the pages that watch it."""
+
     def __init__(self) -> None:
-        self.subject: Subject | None = None
+        self.framer: ScriptFramer | None = None
         self.snapshot: Snapshot | None = None
         self.script: WebSocket | None = None
-        self.pages: set[Page] = set()
         self.orders = Orders()
-        self.ordered = asyncio.Event()
-        self.users = 0
+        self.n_sockets = 0
         self.expiry: asyncio.TimerHandle | None = None
+        self._pages: set[WatchPage] = set()
+        self._orders_changed = asyncio.Event()
+        self._release: asyncio.TimerHandle | None = None
 
     def order(self, **changes: Any) -> None:
-        """Nothing holds a script back while no page is open."""
-        changes |= {"watched": True} if self.pages else {"watched": False, "paused": False}
         self.orders = self.orders.model_copy(update=changes)
-        self.ordered.set()
-        self.redraw()
+        self.resend_orders()
+        self._redraw()
 
-    def redraw(self) -> None:
-        for page in self.pages:
-            page.stale.set()
+    def resend_orders(self) -> None:
+        self._orders_changed.set()
 
-    async def listen(self, socket: WebSocket) -> None:
+    async def serve_script(self, socket: WebSocket) -> None:
+        hello = Hello.read(await _unpacked(socket))
+        self.framer = await promptly(partial(ScriptFramer, hello))
+        self.snapshot = None
+        self.script = socket
+        self.order(speed=hello.speed)
+        try:
+            await until_one_ends(self._receive_snapshots(socket), self._send_orders(socket))
+        finally:
+            if self.script is socket:
+                self.script = None
+            self._redraw()
+
+    async def serve_page(self, socket: WebSocket) -> None:
+        page = WatchPage(Channel(socket), self)
+        await page.channel.send(replies.Busy(text="Waiting for your script"))
+        self._pages.add(page)
+        if self._release:
+            self._release.cancel()
+        self.order(watched=True)
+        try:
+            await page.channel.serve(page)
+        finally:
+            self._pages.remove(page)
+            if not self._pages:
+                release = partial(self.order, watched=False, paused=False)
+                self._release = asyncio.get_running_loop().call_later(GRACE, release)
+
+    def _redraw(self) -> None:
+        for page in self._pages:
+            page.channel.redraw()
+
+    async def _receive_snapshots(self, socket: WebSocket) -> None:
         while True:
             self.snapshot = Snapshot.read(await _unpacked(socket))
-            self.redraw()
+            self._redraw()
 
-    async def instruct(self, socket: WebSocket) -> None:
+    async def _send_orders(self, socket: WebSocket) -> None:
         while True:
-            self.ordered.clear()
-            orders, self.orders = self.orders, self.orders.model_copy(update={"steps": 0, "episodes": 0})
-            if orders.speed and not any(page.begun for page in self.pages):
-                orders = orders.model_copy(
-                    update={"paused": True}
-                )  # or a slow first solve would miss the start
-            await socket.send_bytes(replies.encode(orders if orders.watched else Orders()))
+            self._orders_changed.clear()
+            await socket.send_bytes(replies.encode(self._take_orders()))
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(HEARTBEAT):
-                    await self.ordered.wait()
+                    await self._orders_changed.wait()
+
+    def _take_orders(self) -> Orders:
+        """The orders for the script. Single steps and episodes are given out only once."""
+        orders = self.orders
+        self.orders = orders.model_copy(update={"steps": 0, "episodes": 0})
+        if not orders.watched:
+            return Orders()
+        # The first frame can take seconds, and a script that is slowed down to be seen should wait for it.
+        if orders.speed and self._pages and not any(page.has_frame for page in self._pages):
+            return orders.model_copy(update={"paused": True})
+        return orders
 
 
-class Page:
-    """It speaks the playground's protocol, as far as that makes sense of someone else's program."""
+class WatchPage:
+    """A watched script as the source of one page's channel. It obeys what makes sense for another program."""
 
-    def __init__(self, socket: WebSocket, relay: Relay) -> None:
-        self.socket, self.relay = socket, relay
-        self.view, self.done, self.begun = View(mistakes=True), 0, False
-        self.stale, self.drawn = asyncio.Event(), asyncio.Event()
+    def __init__(self, channel: Channel, relay: Relay) -> None:
+        self.channel = channel
+        self.has_frame = False  # or its first frame has failed
+        self._relay = relay
+        self._view = View(mistakes=True)
+        self._scenes = SceneTracker()
 
-    async def listen(self) -> None:
-        while (message := await self.socket.receive())["type"] == "websocket.receive":
-            try:
-                command = commands.Command.model_validate_json(message.get("text") or "").root
-            except ValidationError as error:
-                await self._refuse(0, f"bad message: {describe(error)}")
-            else:
-                await self._obey(command)
+    @property
+    def at_full_speed(self) -> bool:
+        return not self._relay.orders.paused and self._relay.orders.speed == 0
 
-    async def _obey(self, command: commands.AnyCommand) -> None:
-        relay = self.relay
+    async def obey(self, command: commands.AnyCommand) -> None:
+        relay = self._relay
         match command:
-            case commands.Drawn():
-                return self.drawn.set()
             case commands.Look():
-                self.view = command.view
+                self._view = command.view
                 relay.order(speed=command.view.speed)
             case commands.Play(until=None):
                 relay.order(paused=False)
@@ -99,100 +133,79 @@ class Page:
             case commands.Step(back=False):
                 relay.order(paused=True, steps=relay.orders.steps + 1)
             case _:
-                return await self._refuse(command.id, "This page only watches. Change that in your script.")
-        self.done = command.id
-        return None
+                raise InputError("This page only watches. Change that in your script.")
 
-    async def draw(self) -> None:
-        relay, shown = self.relay, None
-        await self._send(replies.Busy(text="Waiting for your script"))
-        while await self.stale.wait():
-            self.stale.clear()
-            subject, snapshot, done, began = relay.subject, relay.snapshot, self.done, perf_counter()
-            if subject is None or snapshot is None:
-                continue
-            if shown is None:
-                await self._send(replies.Busy(text="Solving the world. The first time takes some seconds"))
-            job = partial(
-                subject.frame, snapshot, relay.orders, self.view, connected=relay.script is not None
+    async def work(self) -> None:
+        """The script does all the work."""
+
+    async def frame(self, command_id: int) -> bytes | None:
+        relay = self._relay
+        if relay.framer is None or relay.snapshot is None:
+            return None
+        try:
+            return await self.channel.in_thread(
+                partial(self._encode, relay.framer, relay.snapshot, command_id)
             )
-            try:
-                frame = await promptly(job)
-            except InputError as error:
-                await self._refuse(done, str(error))
-                continue
-            finally:
-                if not self.begun:
-                    self.begun = True
-                    relay.ordered.set()
-            frame.id = done
-            if shown != (subject, snapshot.layout):
-                shown, frame.scene = (subject, snapshot.layout), subject.scene(snapshot.layout)
-            self.drawn.clear()
-            await self._send(frame)
-            # The script may need this core, so frames take a fifth of the time at most while it runs.
-            await asyncio.sleep(min(4 * (perf_counter() - began), 0.2) if frame.playing else 0)
-            await self.drawn.wait()
+        finally:
+            if not self.has_frame:
+                self.has_frame = True
+                relay.resend_orders()
 
-    async def _refuse(self, command_id: int, text: str) -> None:
-        await self._send(replies.Refusal(id=command_id, text=text))
+    def recover(self) -> bool:
+        """The same snapshot would fail again, so the page waits for the next."""
+        return False
 
-    async def _send(self, reply: replies.Frame | replies.Busy | replies.Refusal) -> None:
-        await self.socket.send_bytes(replies.encode(reply))
+    def _encode(self, framer: ScriptFramer, snapshot: Snapshot, command_id: int) -> bytes:
+        relay = self._relay
+        frame = framer.frame(snapshot, relay.orders, self._view, connected=relay.script is not None)
+        frame.id = command_id
+        frame.scene = self._scenes.scene_if_new(framer.world, snapshot.layout, methods=[])
+        return replies.encode(frame)
 
 
 @router.websocket("/watch/{key}/script")
 async def script_socket(socket: WebSocket, key: str) -> None:
     async with _joined(socket, key) as relay:
-        hello = Hello.read(await _unpacked(socket))
-        relay.subject, relay.snapshot = await promptly(partial(Subject, hello)), None
-        relay.script = socket
-        relay.order(speed=hello.speed)
-        try:
-            await until_one_ends(relay.listen(socket), relay.instruct(socket))
-        finally:
-            if relay.script is socket:
-                relay.script = None
-            relay.redraw()
+        await relay.serve_script(socket)
 
 
 @router.websocket("/watch/{key}/page")
 async def page_socket(socket: WebSocket, key: str) -> None:
     async with _joined(socket, key) as relay:
-        page = Page(socket, relay)
-        relay.pages.add(page)
-        relay.order()
-        try:
-            await until_one_ends(page.listen(), page.draw())
-        finally:
-            relay.pages.remove(page)
-            relay.order()
+        await relay.serve_page(socket)
 
 
 @contextlib.asynccontextmanager
 async def _joined(socket: WebSocket, key: str) -> AsyncIterator[Relay]:
     """Accepts the socket, and closes it with the reason if it sends something bad."""
     await socket.accept()
-    if key not in relays and len(relays) >= MAX_RELAYS:
-        unused = next((other for other, relay in relays.items() if not relay.users), None)
-        if unused is None:
-            raise WebSocketException(
-                1013, f"This server already relays {MAX_RELAYS} scripts. Try again later."
-            )
-        _forget(unused)
-    relay = relays.setdefault(key, Relay())
-    relay.users += 1
+    relay = relays.get(key) or _new_relay(key)
+    relay.n_sockets += 1
     if relay.expiry:
         relay.expiry.cancel()
     try:
         with contextlib.suppress(WebSocketDisconnect):
             yield relay
     except InputError as error:
-        raise WebSocketException(1008, str(error).encode("ascii", "replace").decode()[:120]) from None
+        reason = str(error).encode("ascii", "replace").decode()[:120]  # a close frame holds 123 bytes of it
+        raise WebSocketException(status.WS_1008_POLICY_VIOLATION, reason) from None
     finally:
-        relay.users -= 1
-        if not relay.users:
-            relay.expiry = asyncio.get_running_loop().call_later(KEPT if relay.snapshot else 0, _forget, key)
+        relay.n_sockets -= 1
+        if not relay.n_sockets:
+            lifetime = KEPT if relay.snapshot else 0
+            relay.expiry = asyncio.get_running_loop().call_later(lifetime, _forget, key)
+
+
+def _new_relay(key: str) -> Relay:
+    """If there are too many, it takes the place of the oldest that nobody is connected to."""
+    if len(relays) >= MAX_RELAYS:
+        unused = next((other for other, relay in relays.items() if not relay.n_sockets), None)
+        if unused is None:
+            reason = f"This server already relays {MAX_RELAYS} scripts. Try again later."
+            raise WebSocketException(TRY_LATER, reason)
+        _forget(unused)
+    relays[key] = Relay()
+    return relays[key]
 
 
 def _forget(key: str) -> None:

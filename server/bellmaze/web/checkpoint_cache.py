@@ -1,0 +1,60 @@
+"""Checkpoints of runs that were closed, replaced or cut, so that returning to one needs no long replay."""
+
+from collections import deque
+from threading import Lock
+from time import monotonic
+from typing import NamedTuple
+
+from bellmaze.runs.checkpoints import Checkpoint
+from bellmaze.runs.experiment import Experiment
+from bellmaze.runs.timeline import Timeline
+
+LIFETIME = 600  # seconds
+BUDGET = 128 * 2**20  # bytes
+MOST = 100
+EDIT_OVERHEAD = 12  # edits take about this many times as much memory as their JSON
+
+
+class Entry(NamedTuple):
+    recipe: Experiment
+    checkpoint: Checkpoint
+    created: float
+
+    @property
+    def size(self) -> int:
+        return self.checkpoint.size + EDIT_OVERHEAD * self.recipe.edits.size
+
+
+_entries: deque[Entry] = deque(maxlen=MOST)  # oldest first
+_lock = Lock()
+
+
+def entry_for(timeline: Timeline) -> Entry:
+    """Its checkpoint is from a little before the present step, because the page may be a few frames behind."""
+    checkpoint = timeline.checkpoints.before(timeline.step * 99 // 100)
+    return Entry(timeline.recipe, checkpoint, monotonic())
+
+
+def store(entry: Entry) -> None:
+    if entry.checkpoint.step == 0:
+        return
+    with _lock:
+        others = [other for other in _entries if other.checkpoint is not entry.checkpoint]
+        _entries.clear()
+        _entries.extend(other for other in others if other.created > entry.created - LIFETIME)
+        _entries.append(entry)
+        size = sum(other.size for other in _entries)
+        while size > BUDGET:
+            size -= _entries.popleft().size
+
+
+def load_into(timeline: Timeline, step: int) -> None:
+    """Gives the timeline the stored checkpoint that brings it nearest to `step`, if there is one."""
+    with _lock:
+        ahead = [
+            entry for entry in _entries if timeline.checkpoints.last.step < entry.checkpoint.step <= step
+        ]
+    for entry in sorted(ahead, key=lambda entry: entry.checkpoint.step, reverse=True):
+        if entry.checkpoint.step <= timeline.recipe.agrees_until(entry.recipe):
+            timeline.checkpoints.adopt(entry.checkpoint)
+            return
