@@ -108,7 +108,7 @@ def test_http_faults_are_worded(client):
 
 
 def test_a_reload_goes_on_from_a_parked_checkpoint_and_can_still_rewind(client, monkeypatch):
-    monkeypatch.setattr(Checkpoints, "due", lambda self, step, _: step >= self.before(step).step + 100_000)
+    monkeypatch.setattr(Checkpoints, "due", lambda self, step: step >= self.before(step).step + 100_000)
     with client.websocket_connect("/api/socket") as socket:
         first = Line(socket).open(seed=77, step=5_000_000)
     session = Session(json.dumps({"world": WORLD, "seed": 77, "step": 5_000_000}))

@@ -90,7 +90,7 @@ _all_runs: WeakValueDictionary[int, "Checkpoints"] = WeakValueDictionary()
 
 
 class Checkpoints:
-    """Spread over a whole run, evenly in computing time, so that slow methods rewind as promptly as quick ones."""
+    """Spread evenly over the computing time of a run, so that slow methods rewind as fast as quick ones."""
 
     def __init__(self, first: Checkpoint) -> None:
         self._kept = [first]
@@ -131,7 +131,7 @@ class Checkpoints:
             self._keep_only(self._kept[::2])
 
     def adopt(self, checkpoint: Checkpoint) -> None:
-        """Takes one beyond `last` from another run of this recipe. The steps between fill in when replayed."""
+        """Takes one beyond `last` from another run of this recipe. A replay fills the gap before it."""
         first_skipped = self._skipped.start if self._skipped else self.last.step + 1
         self._skipped = range(first_skipped, checkpoint.step)
         self.add(checkpoint)

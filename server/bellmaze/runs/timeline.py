@@ -264,7 +264,7 @@ class Timeline:
             self._slice_steps = max(1, min(fitting, 8 * self._slice_steps))
 
     def _driven_actions(self, steps: int, stop: int) -> list[int]:
-        """The user's moves in up to `steps` steps from here, for as long as they follow with nothing between."""
+        """The user's moves from here on: at most `steps`, and up to the first gap or other change."""
         if not self._learners or not self._edit_here():
             return []
         edits_left = self._count_edits_until(stop)
@@ -367,7 +367,7 @@ class Timeline:
 
     @contextmanager
     def _stopping_before_a_bad_edit(self) -> Iterator[None]:
-        """A document may hold an edit that cannot be made. Then the run goes no further than the step before."""
+        """A document may hold an edit that cannot be made. The run then stops at the step before it."""
         try:
             yield
         except InputError as error:

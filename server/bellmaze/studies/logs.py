@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.core.learner import Learner
-from bellmaze.runs.timeline import TAPE
+from bellmaze.runs.driving import SHARED_LOG
 from bellmaze.studies.plan import Plan
 from bellmaze.world.model import Floats
 
@@ -25,17 +25,17 @@ class EpisodeLog:
         self.episodes = self.steps = 0  # read so far
         self.opening = 0  # the first action of the episode under way
         if plan.action:
-            learner.action_log = np.zeros(TAPE, np.int16)
+            learner.action_log = np.zeros(SHARED_LOG, np.int16)
 
     def read(self) -> None:
-        """To be called at least every TAPE steps."""
+        """To be called at least every SHARED_LOG steps."""
         learner, plan = self.learner, self.plan
         returns, lengths = _since(learner, self.episodes)
         # The step at which each of these episodes began, and the one under way.
         starts = np.append(0, lengths).cumsum()
         starts += learner.steps - learner.status["t"] - starts[-1]
         if plan.action:
-            openings = np.where(starts < self.steps, self.opening, learner.action_log[starts % TAPE])
+            openings = np.where(starts < self.steps, self.opening, learner.action_log[starts % SHARED_LOG])
             self.opening = openings[-1]
             named = np.array(learner.setting.model.actions) == plan.action
             figures = named[openings[:-1]].astype(np.float64)

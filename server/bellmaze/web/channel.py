@@ -1,4 +1,4 @@
-"""The loop behind one page's socket: commands in order, work in slices, and a frame when the page wants one."""
+"""The loop behind a page's socket: commands in order, work in slices, and a frame when the page asks."""
 
 import asyncio
 import contextlib
@@ -141,7 +141,7 @@ class Channel:
                         await self._wake.wait()
 
     async def _turn(self, source: Source) -> float | None:
-        """A command, a slice of work and a frame, each if it is due. Returns how long to rest, as `work` does."""
+        """A command, a slice of work and a frame, each if it is due. Returns how long to rest."""
         if self.waiting:
             await self._obey(source, self.waiting.popleft())
         rest = await source.work()

@@ -30,7 +30,7 @@ _lock = Lock()
 
 
 def entry_for(timeline: Timeline) -> Entry:
-    """Its checkpoint is from a little before the present step, because the page may be a few frames behind."""
+    """Takes a checkpoint a little before the present step, because the page may be a few frames behind."""
     checkpoint = timeline.checkpoints.before(timeline.step * 99 // 100)
     return Entry(timeline.recipe, checkpoint, monotonic())
 

@@ -3,32 +3,29 @@
 import json
 
 from bellmaze.runs.edits import EditLog
-from bellmaze.runs.experiment import Experiment, Method
+from bellmaze.runs.experiment import Experiment
+from bellmaze.runs.stages import Stage
 from bellmaze.web import replies, views
 from bellmaze.web.chains.page import ChainsPage
 from bellmaze.web.fog.page import FogPage
 from bellmaze.web.session import Session, world_text
-from bellmaze.world.world import World
 
 
 class SceneTracker:
-    """Knows which scene one page has."""
+    """Knows which stage one page has been sent, so that a frame describes it only when it is new."""
 
     def __init__(self) -> None:
-        self._shown: object = None
+        self._sent: Stage | None = None
 
-    def scene_if_new(
-        self, world: World, layout: int, methods: list[Method], seed: int = 0, same_episodes: bool = False
-    ) -> replies.Scene | None:
-        shown = world, layout, methods, seed, same_episodes
-        if shown == self._shown:
+    def scene_if_new(self, stage: Stage, seed: int = 0, same_episodes: bool = False) -> replies.Scene | None:
+        if stage is self._sent:
             return None
-        self._shown = shown
+        self._sent = stage
         return replies.Scene(
-            world=world_text(world),
-            layout=layout,
-            states=world.model.graph_names,
-            methods=methods,
+            world=world_text(stage.world),
+            layout=stage.layout,
+            states=stage.world.model.graph_names,
+            methods=stage.methods,
             seed=seed,
             same_episodes=same_episodes,
         )
@@ -78,20 +75,15 @@ class Framer:
             playing=session.motion is not None,
             hurrying=session.motion is not None and not session.paced,
             over=timeline.finished,
-            scene=self._new_scene(),
+            scene=self._scenes.scene_if_new(
+                timeline.stage, timeline.recipe.seed, timeline.recipe.same_episodes
+            ),
             recipe=self._new_recipe(),
             boards=boards,
             exact=exact,
             chains=chains,
             fog=fog,
             messages=messages,
-        )
-
-    def _new_scene(self) -> replies.Scene | None:
-        stage = self.session.timeline.stage
-        recipe = self.session.timeline.recipe
-        return self._scenes.scene_if_new(
-            stage.world, stage.layout, stage.methods, recipe.seed, recipe.same_episodes
         )
 
     def _new_recipe(self) -> replies.Recipe | None:

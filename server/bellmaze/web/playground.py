@@ -73,7 +73,7 @@ class Playground:
         return await self._channel.in_thread(lambda: replies.encode(framer.frame(command_id)), "view")
 
     def recover(self) -> bool:
-        """Stops the run. If it stood still already, the view must be at fault, so that becomes the default."""
+        """Stops the run. If it stood still already, the view must be at fault, and is reset."""
         if self._framer is None:
             return False
         session = self._framer.session
@@ -97,7 +97,7 @@ class Playground:
             framer.revised(command.id)
 
     def _cache_checkpoint(self) -> None:
-        """Does nothing in the middle of a change, when the recipe and the checkpoints may not belong together."""
+        """Does nothing during a change, when the recipe and the checkpoints may not belong together."""
         if self._framer and self._timeline_lock.acquire(blocking=False):
             entry = checkpoint_cache.entry_for(self._framer.session.timeline)
             self._timeline_lock.release()

@@ -52,10 +52,10 @@ class Session:
 
     def obey(self, command: commands.AnyCommand) -> None:
         """If the command cuts off a part of the run, a checkpoint of that is cached for an undo."""
-        before = checkpoint_cache.entry_for(self.timeline)
+        entry = checkpoint_cache.entry_for(self.timeline)
         self._carry_out(command)
-        if self.timeline.checkpoints.last.step < before.checkpoint.step:
-            checkpoint_cache.store(before)
+        if self.timeline.checkpoints.before(entry.checkpoint.step) is not entry.checkpoint:
+            checkpoint_cache.store(entry)
 
     def stop(self) -> None:
         self.motion = None
@@ -64,16 +64,22 @@ class Session:
     def export(self, command: commands.Export) -> str:
         if command.what == "python":
             view = self.view.model_copy(update={"board": self.focus})
-            return exports.snippet(self.timeline.experiment().model_copy(update={"view": view}))
-        board, what = self.timeline.boards[self.focus], command.what
+            last = self.timeline.boards[self.focus].n_updates - 1
+            update = self.update if self.update is not None and self.update < last else None
+            moment = {"view": view, "update": update}
+            return exports.snippet(self.timeline.experiment().model_copy(update=moment))
+        board = self.timeline.boards[self.focus]
+        what = command.what
         with display_of(board).at_update(board.n_updates if self.update is None else self.update):
             source = board if self.view.source == "run" or what == "episodes" else self.exact()[1]
             result: Json = source.to_dict() if what == "episodes" else {what: source.table(what)}
-        return (exports.table_csv if command.format == "csv" else exports.table_json)(result, command.what)
+        write = exports.table_csv if command.format == "csv" else exports.table_json
+        return write(result, what)
 
     def exact(self) -> tuple[Floats, Solution]:
         """The policy that the view asks for, optimal or painted, and its exact values."""
-        evaluator, painted = self.monitor.evaluator(self.focus), self.view.painted
+        evaluator = self.monitor.evaluator(self.focus)
+        painted = self.view.painted
         if self.view.source == "exact":
             return evaluator.optimum.policy, evaluator.optimum
         if self._painted is None or self._painted[:2] != (evaluator.model, painted):
@@ -174,7 +180,7 @@ class Session:
     def _running(self, until: Until) -> Work:
         judged = until.optimal or until.error is not None
         doubt_at = perf_counter() + DOUBT_AFTER if judged else inf
-        for _ in self.monitor.running(until):
+        for _ in self.monitor.running(until, self.focus):
             if perf_counter() > doubt_at:
                 doubt_at = inf
                 cause = (

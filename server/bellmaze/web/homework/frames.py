@@ -14,6 +14,7 @@ from bellmaze.homework.grading import Grader
 from bellmaze.homework.marking import Estimate, evaluator_of
 from bellmaze.homework.messages import Hello, Orders, Snapshot
 from bellmaze.runs.evaluator import Evaluator
+from bellmaze.runs.stages import Stage
 from bellmaze.runs.view import View
 from bellmaze.web import replies, views
 from bellmaze.world.model import Flags, Floats, Model
@@ -50,6 +51,8 @@ class ScriptFramer:
 
     def __init__(self, hello: Hello) -> None:
         self.world = read(hello.world, format="json")
+        layouts = range(len(self.world.change_steps))
+        self.stages = [Stage(self.world, layout, methods=[], settings=[]) for layout in layouts]
         shape = self.world.model.allowed.shape
         self._following = None if hello.following is None else _table("following", hello.following, shape)
         self._evaluator: tuple[int, Evaluator] | None = None
@@ -100,7 +103,7 @@ class ScriptFramer:
     def _evaluator_of(self, layout: int) -> Evaluator:
         known = self._evaluator
         if known is None or known[0] != layout:
-            if layout >= len(self.world.change_steps):
+            if layout >= len(self.stages):
                 raise InputError(f"layout: the world has no layout {layout}")
             model = self.world.layout(layout)
             known = layout, evaluator_of(model, self._policy_in(model))

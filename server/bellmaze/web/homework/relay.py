@@ -35,7 +35,7 @@ class Relay:
         self.orders = Orders()
         self.n_sockets = 0
         self.expiry: asyncio.TimerHandle | None = None
-        self._pages: set[WatchPage] = set()
+        self.pages: set[WatchPage] = set()
         self._orders_changed = asyncio.Event()
         self._release: asyncio.TimerHandle | None = None
 
@@ -63,20 +63,20 @@ class Relay:
     async def serve_page(self, socket: WebSocket) -> None:
         page = WatchPage(Channel(socket), self)
         await page.channel.send(replies.Busy(text="Waiting for your script"))
-        self._pages.add(page)
+        self.pages.add(page)
         if self._release:
             self._release.cancel()
         self.order(watched=True)
         try:
             await page.channel.serve(page)
         finally:
-            self._pages.remove(page)
-            if not self._pages:
+            self.pages.remove(page)
+            if not self.pages:
                 release = partial(self.order, watched=False, paused=False)
                 self._release = asyncio.get_running_loop().call_later(GRACE, release)
 
     def _redraw(self) -> None:
-        for page in self._pages:
+        for page in self.pages:
             page.channel.redraw()
 
     async def _receive_snapshots(self, socket: WebSocket) -> None:
@@ -99,7 +99,7 @@ class Relay:
         if not orders.watched:
             return Orders()
         # The first frame can take seconds, and a script that is slowed down to be seen should wait for it.
-        if orders.speed and self._pages and not any(page.has_frame for page in self._pages):
+        if orders.speed and self.pages and not any(page.has_frame for page in self.pages):
             return orders.model_copy(update={"paused": True})
         return orders
 
@@ -159,7 +159,7 @@ class WatchPage:
         relay = self._relay
         frame = framer.frame(snapshot, relay.orders, self._view, connected=relay.script is not None)
         frame.id = command_id
-        frame.scene = self._scenes.scene_if_new(framer.world, snapshot.layout, methods=[])
+        frame.scene = self._scenes.scene_if_new(framer.stages[snapshot.layout])
         return replies.encode(frame)
 
 
