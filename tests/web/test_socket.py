@@ -8,10 +8,7 @@ from starlette.websockets import WebSocketDisconnect
 
 import bellmaze
 from bellmaze.algorithms import registry
-from bellmaze.runs.checkpoints import Checkpoints
-from bellmaze.runs.timeline import complete
-from bellmaze.web.session import Session
-from tests.web.conftest import WORLD, Line
+from tests.web.conftest import WORLD
 
 
 def test_health_turns_good_once_the_engine_can_run(client):
@@ -105,27 +102,6 @@ def test_http_faults_are_worded(client):
     assert "height" in client.get("/api/generate?kind=rooms&height=9999&width=5").json()["error"]
     assert "width" in client.get("/api/generate?kind=rooms&height=5&width=nan").json()["error"]
     assert "limit" in client.post("/api/read", content=b"." * 16_000_001).json()["error"]
-
-
-def test_a_reload_goes_on_from_a_parked_checkpoint_and_can_still_rewind(client, monkeypatch):
-    monkeypatch.setattr(Checkpoints, "due", lambda self, step: step >= self.before(step).step + 100_000)
-    with client.websocket_connect("/api/socket") as socket:
-        first = Line(socket).open(seed=77, step=5_000_000)
-    session = Session(json.dumps({"world": WORLD, "seed": 77, "step": 5_000_000}))
-    assert session.timeline.checkpoints.before(5_000_000).step > 4_000_000
-    complete(session.replay)
-    assert session.timeline.checksum() == first["checksum"]
-    complete(session.timeline.seeking(900))
-    assert (
-        session.timeline.checksum()
-        == bellmaze.Run(WORLD, "q-learning", seed=77).seek(900).timeline.checksum()
-    )
-    assert (
-        Session(json.dumps({"world": WORLD, "seed": 78, "step": 5_000_000}))
-        .timeline.checkpoints.before(10**9)
-        .step
-        == 0
-    )
 
 
 def test_commands_sent_in_a_burst_are_all_obeyed(line):

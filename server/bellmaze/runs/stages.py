@@ -72,8 +72,8 @@ def changed_parameters(old: Method, new: Method) -> Json:
 
 def read_only_at_start(algorithm: str, parameters: Json) -> list[str]:
     """The names among `parameters` that cannot change during a run."""
-    schema = find(algorithm).schema
-    return [name for name in parameters if schema.knobs()[name].restarts]
+    knobs = find(algorithm).schema.knobs() if parameters else {}
+    return [name for name in parameters if knobs[name].restarts]
 
 
 def changes_during_run(old: Method, new: Method) -> Json:

@@ -265,7 +265,8 @@ class Timeline:
 
     def _driven_actions(self, steps: int, stop: int) -> list[int]:
         """The user's moves from here on: at most `steps`, and up to the first gap or other change."""
-        if not self._learners or not self._edit_here():
+        edit = self._edit_here()
+        if not (edit and edit.move and self._learners):
             return []
         edits_left = self._count_edits_until(stop)
         most = min(steps, driving.OWN_LOG, edits_left - RecentCheckpoints.next_stop(edits_left))

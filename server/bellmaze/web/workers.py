@@ -20,10 +20,12 @@ _bulk = ThreadPoolExecutor(CORES, "bellmaze-bulk")
 
 
 async def promptly(work: Callable[[], T], job: Job | None = None) -> T:
+    """For short work that someone waits for, such as a step."""
     return await _on(_prompt, work, job or Job())
 
 
 async def in_turn(work: Callable[[], T], job: Job | None = None) -> T:
+    """For work that would take a whole core, such as a slice of a run at full speed."""
     return await _on(_bulk, work, job or Job())
 
 
@@ -36,7 +38,7 @@ async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], job: Job) -> T:
 
 
 def work_for(work: Iterator[object], seconds: float) -> bool:
-    """Does some of `work`. Returns whether it is complete."""
+    """Does at least one slice of `work`, and more until the time is up. Returns whether it is complete."""
     deadline = perf_counter() + seconds
     return all(perf_counter() < deadline for _ in work)
 
@@ -52,4 +54,10 @@ async def until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
     finally:
         for task in tasks:
             task.cancel()
-            task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+            task.add_done_callback(_ignore_outcome)
+
+
+def _ignore_outcome(task: asyncio.Task[None]) -> None:
+    """Reads a task's exception, which asyncio would otherwise log as never retrieved."""
+    if not task.cancelled():
+        task.exception()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -145,6 +146,11 @@ BUILT_IN_TILES: dict[str, dict[str, Any]] = {
 }
 
 
+@cache
+def _built_in_palette() -> dict[str, Tile]:
+    return {character: Tile(**tile) for character, tile in BUILT_IN_TILES.items()}
+
+
 class Change(Document):
     at_step: Annotated[Count, Field(ge=1)]
     rows: Rows
@@ -195,7 +201,7 @@ class Maze(_Common):
     @property
     def palette(self) -> dict[str, Tile]:
         """Every tile by its character, the built-in ones included."""
-        return {character: Tile(**tile) for character, tile in BUILT_IN_TILES.items()} | self.tiles
+        return _built_in_palette() | self.tiles
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

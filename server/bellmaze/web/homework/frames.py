@@ -21,6 +21,7 @@ from bellmaze.world.model import Flags, Floats, Model
 from bellmaze.world.numbering import performed
 from bellmaze.world.tables import uniform
 
+ScriptState = Literal["running", "ended", "lost"]
 ERROR = replies.LayerName(
     name="error", title="Error", help="Yours minus the exact value.", kind="signed", indices=1
 )
@@ -29,7 +30,7 @@ ERROR = replies.LayerName(
 class Progress(BaseModel):
     """How the script and its tables stand."""
 
-    script: Literal["running", "ended", "lost"]
+    script: ScriptState
     speed: float
     tables: list[str]
     gamma: float
@@ -64,11 +65,12 @@ class ScriptFramer:
         model = evaluator.model
         shapes = {"values": (model.n_slots,), "q": model.allowed.shape, "policy": model.allowed.shape}
         tables = {kind: _table(kind, data, shapes[kind]) for kind, data in snapshot.tables.items()}
-        estimate, exact = Estimate(model, tables), evaluator.target
+        estimate = Estimate(model, tables)
+        exact = evaluator.target
         judged = bool(tables) and not evaluator.predicts
         mistakes = evaluator.mistakes(estimate.board) & estimate.touched()[:, None] & judged
         progress = Progress(
-            script="ended" if snapshot.ended else "running" if connected else "lost",
+            script=_script_state(snapshot, connected),
             speed=orders.speed,
             tables=list(tables),
             gamma=model.gamma,
@@ -77,7 +79,7 @@ class ScriptFramer:
             rms_error=evaluator.rms_error(estimate.board) if tables.keys() - {"policy"} else None,
             wrong_arrows=int(mistakes.any(axis=1).sum()) if judged else None,
             optimal=evaluator.is_optimal(estimate.board) if judged else None,
-            verdict=self._judge(snapshot, evaluator, estimate) if snapshot.ended else None,
+            verdict=self._verdict_on(snapshot, evaluator, estimate) if snapshot.ended else None,
             trouble=snapshot.trouble,
         )
         return Frame(
@@ -118,15 +120,23 @@ class ScriptFramer:
         same = (model.allowed == self.world.model.allowed).all(axis=1, keepdims=True)
         return np.where(same, self._following, uniform(model.allowed))
 
-    def _judge(self, snapshot: Snapshot, evaluator: Evaluator, estimate: Estimate) -> str | None:
+    def _verdict_on(self, snapshot: Snapshot, evaluator: Evaluator, estimate: Estimate) -> str | None:
         if self._verdict is None or self._verdict[0] is not snapshot:
             kinds = [kind for kind in estimate.tables if kind != "policy" or not evaluator.predicts]
             text = None
             if kinds:
-                grader, table = Grader(self.world, evaluator, kinds[0]), estimate.tables[kinds[0]]
-                text = repr(grader.report(table, None if snapshot.layout else grader.diagnose(table)))
+                grader = Grader(self.world, evaluator, kinds[0])
+                table = estimate.tables[kinds[0]]
+                diagnosis = None if snapshot.layout else grader.diagnose(table)
+                text = repr(grader.report(table, diagnosis))
             self._verdict = snapshot, text
         return self._verdict[1]
+
+
+def _script_state(snapshot: Snapshot, connected: bool) -> ScriptState:
+    if snapshot.ended:
+        return "ended"
+    return "running" if connected else "lost"
 
 
 def _table(name: str, data: bytes, shape: tuple[int, ...]) -> Floats:
@@ -138,12 +148,14 @@ def _table(name: str, data: bytes, shape: tuple[int, ...]) -> Floats:
 def _board(
     snapshot: Snapshot, evaluator: Evaluator, estimate: Estimate, view: View, mistakes: Flags | None
 ) -> replies.Board:
-    model, exact = evaluator.model, evaluator.target
-    values, q = estimate.values(), estimate.q()
+    model = evaluator.model
+    exact = evaluator.target
+    values = estimate.values()
+    q = estimate.q()
     policy = estimate.policy() * estimate.touched()[:, None]
-    erring = view.heat == "error"
-    wedges = q - erring * np.nan_to_num(exact.q) if q is not None and view.wedges else None
-    heat = evaluator.errors(estimate.board) if erring else None
+    shows_error = view.heat == "error"
+    wedges = q - shows_error * np.nan_to_num(exact.q) if q is not None and view.wedges else None
+    heat = evaluator.errors(estimate.board) if shows_error else None
     inspection = None
     if (s := views.selected_slot(model, view)) is not None:
         inspection = views.inspect_state(
