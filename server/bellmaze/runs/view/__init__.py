@@ -1,6 +1,6 @@
 """The part of an experiment that says what the page shows."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -28,6 +28,11 @@ class UnfinishedAction(Document):
     outcomes: Annotated[Many[tuple[float, Name, float]], Field(max_length=MAX_UNFINISHED)]
 
 
+class Method(Document):
+    algorithm: str
+    parameters: dict[str, Any] = {}
+
+
 class View(Document):
     """What the page shows. It has no effect on any number."""
 
@@ -43,6 +48,7 @@ class View(Document):
     chart: Literal["returns", "lengths", "error", "value"] = "returns"
     panel: Literal["equation", "backup", "inside"] = "equation"
     board: Annotated[int, Field(ge=0, lt=MAX_BOARDS)] = 0
+    set_aside: Many[Method] = []  # the boards that Board has put away, for Compare to bring back
     selected: Count | None = None  # a slot of the model
     speed: Annotated[float, Field(ge=0)] = 30  # steps a second; 0 is full speed
     camera: Camera = Camera()
