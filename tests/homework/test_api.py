@@ -4,8 +4,9 @@ import pytest
 from starlette.testclient import TestClient
 
 import bellmaze
+from bellmaze.web import http_api
 from bellmaze.web.api import api
-from bellmaze.web.homework import relay, routes
+from bellmaze.web.homework import relay
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +94,7 @@ def test_bad_requests_get_one_message(client, path, body, message):
 
 
 def test_training_that_never_ends_is_stopped(client, monkeypatch):
-    monkeypatch.setattr(routes, "MAX_SECONDS", 0)
+    monkeypatch.setattr(http_api, "MAX_SECONDS", 0)
     endless = {"world": {"rows": ["S."], "step_limit": 10**9}, "episodes": 1000}
     assert "reached the limit" in client.post("/train", json=endless).json()["error"]
 

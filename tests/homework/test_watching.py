@@ -66,7 +66,7 @@ def paused(env, page):
     return walk(env, 1000)
 
 
-def test_step_and_episode_then_a_closed_page_lets_the_script_go(server):
+def test_step_episode_and_reload_then_a_closed_page_lets_the_script_go(server):
     env = bellmaze.watch(bellmaze.make_env(["S...G"]), server=server.url, browser=False)
     with page_of(env) as page:
         script = paused(env, page)
@@ -75,6 +75,11 @@ def test_step_and_episode_then_a_closed_page_lets_the_script_go(server):
         page.tell("play", until={"rounds": 1})
         frame = page.until(lambda frame: frame["boards"][0]["rounds"])
         assert (frame["step"], frame["boards"][0]["walker"]["strip"]["total"]) == (4, 7)
+    with page_of(env) as page:
+        frame = page.until(lambda frame: True)
+        assert (frame["step"], frame["playing"], frame["progress"]["speed"]) == (4, False, 61)
+        page.tell("step")
+        assert page.until(lambda frame: frame["step"] > 4)["step"] == 5
         assert script.is_alive()
     script.join(30)
     assert not script.is_alive()

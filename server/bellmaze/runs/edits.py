@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
-from pydantic import GetCoreSchemaHandler
+from pydantic import Field, GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from bellmaze.errors import Document
@@ -17,8 +17,9 @@ BLOCK = 256  # edits
 class Patch(Document):
     """What turns one world document into another."""
 
-    fields: dict[str, Any] = {}  # new values of whole fields; null removes one
-    cells: Many[tuple[Count, Count, str]] = []  # row, column, and the characters written from there on
+    # Factories make these defaults several times quicker than copying does, which counts in a long document.
+    fields: dict[str, Any] = Field(default_factory=dict)  # new values of whole fields; null removes one
+    cells: Many[tuple[Count, Count, str]] = Field(default_factory=list)  # row, column, characters from there
 
 
 class Edit(Document):
@@ -26,7 +27,7 @@ class Edit(Document):
 
     at_step: Count
     world: Patch | None = None
-    parameters: Many[dict[str, Any]] = []  # the changed ones, for each board
+    parameters: Many[dict[str, Any]] = Field(default_factory=list)  # the changed ones, for each board
     move: str | None = None  # the action of the next step
 
     @property

@@ -15,7 +15,7 @@ from bellmaze.errors import InputError
 from bellmaze.exact import solve
 from bellmaze.formats import Ambiguous, load, readings, text_of, wall_label
 from bellmaze.runs.experiment import parse_experiment
-from bellmaze.web import homework, lessons, library, replies, rooms, studies
+from bellmaze.web import homework, http_api, lessons, library, replies, rooms, studies
 from bellmaze.web.capacity import MAX_RUNS, Capacity
 from bellmaze.web.catalog import Catalog, catalog
 from bellmaze.web.channel import TRY_LATER, Channel
@@ -38,6 +38,7 @@ api = FastAPI(
 api.add_middleware(Attended)
 for feature in (lessons, library, rooms, studies):
     api.include_router(feature.router, include_in_schema=False)
+api.include_router(http_api.router)
 api.include_router(homework.router)
 
 

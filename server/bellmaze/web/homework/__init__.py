@@ -1,14 +1,9 @@
-"""The HTTP API, and students' own agents watched live."""
+"""Students' own agents, watched live."""
 
-from fastapi import APIRouter
 from pydantic import BaseModel
 
-from bellmaze.web.homework import relay, routes
 from bellmaze.web.homework.frames import Progress
-
-router = APIRouter()
-router.include_router(routes.router)
-router.include_router(relay.router)
+from bellmaze.web.homework.relay import router as router
 
 
 class Wire(BaseModel):
