@@ -60,3 +60,10 @@ def test_runs_share_one_budget_for_their_checkpoints(monkeypatch):
     monkeypatch.setattr(checkpoints, "SHARED_BUDGET", 1)
     run = bellmaze.Run("lecture-maze", "q-learning").advance(steps=12_000_000)
     assert len(run.timeline.checkpoints._kept) <= checkpoints.FEWEST
+
+
+def test_the_checkpoints_near_the_latest_edits_keep_to_their_budget(monkeypatch):
+    run = bellmaze.Run("lecture-maze", "q-learning").drive(*["up"] * 40)
+    assert 3 < len(run.timeline._recent._kept) < 9
+    monkeypatch.setattr(checkpoints, "RECENT_BUDGET", 0)
+    assert [checkpoint.step for _, checkpoint in run.drive("up").timeline._recent._kept] == [40]

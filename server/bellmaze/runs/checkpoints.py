@@ -12,7 +12,7 @@ from bellmaze.runs.experiment import Json, Method
 
 BUDGET = 64 * 2**20  # bytes, for one run
 SHARED_BUDGET = 256 * 2**20  # bytes, for all the runs of a process together
-RECENT_BUDGET = 16 * 2**20  # bytes, for the recent checkpoints of one run
+RECENT_BUDGET = 16 * 2**20  # bytes, for the recent checkpoints of one run, beyond the newest
 MOST = 256
 FEWEST = 6  # kept even over budget, or a huge maze could only rewind from its start
 PIECE = 2**16  # bytes
@@ -155,8 +155,7 @@ class Checkpoints:
         return min(BUDGET, SHARED_BUDGET / max(n_large, 1))
 
     def _keep_only(self, kept: list[Checkpoint]) -> None:
-        pieces = (piece for checkpoint in kept for array in checkpoint.arrays for piece in array.pieces)
-        self._size = sum({id(piece): len(piece) for piece in pieces}.values())
+        self._size = _size_together(kept)
         self._kept = kept
 
 
@@ -194,8 +193,21 @@ class RecentCheckpoints:
         if kept:
             checkpoint.share(kept[-1][1])
         kept.append((n_edits, checkpoint))
-        most = max(1, RECENT_BUDGET // checkpoint.size)
-        self._kept = kept[-most:]
+        self._kept = kept
+        while self._is_over_budget():
+            del self._kept[0]
 
     def forget_after(self, step: float) -> None:
         self._kept = [(count, checkpoint) for count, checkpoint in self._kept if checkpoint.step <= step]
+
+    def _is_over_budget(self) -> bool:
+        *older, newest = (checkpoint for _, checkpoint in self._kept)
+        if sum(checkpoint.size for checkpoint in older) <= RECENT_BUDGET:
+            return False  # so the shared pieces need not be counted
+        return _size_together([*older, newest]) - newest.size > RECENT_BUDGET
+
+
+def _size_together(checkpoints: list[Checkpoint]) -> int:
+    """Bytes, with each shared piece counted once."""
+    pieces = (piece for checkpoint in checkpoints for array in checkpoint.arrays for piece in array.pieces)
+    return sum({id(piece): len(piece) for piece in pieces}.values())
