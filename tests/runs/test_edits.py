@@ -1,6 +1,7 @@
 import pickle
 import random
 
+import bellmaze
 from bellmaze.runs.edits import Edit, EditLog
 
 
@@ -23,3 +24,15 @@ def test_a_log_behaves_like_a_list_and_earlier_versions_stay_as_they_were(monkey
         other, other_plain = rng.choice(versions)
         common = max(count for count in range(len(plain) + 1) if plain[:count] == other_plain[:count])
         assert log.count_common(other) == common
+
+
+def test_putting_a_graphs_states_in_another_order_keeps_each_states_values():
+    states = {"a": {"go": [[1, "b", 1]]}, "b": {"go": [[1, "end", 5]]}, "end": {}}
+    world = {"states": states, "start": "a"}
+    run = bellmaze.Run(world, "q-learning").advance(steps=40)
+    values = run.to_dict()["values"]
+    run.edit(world | {"states": dict(reversed(states.items()))})
+    for each in (run, bellmaze.restore(run.experiment())):
+        assert list(each.world.to_dict()["states"]) == ["end", "b", "a"]
+        assert each.to_dict()["values"] == values
+    assert list(run.seek(39).world.to_dict()["states"]) == ["a", "b", "end"]

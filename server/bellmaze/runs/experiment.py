@@ -115,11 +115,16 @@ def named(world: Json, name: object) -> Json:
     return unnamed if name is None else {"name": name} | unnamed
 
 
-def same_rules(world: Json, other: Json) -> bool:
-    """Whether two world documents differ in their names at most. The order of a graph's states counts."""
-    if named(world, None) != named(other, None):
+def same_field(name: str, world: Json, other: Json) -> bool:
+    """Whether two world documents agree in a field. A graph's states are numbered, so their order counts."""
+    if world.get(name) != other.get(name):
         return False
-    return to_json(world.get("states")) == to_json(other.get("states"))
+    return name != "states" or to_json(world.get(name)) == to_json(other.get(name))
+
+
+def same_rules(world: Json, other: Json) -> bool:
+    """Whether two world documents differ in their names at most."""
+    return all(same_field(field, world, other) for field in (world.keys() | other.keys()) - {"name"})
 
 
 def _without_name(edit: Edit, patch: Patch) -> Edit:

@@ -2,13 +2,13 @@
 
 from bellmaze.errors import InputError
 from bellmaze.runs.edits import Patch
-from bellmaze.runs.experiment import Json
+from bellmaze.runs.experiment import Json, same_field
 from bellmaze.world.limits import MAX_SIDE
 
 
 def difference(old: Json, new: Json) -> Patch | None:
     """The patch that turns `old` into `new`, or None if they are equal."""
-    fields = {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}
+    fields = {name: new.get(name) for name in old | new if not same_field(name, old, new)}
     cells = []
     if fields.get("rows") and _widths(old) == _widths(new):
         del fields["rows"]

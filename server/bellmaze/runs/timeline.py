@@ -293,7 +293,7 @@ class Timeline:
         methods = tuned(old.methods, edit.parameters) if edit else old.methods
         self._put_in_force(document, methods, self.step)
         new = self.stage
-        new_rules = new.world is not old.world and new.world.to_dict() != old.world.to_dict()
+        new_rules = new.world is not old.world and not same_rules(new.world.to_dict(), old.world.to_dict())
         for index, board in enumerate(self.boards):
             new_parameters = changes_during_run(old.methods[index], new.methods[index])
             new_layout = new.layout != old.layout and isinstance(board, Learner)
@@ -302,12 +302,18 @@ class Timeline:
 
     def _put_in_force(self, document: Json, methods: list[Method], step: int) -> None:
         """Sets `stage`, and leaves the boards as they are."""
-        world = next((world for known, world in self._compiled if known == document), None) or World(document)
+        world = self._find_compiled(document) or World(document)
         self._keep_compiled(document, world)
         layout = world.layout_at(step) if self._learners else 0
         if (self.stage.world, self.stage.methods, self.stage.layout) != (world, methods, layout):
             self.stage = make_stage(world, methods, step)
         self._document = document
+
+    def _find_compiled(self, document: Json) -> World | None:
+        for known, world in self._compiled:
+            if known == document and same_rules(known, document):  # `==` ignores the order of states
+                return world
+        return None
 
     def _keep_compiled(self, document: Json, world: World) -> None:
         """Keeps the three latest compiled worlds: those before and after an edit, and one for scrubbing."""
