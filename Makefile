@@ -13,6 +13,7 @@ install: .venv/installed $(PAGE)
 
 test:
 	$(MAKE) --jobs 3 check compile system-packages
+	node --test frontend/tests/*.test.js
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 compile: .venv/installed-dev

@@ -107,6 +107,12 @@ class Playground:
         self.page.get_by_role("button").filter(has=self.page.get_by_text(title, exact=True)).last.click()
         return self.settle()
 
+    def my_experiments(self):
+        """Opens the list, and gives its cards."""
+        self.page.get_by_role("button", name="Open:").click()
+        self.press("My experiments")
+        return self.page.get_by_role("list", name="Experiments").locator("> li")
+
     def advance(self, steps):
         goal = self.step + steps
         self.press("Run until").enter("more steps:", steps)

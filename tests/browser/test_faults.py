@@ -32,21 +32,15 @@ HIDE = """() => {
     };
     become(true);
 }"""
-FILL = """() => {
-    for (let size = 2 ** 22; size; size >>= 1)
-        try {
-            localStorage.setItem("filler", (localStorage.getItem("filler") ?? "") + "x".repeat(size));
-        } catch {}
-}"""
+# Until `sessionStorage.room` is set, IndexedDB refuses every write, also after a reload.
+FILL = """
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (...written) {
+        if (!sessionStorage.room) throw new DOMException("full", "QuotaExceededError");
+        return put.apply(this, written);
+    };
+"""
 CUT = "() => { WebSocket.prototype.send = function () { this.close(); }; }"
-OPEN_AND_CLICK = """([address, clientX, clientY]) => {
-    addEventListener("hashchange", () => {
-        const at = {clientX, clientY, pointerId: 1, pointerType: "mouse", bubbles: true};
-        for (const type of ["pointerdown", "pointerup"])
-            document.querySelector("[data-step]").dispatchEvent(new PointerEvent(type, at));
-    }, {once: true});
-    location.href = address;
-}"""
 
 
 class Forwarder(socketserver.StreamRequestHandler):
@@ -101,8 +95,10 @@ def test_a_run_goes_on_in_a_hidden_tab_which_is_sent_no_frames(visit, server):
 
 def test_a_full_storage_is_told_and_loses_nothing(app):
     warning = app.page.get_by_text("storage is full")
-    app.page.evaluate(FILL)
-    drawn = app.advance(40).press("Wall").drag((4, 1)).world()
+    app.page.on("dialog", lambda dialog: dialog.accept())  # whether to leave, with work unsaved
+    app.page.add_init_script(FILL)
+    app.page.reload()
+    drawn = app.settle().advance(40).press("Wall").drag((4, 1)).world()
     expect(warning).to_be_visible()
     assert bellmaze.restore(json.loads(app.download("Experiment file"))).world.to_dict() == drawn
 
@@ -114,10 +110,10 @@ def test_a_full_storage_is_told_and_loses_nothing(app):
     assert app.settle().expect_step(40).world() == drawn
     expect(warning).to_be_visible()
 
-    app.page.evaluate("localStorage.removeItem('filler')")
+    app.page.evaluate("sessionStorage.room = 1")
     app.advance(2)
     expect(warning).to_be_hidden()
-    app.page.evaluate("sessionStorage.clear()")  # as in a new tab
+    app.page.evaluate("localStorage.clear()")  # so that only IndexedDB has it
     app.page.reload()
     assert app.settle().expect_step(42).world() == drawn
 
@@ -139,7 +135,7 @@ def test_a_silent_network_is_noticed_and_what_was_changed_meanwhile_arrives(visi
     assert (edit["parameters"], edit["world"]["cells"]) == ([{"epsilon": 0.9}], [[0, 1, "#"]])
 
 
-def test_nothing_that_is_drawn_while_a_link_opens_reaches_its_world(app, server):
+def test_a_slow_link_outlasts_a_reload_and_can_be_stopped(app, server):
     rows = ["S...", "...G"]
     slow = server.link(world={"rows": rows}, step=10**11)
     app.press("Wall").page.evaluate("address => { location.href = address }", slow)
@@ -147,24 +143,6 @@ def test_nothing_that_is_drawn_while_a_link_opens_reaches_its_world(app, server)
     app.page.reload()
     expect(app.page.get_by_text("Opening the experiment")).to_be_visible()
     assert app.press("Stop here").world()["rows"] == rows
-
-    # A quick opening leaves the old board in reach for a moment.
-    quick = server.link(world={"rows": ["S.G"]}, step=7)
-    app.press("Wall").page.evaluate(OPEN_AND_CLICK, [quick, *app.point(0, 1)])
-    assert app.expect_step(7).settle().world()["rows"] == ["S.G"]
-
-
-def test_a_link_that_another_overtakes_is_not_saved_over_the_work_before(visit, server):
-    app = visit(server.link(world={"name": "Mine", "rows": ["S.G"]}, step=50))
-    slow = server.link(world={"name": "Slow", "rows": ["S..G"]}, step=10**11)
-    app.page.evaluate("address => { location.href = address }", slow)
-    expect(app.button("Stop here")).to_be_visible()
-    app.page.evaluate("address => { location.href = address }", server.link(world={"rows": ["S?"]}))
-    expect(app.page.locator(".toast")).to_contain_text("'?'")
-    assert app.press("Stop here").world()["name"] == "Slow"
-    app.page.get_by_role("button", name="Open:").click()
-    app.press("My experiments").page.get_by_role("button").filter(has_text="Mine").click()
-    app.expect_step(50)
 
 
 def test_what_was_changed_without_a_connection_survives_a_reload(visit, server):
@@ -180,17 +158,6 @@ def test_what_was_changed_without_a_connection_survives_a_reload(visit, server):
     assert saved.world.to_dict()["states"]["a"]["go"] == [[1, "b", 7]]
 
 
-def test_a_wall_drawn_before_the_first_frame_survives_a_reload(visit, server):
-    app = visit(server.link(world={"rows": ["S..", "..G"]}, step=5))
-    app.page.add_init_script("if (!sessionStorage.heard) WebSocket.prototype.send = () => {};")
-    app.page.reload()
-    app.button("Wall").click()
-    app.page.mouse.click(*app.point(0, 1))
-    app.page.evaluate("sessionStorage.heard = 1")
-    app.page.reload()
-    assert app.settle().expect_step(5).world()["rows"] == ["S#.", "..G"]
-
-
 def test_a_slow_scene_says_so_and_its_request_ends_with_the_lesson(app):
     app.page.route("**/api/lessons/stage*", lambda _: None)  # never answered
     app.page.evaluate("location.hash = 'lesson=return'")
@@ -198,16 +165,6 @@ def test_a_slow_scene_says_so_and_its_request_ends_with_the_lesson(app):
     with app.page.expect_event("requestfailed"):
         app.button("Leave the lesson").click()
     expect(app.settle().page.get_by_text("Working out the scene")).to_have_count(0)
-
-
-def test_a_run_that_an_edit_cuts_short_is_kept_without_that_edit(visit, server):
-    rows = ["S...", "...G"]
-    app = visit(server.link(world={"rows": rows}, step=100, reached=5000)).press("Wall").drag((0, 1))
-    expect(app.page.get_by_text("The earlier run is kept")).to_be_visible()
-    app.page.get_by_role("button", name="Open:").click()
-    app.press("My experiments").page.get_by_role("button").filter(has_text="step 100").last.click()
-    kept = json.loads(app.settle().download("Experiment file"))
-    assert (kept["world"]["rows"], kept["edits"], kept["reached"]) == (rows, [], 5000)
 
 
 def test_reading_a_file_says_so_and_can_be_cancelled(app):

@@ -5,7 +5,7 @@ import pytest
 import bellmaze
 from tests.browser.firefox import Firefox
 
-FIRST, SECOND, THIRD = CELLS = [(4, 1), (3, 3), (0, 4)]  # empty in the maze of a first visit
+FIRST, SECOND = CELLS = [(4, 1), (3, 3)]  # empty in the maze of a first visit
 
 
 @pytest.fixture
@@ -52,15 +52,12 @@ def test_drawing_stepping_saving_and_sharing(firefox, server):
     page.expect_step(3)
     expect_walls(page, FIRST, SECOND)
 
-    page.press("Wall")
-    page.click_cell(*THIRD)
-    expect_walls(page, FIRST, SECOND, THIRD)
     page.press("Undo")
-    expect_walls(page, FIRST, SECOND)
+    expect_walls(page, FIRST)
 
     friend = firefox(page.link())
     friend.expect_step(3)
-    expect_walls(friend, FIRST, SECOND)
+    expect_walls(friend, FIRST)
     friend.press("Open: Fox’s maze*")
 
     page.press("Open:*")

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -14,7 +12,6 @@ SCROLLING = """async () => {
     for (let paints = 0; paints < 5 && scrolling().length; paints++) await new Promise(requestAnimationFrame);
     return scrolling().map((box) => box.className);
 }"""
-EXPERIMENTS = "Object.entries(localStorage).filter(([key]) => key.includes('experiment')).sort()"
 
 
 def arrive(app, title=None):
@@ -73,19 +70,19 @@ def test_answers_are_checked_and_ties_are_right(visit, server):
 
 def test_taking_over_and_leaving_spare_the_library(app):
     app.advance(25).page.reload()
-    kept = app.settle().page.evaluate(EXPERIMENTS)
-    app.press("Lessons").page.get_by_role("button", name="Policy iteration").click()
+    app.settle().press("Lessons").page.get_by_role("button", name="Policy iteration").click()
     arrive(app, "Begin with any policy").page.get_by_label("Scene", exact=True).last.select_option("2")
     arrive(app, "Improve: be greedy").expect_step(1269).press("Take over", "Return to the scene")
     arrive(app).press("Leave the lesson").expect_step(25)
-    assert [json.loads(entry)["packed"] for _, entry in app.page.evaluate(EXPERIMENTS)] == [
-        json.loads(entry)["packed"] for _, entry in kept
-    ]
+    expect(app.my_experiments()).to_contain_text(["step 25"])
+    expect(app.page.locator(".kept")).to_have_count(1)
+    app.close_dialog()
 
     app.page.goto(f"{app.page.url}#lesson=policy-iteration&scene=3")
     arrive(app, "Improve: be greedy").press("Take over", "Step").expect_step(1270)
     app.press("Return to the scene").expect_step(1269)
-    assert len(app.page.evaluate(EXPERIMENTS)) == len(kept) + 1
+    arrive(app).press("Leave the lesson").expect_step(1270)
+    expect(app.my_experiments()).to_have_count(2)
 
 
 def test_a_reload_and_a_restart_come_back_to_the_scene(visit):
@@ -139,7 +136,7 @@ def test_a_teacher_writes_reorders_and_hands_out_a_lesson(app, visit):
 
 @pytest.mark.parametrize(
     ("address", "complaint"),
-    [("lesson=nope", "no lesson named"), ("l=AAAA", "damaged"), ("mine=x", "not in this")],
+    [("lesson=nope", "no lesson named"), ("l=AAAA", "damaged"), ("mine=x", "not in your library")],
 )
 def test_a_bad_address_leaves_the_playground(visit, server, address, complaint):
     app = visit(f"{server.url}#{address}")

@@ -100,8 +100,8 @@ def test_a_phone_joins_follows_branches_off_and_rejoins_over_plain_http(visit, l
     phone.expect_step(300).page.reload()
     phone.expect_step(300).button("My copy").click()
     phone.expect_step(303)
-    kept = phone.page.evaluate("Object.values(localStorage).join()")
-    assert '"name":"4x3 world"' in kept
+    expect(phone.my_experiments()).to_contain_text(["4x3 world"])
+    phone.close_dialog()
 
     presenter.press("Open room", "End the room")
     sees(phone, "The room has closed")
@@ -157,7 +157,7 @@ def test_a_poll_keeps_hidden_numbers_from_the_class_and_its_words_stay_text(visi
     assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     other.next()
     assert not any(msgpack.unpackb(other.seen["moment"])["frame"]["exact"]["tables"]["policy"])
-    assert msgpack.unpackb(other.seen["setting"])["recipe"] is None
+    assert msgpack.unpackb(other.seen["setting"])["document"] is None
     assert not start_value_was_sent()
     presenter.close_dialog().press("Reveal")
     while not other.seen["card"]["truth"]:

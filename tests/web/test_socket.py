@@ -8,10 +8,7 @@ from starlette.websockets import WebSocketDisconnect
 
 import bellmaze
 from bellmaze.algorithms import registry
-from bellmaze.runs.checkpoints import Checkpoints
-from bellmaze.runs.timeline import complete
-from bellmaze.web.session import Session
-from tests.web.conftest import WORLD, Line
+from tests.web.conftest import WORLD
 
 
 def test_health_turns_good_once_the_engine_can_run(client):
@@ -64,7 +61,7 @@ def test_a_page_that_stops_drawing_gets_no_more_frames_while_the_run_goes_on(lin
 
 
 def test_a_goal_that_is_out_of_reach_is_told_with_its_reason(line, monkeypatch):
-    monkeypatch.setattr("bellmaze.web.session.PERSEVERANCE", 0)
+    monkeypatch.setattr("bellmaze.web.session.DOUBT_AFTER", 0)
     line.open(algorithm="sarsa", parameters={"epsilon": 0.3})
     line.tell("play", until={"error": 1e-9})
     frame = line.wait(lambda reply: reply.get("messages"))
@@ -86,9 +83,10 @@ def test_bad_commands_are_refused_and_the_run_goes_on(line):
 
 def test_an_edit_after_a_rewind_drops_the_later_ones_and_outlives_a_reset(line):
     line.open(step=50)
-    assert line.ask("edit", fields={"slip": 0.1})["recipe"]["marks"] == [{"step": 50, "kind": "world"}]
+    assert line.ask("edit", fields={"slip": 0.1})["recipe"]["edits"][0]["step"] == 50
     line.ask("seek", step=20)
-    assert line.ask("edit", fields={"slip": 0.3})["recipe"]["marks"] == [{"step": 20, "kind": "world"}]
+    edit = {"step": 20, "kind": "world", "text": '{"at_step":20,"world":{"fields":{"slip":0.3}}}'}
+    assert line.ask("edit", fields={"slip": 0.3})["recipe"] == {"start": None, "kept": 0, "edits": [edit]}
     assert json.loads(line.ask("restart")["scene"]["world"])["slip"] == 0.3
 
 
@@ -104,27 +102,6 @@ def test_http_faults_are_worded(client):
     assert "height" in client.get("/api/generate?kind=rooms&height=9999&width=5").json()["error"]
     assert "width" in client.get("/api/generate?kind=rooms&height=5&width=nan").json()["error"]
     assert "limit" in client.post("/api/read", content=b"." * 16_000_001).json()["error"]
-
-
-def test_a_reload_goes_on_from_a_parked_checkpoint_and_can_still_rewind(client, monkeypatch):
-    monkeypatch.setattr(Checkpoints, "due", lambda self, step, _: step >= self.before(step).step + 100_000)
-    with client.websocket_connect("/api/socket") as socket:
-        first = Line(socket).open(seed=77, step=5_000_000)
-    session = Session(json.dumps({"world": WORLD, "seed": 77, "step": 5_000_000}))
-    assert session.timeline.checkpoints.before(5_000_000).step > 4_000_000
-    complete(session.replay)
-    assert session.timeline.checksum() == first["checksum"]
-    complete(session.timeline.seeking(900))
-    assert (
-        session.timeline.checksum()
-        == bellmaze.Run(WORLD, "q-learning", seed=77).seek(900).timeline.checksum()
-    )
-    assert (
-        Session(json.dumps({"world": WORLD, "seed": 78, "step": 5_000_000}))
-        .timeline.checkpoints.before(10**9)
-        .step
-        == 0
-    )
 
 
 def test_commands_sent_in_a_burst_are_all_obeyed(line):

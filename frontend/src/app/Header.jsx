@@ -1,6 +1,6 @@
 import { FolderOpen, Keyboard, Share2, SlidersHorizontal } from "lucide-preact";
 import { look, methods, view } from "../experiment/store.js";
-import { world } from "../experiment/world.js";
+import { title } from "../experiment/world.js";
 import { addRival, dropRivals } from "../features/panels/index.js";
 import { PresentButton } from "../features/present/index.js";
 import { projecting } from "../lib/theme.js";
@@ -38,14 +38,14 @@ export function Header() {
       </button>
       <Brand />
       <nav aria-label="Pages">
-        {tabs.map(([name, title]) => (
+        {tabs.map(([name, label]) => (
           <button
             key={name}
             type="button"
             aria-current={name === current ? "page" : undefined}
             onClick={() => go(name)}
           >
-            {title}
+            {label}
           </button>
         ))}
         <button type="button" aria-haspopup="dialog" onClick={() => openDialog("lessons")}>
@@ -61,7 +61,7 @@ export function Header() {
         >
           <FolderOpen size={16} />
           <span class="unseen">Open: </span>
-          <span class="name">{world.value.fields.name ?? "Untitled"}</span>
+          <span class="name">{title.value}</span>
         </button>
         <button
           type="button"

@@ -1,8 +1,8 @@
 import { computed } from "@preact/signals";
-import { busy, scene, superseded } from "../experiment/store.js";
+import { busy, leaving, scene } from "../experiment/store.js";
 
 /** Another experiment is slow to open, and what the page has is not that one. */
-export const elsewhere = computed(() => !scene.value || (superseded.value && busy.value !== null));
+export const elsewhere = computed(() => !scene.value || (leaving.value && busy.value !== null));
 
 export function Opening() {
   return (

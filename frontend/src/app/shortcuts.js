@@ -1,9 +1,8 @@
 import { signal } from "@preact/signals";
 import { WHOLE } from "../board/geometry.js";
 import { zoom } from "../board/Zoom.jsx";
-import { redo, undo } from "../experiment/history.js";
 import * as playback from "../experiment/playback.js";
-import { frame, look, view } from "../experiment/store.js";
+import { frame, look, redo, undo, view } from "../experiment/store.js";
 import { world } from "../experiment/world.js";
 import { abandon, COMMON, KEY_MOVES, pick, tool } from "../features/editor/index.js";
 import { guided } from "../features/lessons/index.js";
@@ -11,6 +10,7 @@ import { clickerAction, onShow, present, stopPresenting } from "../features/pres
 import { keepSetting } from "../lib/settings.js";
 import { projecting } from "../lib/theme.js";
 import { openDialog } from "../ui/dialogs.js";
+import { wayOf } from "../ui/UndoRedo.jsx";
 
 /** Keys that type a character can be switched off, for people whose speech input would trip them. */
 export const lettersOn = signal(localStorage.getItem("bellmaze.letters") !== "off");
@@ -126,10 +126,11 @@ export function listenToKeys() {
 }
 
 /** @param {KeyboardEvent} event @param {string} key @returns {(() => unknown) | undefined} */
-function actionFor({ ctrlKey, metaKey, altKey, shiftKey }, key) {
+function actionFor(event, key) {
+  const { ctrlKey, metaKey, altKey } = event;
   if ((ctrlKey || metaKey) && !altKey) {
-    if (guided.value) return undefined;
-    return key === "y" || (key === "z" && shiftKey) ? redo : key === "z" ? undo : undefined;
+    const way = wayOf(event);
+    return way && !guided.value ? { undo, redo }[way] : undefined;
   }
   if ((altKey && key.length > 1) || (key.length === 1 && key !== " " && !lettersOn.value)) return undefined;
   const { page, fog } = view.value;

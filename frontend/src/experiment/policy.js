@@ -1,5 +1,5 @@
 // The policy that the user paints. States left out of it act at random.
-import { look, methods, sendLatest, view } from "./store.js";
+import { changeRun, look, methods, view } from "./store.js";
 import { stateName, world } from "./world.js";
 
 /** @typedef {Wire.View["painted"]} Painted */
@@ -15,7 +15,7 @@ export function setPainted(painted) {
   look({ painted });
   methods.value.forEach(({ parameters }, board) => {
     if (isPainted(parameters.policy))
-      sendLatest(`policy ${board}`, { type: "tune", board, parameters: { policy: paintedParameter() } });
+      changeRun({ type: "tune", board, parameters: { policy: paintedParameter() } });
   });
 }
 

@@ -1,7 +1,10 @@
 // The world on the board. An edit shows at once, as a draft, while the server compiles it.
 import { computed, signal } from "@preact/signals";
+import { steady } from "../lib/signals.js";
+import { tell } from "../lib/toasts.js";
 import { catalog } from "./catalog.js";
-import { scene, sendLatest } from "./store.js";
+import { withFields } from "./core/snapshot.js";
+import { change, changeRun, experimentId, scene, snapshot } from "./store.js";
 
 /**
  * @typedef {object} Tile
@@ -69,34 +72,45 @@ export function stateName(world, slot) {
     : `${Math.floor(slot / world.width)},${slot % world.width}`;
 }
 
-/** Fields that were set and that no frame shows yet. @type {import("@preact/signals").Signal<Fields | null>} */
-export const draft = signal(null);
 /** A layout that is being drawn although it is not in force. @type {import("@preact/signals").Signal<number | null>} */
 export const openLayout = signal(null);
 
-const confirmedText = computed(() => scene.value?.world ?? catalog.presets[0].world);
-const confirmed = computed(() => JSON.parse(confirmedText.value));
+experimentId.subscribe(() => {
+  openLayout.value = null;
+});
+
+/** The world document that the run has, without the draft. */
+export const runningWorld = computed(() => scene.value?.world ?? catalog.presets[0].world);
+const running = computed(() => JSON.parse(runningWorld.value));
+const draft = steady(() => snapshot.value?.draft);
 const layout = computed(() => openLayout.value ?? scene.value?.layout ?? 0);
 const namesText = computed(() => JSON.stringify(scene.value?.states ?? null));
 export const world = computed(() =>
-  readWorld({ ...confirmed.value, ...draft.value }, layout.value, JSON.parse(namesText.value)),
+  readWorld({ ...running.value, ...draft.value }, layout.value, JSON.parse(namesText.value)),
 );
 
-/** The world document as it stands, with the draft. */
-export function worldText() {
-  const drafted = draft.value && world.value.kind === "maze";
-  return drafted
-    ? JSON.stringify({ ...confirmed.value, ...draft.value }, (_, value) => value ?? undefined)
-    : confirmedText.value;
-}
+const name = computed(() => snapshot.value?.name ?? null);
+/** The name of the experiment on the board. */
+export const title = computed(() => name.value ?? running.value.name ?? "Untitled");
+
+/** The world document as it stands. It keeps the name that it began with. */
+export const worldText = () => withFields(runningWorld.value, draft.value ?? {});
+
+/** The same, named as the experiment is. */
+export const namedWorldText = () => withFields(worldText(), name.value === null ? {} : { name: name.value });
 
 /** Sets fields of the world from this step on; null removes one. @param {Fields} fields */
-export function setFields(fields) {
-  draft.value = { ...draft.value, ...fields };
-  sendLatest("edit", { type: "edit", fields: draft.value }, () => {
-    draft.value = null;
-  });
+export const changeWorld = (fields) => changeRun({ type: "edit", fields });
+
+/** Why an experiment cannot have this name, if it cannot. @param {string} name */
+export function nameFault(name) {
+  const { length } = Array.from(name.trim());
+  const limit = catalog.max_name;
+  return length > limit ? `A name has at most ${limit} characters, and this one has ${length}.` : null;
 }
+
+/** An empty name gives the experiment its world's again. @param {string} name */
+export const rename = (name) => change({ name: name.trim() || null });
 
 /** @param {string[]} cells @param {number} width */
 export function toRows(cells, width) {
@@ -126,5 +140,18 @@ export function withCells(maze, cells) {
   return { changes: changes.with(maze.layout - 1, { ...changes[maze.layout - 1], rows }) };
 }
 
-/** The name of the experiment on the board. */
-export const title = computed(() => world.value.fields.name ?? "Untitled");
+/** Replaces the world by a document. Its name names the experiment. Resolves to whether it did. @param {string} text */
+export async function replaceWorld(text) {
+  let name;
+  try {
+    name = JSON.parse(text).name ?? null;
+  } catch {
+    return changeRun({ type: "edit", document: text }); // the server says where the fault is
+  }
+  const fault =
+    name === null ? null : typeof name === "string" ? nameFault(name) : "The name should be text in quotes.";
+  if (fault) tell(fault, true);
+  if (fault) return false;
+  const document = withFields(text, { name: running.value.name ?? null });
+  return change({ command: { type: "edit", document }, ...(name !== title.value && { name }) });
+}

@@ -40,3 +40,13 @@ export function cellNumber(x, scale) {
 /** A field's name at the start stays as it must be typed. @param {string} text */
 export const capitalised = (text) =>
   /^\S+: /.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+
+const WHEN = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+const LONG_AGO = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+/** @param {number} time */
+export const when = (time) => (Date.now() - time < 300 * 86_400_000 ? WHEN : LONG_AGO).format(time);

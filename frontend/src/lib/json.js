@@ -12,9 +12,19 @@ export function parseOrdered(text) {
   );
 }
 
+/** JSON that is written as it stands. */
+export class Raw {
+  /** @param {string} text */
+  constructor(text) {
+    this.text = text;
+  }
+}
+
 /** @param {unknown} value @returns {string} */
 export function writeOrdered(value) {
-  if (!(value instanceof Map)) return JSON.stringify(value);
+  if (value instanceof Raw) return value.text;
+  if (Array.isArray(value)) return `[${value.map(writeOrdered)}]`;
+  if (!(value instanceof Map)) return JSON.stringify(value) ?? "null";
   const given = [...value].filter(([, item]) => item !== undefined);
   return `{${given.map(([key, item]) => `${JSON.stringify(key)}:${writeOrdered(item)}`)}}`;
 }
@@ -25,3 +35,6 @@ export function renameKey(map, from, to) {
   map.clear();
   for (const [key, value] of entries) map.set(key === from ? to : key, value);
 }
+
+/** An object as JSON. Its values may be `Raw`, or Maps. @param {object} fields */
+export const writeObject = (fields) => writeOrdered(new Map(Object.entries(fields)));

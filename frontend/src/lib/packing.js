@@ -1,6 +1,5 @@
-// A document packed for a link or for storage: deflated (zlib), in URL-safe base64.
+// A document packed for a link: deflated (zlib), in URL-safe base64.
 import { strFromU8, strToU8, Unzlib, zlibSync } from "fflate";
-import { catalog } from "../experiment/catalog.js";
 
 const CHUNK = 4096;
 
@@ -12,8 +11,8 @@ export function pack(text) {
     .replaceAll("=", "");
 }
 
-/** Throws where the text is damaged, or would unpack to more than the server takes. @param {string} packed */
-export function unpack(packed) {
+/** Throws where the text is damaged, or would unpack to more than `limit` bytes. @param {string} packed @param {number} limit */
+export function unpack(packed, limit) {
   const decoder = new TextDecoder();
   let text = "";
   try {
@@ -21,14 +20,13 @@ export function unpack(packed) {
     const inflater = new Unzlib((chunk, final) => {
       text += decoder.decode(chunk, { stream: !final });
     });
-    for (let at = 0; at < bytes.length && text.length <= catalog.max_bytes; at += CHUNK) {
+    for (let at = 0; at < bytes.length && text.length <= limit; at += CHUNK) {
       inflater.push(bytes.subarray(at, at + CHUNK), at + CHUNK >= bytes.length);
     }
-    if (text.length <= catalog.max_bytes) JSON.parse(text);
+    if (text.length <= limit) JSON.parse(text);
   } catch {
     throw new Error("This link is damaged or cut short. Ask for it again, or for the saved file.");
   }
-  if (text.length > catalog.max_bytes)
-    throw new Error(`This link holds more than the limit of ${catalog.max_bytes / 1e6} MB.`);
+  if (text.length > limit) throw new Error(`This link holds more than the limit of ${limit / 1e6} MB.`);
   return text;
 }

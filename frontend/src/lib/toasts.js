@@ -1,10 +1,11 @@
 import { signal } from "@preact/signals";
 import { capitalised } from "./format.js";
 
-/** @type {import("@preact/signals").Signal<{text: string, bad: boolean} | null>} */
+/** @typedef {{label: string, act: () => unknown}} Action */
+
+/** @type {import("@preact/signals").Signal<{text: string, bad: boolean, action?: Action} | null>} */
 export const toast = signal(null);
 let timer = 0;
-export const storageFull = signal(false);
 /** A request that is taking a while. @type {import("@preact/signals").Signal<{text: string, stop: () => void} | null>} */
 export const chore = signal(null);
 
@@ -29,12 +30,19 @@ export async function patiently(text, request) {
   }
 }
 
-/** A passing message. Bad news stays long enough to be read and acted on. @param {string} text */
-export function tell(text, bad = false) {
-  toast.value = { text: capitalised(text), bad };
+/** A passing message. Bad news, or an offer, stays long enough to be acted on. @param {string} text @param {Action} [action] */
+export function tell(text, bad = false, action = undefined) {
+  const act = () => {
+    dismiss();
+    action?.act();
+  };
+  toast.value = { text: capitalised(text), bad, action: action && { ...action, act } };
   clearTimeout(timer);
-  timer = setTimeout(dismiss, bad ? 15000 : 5000);
+  timer = setTimeout(dismiss, bad || action ? 15000 : 4000 + 40 * text.length);
 }
+
+/** @param {string} text @param {() => unknown} act */
+export const offerUndo = (text, act) => tell(text, false, { label: "Undo", act });
 
 /** @param {Error} error */
 export function complain(error) {

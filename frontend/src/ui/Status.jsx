@@ -1,11 +1,12 @@
 import { signal } from "@preact/signals";
 import { pause } from "../experiment/playback.js";
-import { busy, look, offline, send, superseded, turnedAway, view } from "../experiment/store.js";
-import { chore, storageFull } from "../lib/toasts.js";
+import { busy, leaving, look, move, offline, outage, view } from "../experiment/store.js";
+import { chore } from "../lib/toasts.js";
+import { library } from "../storage/stored.js";
 
 function whyOffline() {
-  if (turnedAway.value) return `${turnedAway.value}. The page keeps trying`;
-  return superseded.value
+  if (outage.value) return `${outage.value}. The page keeps trying`;
+  return leaving.value
     ? "The connection is lost. What you chose will open once it is back"
     : "The connection is lost. Your work is safe here, and the page keeps trying";
 }
@@ -14,10 +15,9 @@ function whyOffline() {
 function lookPlainly() {
   const page = view.value.page === "study" ? "study" : "board";
   look({ page, source: "run", heat: "values", mistakes: false, selected: null });
-  pause(); // it carries the view past any earlier one that is still unanswered
 }
 
-const STOPS = { replay: pause, command: pause, export: () => send({ type: "cancel" }), view: lookPlainly };
+const STOPS = { replay: pause, command: pause, export: () => move({ type: "cancel" }), view: lookPlainly };
 
 /** Why the page is waiting, or what is at risk. */
 export function Status() {
@@ -34,13 +34,13 @@ export function Status() {
         />
       )}
       {chore.value && <Wait {...chore.value} />}
-      {storageFull.value && !warned.value && <StorageFull />}
+      {library.unsafe.value && !warned.value && <StorageFull />}
     </div>
   );
 }
 
 const warned = signal(false);
-storageFull.subscribe(() => {
+library.unsafe.subscribe(() => {
   warned.value = false;
 });
 
@@ -50,8 +50,8 @@ function StorageFull() {
   };
   return (
     <p>
-      This browser's storage is full, so your work lasts only as long as this tab. Download it from Share, or
-      delete old experiments under Open.
+      This browser's storage is full or switched off, so your latest work is not kept. Download it from Share,
+      or delete old experiments under Open.
       <button type="button" onClick={dismiss}>
         OK
       </button>

@@ -24,6 +24,26 @@ export function IconButton({ icon: Icon, label, ...rest }) {
   );
 }
 
+/** A button that asks for a file. @param {{class?: string, accept: string, take: (file: File) => void, children: Children}} props */
+export function FileButton({ accept, take, ...rest }) {
+  const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
+  return (
+    <>
+      <button type="button" {...rest} onClick={() => picker.current?.click()} />
+      <input
+        ref={picker}
+        type="file"
+        accept={accept}
+        hidden
+        onChange={({ currentTarget: input }) => {
+          if (input.files?.[0]) take(input.files[0]);
+          input.value = "";
+        }}
+      />
+    </>
+  );
+}
+
 /**
  * A button that opens a small panel. A click on a button inside closes it, unless it `stays`.
  * @param {{label: Children, name?: string, class?: string, stays?: boolean, beside?: boolean, children: Children}} props
@@ -159,6 +179,11 @@ export function Toast() {
       {shown && (
         <p class={`toast ${shown.bad ? "bad" : ""}`}>
           <span>{shown.text}</span>
+          {shown.action && (
+            <button type="button" onClick={shown.action.act}>
+              {shown.action.label}
+            </button>
+          )}
           <IconButton icon={X} label="Dismiss" onClick={dismiss} />
         </p>
       )}

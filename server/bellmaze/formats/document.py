@@ -21,7 +21,7 @@ class _RepeatedKeyError(Exception):
 
 
 def recognises(text: str) -> bool:
-    """Whether the text holds a JSON object. One below a title counts too, so that the error names the title."""
+    """Whether the text holds a JSON object. One below a title counts too, so the error can name that."""
     top = text.lstrip()[:10_000]
     return (top.startswith("{") and not top[1:].lstrip().startswith("{")) or bool(_OPENING.search(top))
 

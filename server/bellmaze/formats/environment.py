@@ -84,7 +84,7 @@ def _start(inner: Any, table: Table) -> dict[str, float]:
 
 
 def _graph(table: Table, start: dict[str, float]) -> Json:
-    """The table as a graph. An outcome that terminates in a non-terminal state leads to a new state, `end`."""
+    """The table as a graph. An outcome that terminates in a non-terminal state leads to a new one, `end`."""
     non_terminal = {state for state in table if not _is_terminal(table, state)}
     end = "end"
     while end in non_terminal:

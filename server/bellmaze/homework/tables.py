@@ -116,7 +116,7 @@ class _Reader:
         return rows
 
     def _is_pair(self, key: object, entry: Any) -> bool:
-        """Whether the key is (state, action). In a policy, only a float entry tells that from (row, column)."""
+        """Whether the key is (state, action). In a policy, only a float tells that from (row, column)."""
         if self.kind == "values" or not isinstance(key, tuple):
             return False
         number = float | np.floating if self.kind == "policy" else int | float | np.number

@@ -9,7 +9,6 @@ from bellmaze.algorithms import find
 from bellmaze.runs.experiment import Experiment, Json, Method
 from bellmaze.runs.patches import patched
 from bellmaze.runs.spreadsheet import to_csv
-from bellmaze.runs.stages import edits_before, revised
 from bellmaze.world.world import World
 
 Table = Literal["values", "q", "policy", "episodes"]
@@ -114,7 +113,10 @@ def _layout(recipe: Experiment) -> int:
     """The layout on the board. Planners keep to the first."""
     if find(recipe.methods[recipe.view.board].algorithm).unit == "sweep":
         return 0
-    world, _ = revised(recipe.world, recipe.methods, edits_before(recipe, recipe.step + 1))
+    world = recipe.world
+    for edit in recipe.edits:
+        if edit.world and edit.at_step <= recipe.step:
+            world = patched(world, edit.world)
     return World(world).layout_at(recipe.step) if world.get("changes") else 0
 
 

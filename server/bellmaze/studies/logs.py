@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.core.learner import Learner
-from bellmaze.runs.timeline import TAPE
+from bellmaze.runs.driving import SHARED_LOG
 from bellmaze.studies.plan import Plan
 from bellmaze.world.model import Floats
 
@@ -28,10 +28,10 @@ class EpisodeLog:
         self.steps = 0  # likewise
         self.first_action = 0  # the first action of the episode under way
         if plan.action:
-            learner.action_log = np.zeros(TAPE, np.int16)
+            learner.action_log = np.zeros(SHARED_LOG, np.int16)
 
     def read(self) -> None:
-        """To be called at least every TAPE steps."""
+        """To be called at least every SHARED_LOG steps."""
         learner = self.learner
         plan = self.plan
         totals, lengths = _since(learner, self.episodes)
@@ -40,7 +40,7 @@ class EpisodeLog:
         starts += learner.steps - learner.status["t"] - starts[-1]
         if plan.action:
             first_actions = np.where(
-                starts < self.steps, self.first_action, learner.action_log[starts % TAPE]
+                starts < self.steps, self.first_action, learner.action_log[starts % SHARED_LOG]
             )
             self.first_action = first_actions[-1]
             named = np.array(learner.setting.model.actions) == plan.action

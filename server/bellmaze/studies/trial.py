@@ -7,8 +7,9 @@ import numpy as np
 
 from bellmaze.algorithms.core.algorithm import NEVER
 from bellmaze.algorithms.core.learner import Learner
+from bellmaze.runs.driving import SHARED_LOG
 from bellmaze.runs.evaluator import Evaluator
-from bellmaze.runs.timeline import SLICE, TAPE
+from bellmaze.runs.timeline import SLICE
 from bellmaze.studies.logs import EpisodeLog, RewardLog
 from bellmaze.studies.plan import Plan
 from bellmaze.studies.statistics import SeedResult
@@ -71,7 +72,7 @@ class Trial:
             if perf_counter() > began + 4 * SLICE:
                 variant.stride = max(1, made // 2)
             elif made == stride:
-                variant.stride = min(2 * stride, TAPE)
+                variant.stride = min(2 * stride, SHARED_LOG)
             if self.log:
                 self.log.read()
             if step + made == self._changes[-1]:

@@ -15,11 +15,12 @@ from bellmaze.errors import InputError
 from bellmaze.exact import solve
 from bellmaze.formats import Ambiguous, load, readings, text_of, wall_label
 from bellmaze.runs.experiment import parse_experiment
-from bellmaze.web import homework, lessons, library, replies, rooms, studies
+from bellmaze.web import homework, http_api, lessons, library, replies, rooms, studies
 from bellmaze.web.capacity import MAX_RUNS, Capacity
 from bellmaze.web.catalog import Catalog, catalog
 from bellmaze.web.channel import TRY_LATER, Channel
 from bellmaze.web.frames import Framer
+from bellmaze.web.playground import Playground
 from bellmaze.web.requests import Attended, read_body
 from bellmaze.web.session import Session, world_text
 from bellmaze.web.workers import promptly
@@ -37,6 +38,7 @@ api = FastAPI(
 api.add_middleware(Attended)
 for feature in (lessons, library, rooms, studies):
     api.include_router(feature.router, include_in_schema=False)
+api.include_router(http_api.router)
 api.include_router(homework.router)
 
 
@@ -100,8 +102,8 @@ async def run_socket(socket: WebSocket) -> None:
     capacity: Capacity = socket.state.capacity
     if capacity.full:
         return await socket.close(TRY_LATER, f"The server is full: it holds {MAX_RUNS} runs at most")
-    with capacity.seat() as seat:
-        return await Channel(socket, seat).serve()
+    with capacity.reservation() as reservation:
+        return await Playground(Channel(socket), reservation).serve()
 
 
 def _import(content: bytes, name: str) -> Import:

@@ -24,14 +24,27 @@ class Scene(BaseModel):
     same_episodes: bool
 
 
-class EditMark(BaseModel):
+class Start(BaseModel):
+    """The recipe at step 0."""
+
+    world: str  # the document, as JSON
+    methods: list[Method]  # with every parameter stated
+    seed: int
+    same_episodes: bool
+
+
+class EditText(BaseModel):
     step: int
     kind: Literal["world", "parameters", "move"]
+    text: str  # the edit as JSON, as an experiment document holds it
 
 
 class Recipe(BaseModel):
-    document: str  # the experiment as JSON, without the fields of the moment: step, view and so on
-    marks: list[EditMark]
+    """How the recipe differs from the one that was sent before."""
+
+    start: Start | None  # None if it is the same
+    kept: int  # how many of the earlier edits stay
+    edits: list[EditText]  # the ones that follow them
 
 
 class Notice(BaseModel):
@@ -149,6 +162,7 @@ class Exact(BaseModel):
 class Frame(BaseModel):
     type: Literal["frame"] = "frame"
     id: int
+    opening: int  # the id of the `open` or `revise` that the run comes from; 0 for a watched script
     step: int
     update: int | None
     reached: int
@@ -165,11 +179,14 @@ class Frame(BaseModel):
     messages: list[str]
 
 
+Reason = Literal["replay", "command", "export", "view"]  # kinds of work that can be called off
+
+
 class Busy(BaseModel):
     type: Literal["busy"] = "busy"
     text: str
     share: float | None = None
-    reason: Literal["replay", "command", "export", "view"] | None = None  # of work that can be called off
+    reason: Reason | None = None
 
 
 class Refusal(BaseModel):

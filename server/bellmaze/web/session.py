@@ -12,35 +12,37 @@ from bellmaze.exact import Solution, evaluate_model
 from bellmaze.formats import read
 from bellmaze.runs import exports
 from bellmaze.runs.diagnostics import why_not_optimal
-from bellmaze.runs.experiment import Experiment, Json, Method, Patch, parse_experiment
+from bellmaze.runs.edits import Patch
+from bellmaze.runs.experiment import Experiment, Json, Method, parse_edits, parse_experiment
 from bellmaze.runs.monitor import Monitor, Until
 from bellmaze.runs.patches import patched
 from bellmaze.runs.run import REPLAY_DIFFERS
+from bellmaze.runs.stages import changed_parameters, read_only_at_start
 from bellmaze.runs.timeline import Timeline, Work
 from bellmaze.runs.view import View
-from bellmaze.web import commands, parking
-from bellmaze.web.capacity import Seat
+from bellmaze.web import checkpoint_cache, commands
+from bellmaze.web.capacity import Reservation
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy
 from bellmaze.world.world import World
 
-PERSEVERANCE = 4  # seconds of running toward a goal before the user is told that it may be out of reach
+DOUBT_AFTER = 4  # seconds of running toward a goal before the user is told that it may be out of reach
 
 
 class Session:
-    def __init__(self, text: str, seat: Seat | None = None) -> None:
+    def __init__(self, text: str, reservation: Reservation | None = None) -> None:
         recipe = parse_experiment(text)
-        self.timeline = Timeline(recipe, admit=seat.take if seat else None)
-        self._seat = seat
-        parking.collect(self.timeline, recipe.step)
+        self.timeline = Timeline(recipe, admit=reservation.resize if reservation else None)
+        checkpoint_cache.load_into(self.timeline, recipe.step)
         self.monitor = Monitor(self.timeline)
         self.view: View = recipe.view
         self.update: int | None = None  # within the step; None is its last
-        self.messages: list[str] = []
-        self.motion: Work | None = None  # playing, which goes on through edits
-        self.paced = False
-        self.heading = recipe.step
-        self.replay: Work | None = self._reopening(recipe)  # to `heading`; nothing can be shown meanwhile
+        self.messages: list[str] = []  # for the next frame
+        self.motion: Work | None = None  # the work of playing, which goes on through edits
+        self.paced = False  # it plays at the view's speed, and not toward a goal
+        self.replay: Work | None = self._reopening(recipe)  # the work of a seek; nothing is shown meanwhile
+        self.target_step = recipe.step  # where the replay ends
+        self._reservation = reservation
         self._painted: tuple[Model, Json, Floats, Solution] | None = None
 
     @property
@@ -49,38 +51,15 @@ class Session:
         return min(self.view.board, len(self.timeline.boards) - 1)
 
     def obey(self, command: commands.AnyCommand) -> None:
-        timeline = self.timeline
-        match command:
-            case commands.Step(back=True):
-                self._step_back()
-            case commands.Step():
-                self._step()
-            case commands.Seek():
-                self._seek(command.step, command.update)
-            case commands.Play():
-                if command.until:
-                    self.monitor.prepare(command.until)
-                self.update, self.paced = None, command.until is None
-                self.motion = self._playing() if command.until is None else self._running(command.until)
-            case commands.Pause():
-                self.motion = self.replay = None
-            case commands.EditWorld():
-                world = self._edited(command)
-                with self._seat.moving(timeline, world) if self._seat else nullcontext():
-                    timeline.edit(world)
-            case commands.Tune():
-                self._tune(command.board, command.parameters)
-            case commands.Drive():
-                timeline.drive(command.action)
-                self.motion = self.update = None
-            case commands.Restart():
-                seed = timeline.recipe.seed if command.seed is None else command.seed
-                timeline.restart(None, command.methods, seed=seed)
-                self.motion = self.replay = self.update = None
-            case commands.Recast():
-                step = timeline.step
-                timeline.recast(command.cast, command.same_episodes)
-                self._seek(step, None)
+        """If the command cuts off a part of the run, a checkpoint of that is cached for an undo."""
+        entry = checkpoint_cache.entry_for(self.timeline)
+        self._carry_out(command)
+        if self.timeline.checkpoints.before(entry.checkpoint.step) is not entry.checkpoint:
+            checkpoint_cache.store(entry)
+
+    def stop(self) -> None:
+        self.motion = None
+        self.replay = None
 
     def export(self, command: commands.Export) -> str:
         if command.what == "python":
@@ -89,15 +68,18 @@ class Session:
             update = self.update if self.update is not None and self.update < last else None
             moment = {"view": view, "update": update}
             return exports.snippet(self.timeline.experiment().model_copy(update=moment))
-        board, what = self.timeline.boards[self.focus], command.what
+        board = self.timeline.boards[self.focus]
+        what = command.what
         with display_of(board).at_update(board.n_updates if self.update is None else self.update):
             source = board if self.view.source == "run" or what == "episodes" else self.exact()[1]
             result: Json = source.to_dict() if what == "episodes" else {what: source.table(what)}
-        return (exports.table_csv if command.format == "csv" else exports.table_json)(result, command.what)
+        write = exports.table_csv if command.format == "csv" else exports.table_json
+        return write(result, what)
 
     def exact(self) -> tuple[Floats, Solution]:
         """The policy that the view asks for, optimal or painted, and its exact values."""
-        evaluator, painted = self.monitor.evaluator(self.focus), self.view.painted
+        evaluator = self.monitor.evaluator(self.focus)
+        painted = self.view.painted
         if self.view.source == "exact":
             return evaluator.optimum.policy, evaluator.optimum
         if self._painted is None or self._painted[:2] != (evaluator.model, painted):
@@ -105,20 +87,58 @@ class Session:
             self._painted = evaluator.model, painted, policy, evaluate_model(evaluator.model, policy)
         return self._painted[2:]
 
+    def _carry_out(self, command: commands.AnyCommand) -> None:
+        timeline = self.timeline
+        match command:
+            case commands.Revise():
+                timeline.revise(command.kept, parse_edits(command.edits), command.step, command.reached)
+                checkpoint_cache.load_into(timeline, command.step)
+                self._seek(command.step, command.update)
+            case commands.Step(back=True):
+                self._step_back()
+            case commands.Step():
+                self._step()
+            case commands.Seek():
+                self._seek(command.step, command.update)
+            case commands.Play():
+                self._play(command.until)
+            case commands.Pause():
+                self.stop()
+            case commands.EditWorld():
+                self._edit(command)
+            case commands.Tune():
+                self._tune(command.board, command.parameters)
+            case commands.Drive():
+                timeline.drive(command.action)
+                self._show_update(None)
+            case commands.Restart():
+                self._restart(command.methods, command.seed)
+            case commands.Recast():
+                step = timeline.step
+                timeline.recast(command.cast, command.same_episodes)
+                checkpoint_cache.load_into(timeline, step)
+                self._seek(step, None)
+
     def _reopening(self, recipe: Experiment) -> Work:
         yield from self.timeline.seeking(recipe.step)
         self.update = recipe.update
         if recipe.checksum not in (None, self.timeline.checksum()):
             self.messages.append(REPLAY_DIFFERS)
 
+    def _show_update(self, update: int | None) -> None:
+        """Stops playing, at an update of the present step."""
+        self.motion = None
+        self.update = update
+
     def _seek(self, step: int, update: int | None) -> None:
-        self.motion, self.update, self.heading = None, update, step
+        self._show_update(update)
+        self.target_step = step
         self.replay = self.timeline.seeking(step)
 
     def _step(self) -> None:
         last = self.timeline.boards[self.focus].n_updates - 1
         if self.update is not None and self.update < last:
-            self.motion, self.update = None, self.update + 1
+            self._show_update(self.update + 1)
         elif not self.timeline.finished:
             self._seek(self.timeline.step + 1, 0)
 
@@ -126,24 +146,40 @@ class Session:
         last = self.timeline.boards[self.focus].n_updates - 1
         update = last if self.update is None else min(self.update, last)
         if update > 0:
-            self.motion, self.update = None, update - 1
+            self._show_update(update - 1)
         else:
             self._seek(max(0, self.timeline.step - 1), None)
 
+    def _restart(self, methods: list[Method] | None, seed: int | None) -> None:
+        self.timeline.restart(None, methods, seed=self.timeline.recipe.seed if seed is None else seed)
+        self.stop()
+        self.update = None
+
+    def _play(self, until: Until | None) -> None:
+        if until:
+            self.monitor.prepare(until)
+        self.update = None
+        self.paced = until is None
+        self.motion = self._playing() if until is None else self._running(until)
+
     def _playing(self) -> Work:
-        owed, before = 1.0, perf_counter()
+        """Advances at the view's speed."""
+        steps_due = 1.0
+        counted_at = perf_counter()
         while not self.timeline.finished:
-            speed, now = self.view.speed, perf_counter()
-            # A machine that cannot keep the pace runs up no debt of steps.
-            owed, before = min(owed + speed * (now - before), 1 + speed / 10), now
-            steps, step = int(owed) if speed else NEVER, self.timeline.step
-            next(self.timeline.advancing(steps), None)
-            owed = max(0, owed - (self.timeline.step - step))
+            speed = self.view.speed
+            now = perf_counter()
+            # A machine that cannot keep the pace falls behind by a tenth of a second at most.
+            steps_due = min(steps_due + speed * (now - counted_at), 1 + speed / 10)
+            counted_at = now
+            step = self.timeline.step
+            next(self.timeline.advancing(int(steps_due) if speed else NEVER), None)
+            steps_due = max(0, steps_due - (self.timeline.step - step))
             yield
 
     def _running(self, until: Until) -> Work:
         judged = until.optimal or until.error is not None
-        doubt_at = perf_counter() + PERSEVERANCE if judged else inf
+        doubt_at = perf_counter() + DOUBT_AFTER if judged else inf
         for _ in self.monitor.running(until, self.focus):
             if perf_counter() > doubt_at:
                 doubt_at = inf
@@ -160,23 +196,25 @@ class Session:
             )
             self.messages.append(f"Stopped at step {self.timeline.step:,}: {reason}.")
 
-    def _edited(self, command: commands.EditWorld) -> World:
-        if command.document is not None:
-            return read(command.document, format="json")
-        return World(patched(self.timeline.stage.world.to_dict(), Patch(fields=command.fields)))
+    def _edit(self, command: commands.EditWorld) -> None:
+        timeline = self.timeline
+        if command.document is None:
+            world = World(patched(timeline.stage.world.to_dict(), Patch(fields=command.fields)))
+        else:
+            world = read(command.document, format="json")
+        with self._reservation.resized_for_edit(timeline, world) if self._reservation else nullcontext():
+            timeline.edit(world)
 
     def _tune(self, index: int, changes: Json) -> None:
         timeline = self.timeline
         if index >= len(timeline.boards):
             raise InputError(f"board: there are only {len(timeline.boards)}")
-        knobs = timeline.boards[index].schema.knobs()
-        if not any(knobs[name].restarts for name in changes if name in knobs):
-            return timeline.edit(parameters={index: changes})
-        methods = timeline.stage.methods.copy()
-        methods[index] = Method(
-            algorithm=methods[index].algorithm, parameters=methods[index].parameters | changes
-        )
-        return self.obey(commands.Restart(type="restart", methods=methods))
+        methods = timeline.tuned_methods({index: changes})
+        changed = changed_parameters(timeline.stage.methods[index], methods[index])
+        if read_only_at_start(methods[index].algorithm, changed):
+            self._restart(methods, None)
+        else:
+            timeline.edit(parameters={index: changes})
 
 
 def world_text(world: World) -> str:

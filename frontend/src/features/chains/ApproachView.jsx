@@ -1,7 +1,7 @@
 import { Dices, Play, Square } from "lucide-preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { lookAtChains } from "../../board/graph/web.js";
-import { unanswered, view } from "../../experiment/store.js";
+import { view, waiting } from "../../experiment/store.js";
 import { floats } from "../../lib/binary.js";
 import { count, number } from "../../lib/format.js";
 import { Button, Check, Spoken } from "../../ui/controls.jsx";
@@ -35,7 +35,7 @@ export function ApproachView({ kind, approach, text }) {
 
   // Single steps that the eye can follow, then ever longer strides.
   const [running, setRunning] = useState(false);
-  const ready = unanswered.value === 0;
+  const ready = !waiting.value;
   useEffect(() => {
     if (steps >= most) setRunning(false);
     if (!running || !ready) return;

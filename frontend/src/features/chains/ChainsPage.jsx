@@ -7,10 +7,10 @@ import { Legend } from "../../board/Layers.jsx";
 import { TableButton } from "../../board/Table.jsx";
 import { Zoom } from "../../board/Zoom.jsx";
 import { catalog } from "../../experiment/catalog.js";
-import { onPreset, openExperiment } from "../../experiment/opening.js";
-import { frame, look, unanswered, view } from "../../experiment/store.js";
+import { frame, look, view, waiting } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { theme } from "../../lib/theme.js";
+import { openPreset } from "../../storage/opening.js";
 import { Scroll, Select, Tabs } from "../../ui/controls.jsx";
 import { UndoRedo } from "../../ui/UndoRedo.jsx";
 import { pick } from "../editor/index.js";
@@ -56,7 +56,7 @@ export function ChainsPage() {
   return (
     <main
       class="foundations"
-      aria-busy={unanswered.value > 0 || !frame.value}
+      aria-busy={waiting.value || !frame.value}
       style={{ "--old": old, "--next": next }}
     >
       <section
@@ -218,7 +218,7 @@ function Hint() {
           : `Click the ${unit} again to let it go.`}
       </p>
       {world.value.kind === "maze" && example && (
-        <button type="button" onClick={() => openExperiment(onPreset(example))}>
+        <button type="button" onClick={() => openPreset(example)}>
           Try a three-state chain
         </button>
       )}

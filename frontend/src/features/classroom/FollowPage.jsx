@@ -4,15 +4,15 @@ import { GitBranch } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { Spotlight } from "../../board/Spotlight.jsx";
 import { spotlight } from "../../board/shown.js";
-import { board, described, frame, recipe, scene, view } from "../../experiment/store.js";
+import { board, described, frame, scene, view } from "../../experiment/store.js";
 import { count } from "../../lib/format.js";
 import { Brand, ThemeButton } from "../../ui/Brand.jsx";
 import { Liveness } from "../../ui/Liveness.jsx";
 import { card } from "../lessons/index.js";
-import { branchOff, follow, leftRoom, panel, withheld } from "./following.js";
+import { branchOff, canBranch, leftRoom, panel, withheld } from "./following.js";
 import { CodeForm, Lobby } from "./Lobby.jsx";
 import { Mirror } from "./Mirror.jsx";
-import { DIGITS, isAsking, parting, spaced, status } from "./room.js";
+import { isAsking, isCode, parting, spaced, status } from "./room.js";
 import "./following.css";
 
 const page = computed(() => view.value.page);
@@ -20,10 +20,9 @@ const arrived = computed(() => Boolean(frame.value && scene.value) || withheld.v
 
 /** @param {{code: string, pages: import("./Mirror.jsx").Pages}} props The code is whatever the address holds: it may be empty, or no code at all. */
 export function FollowPage({ code, pages }) {
-  const valid = new RegExp(`^\\d{${DIGITS}}$`).test(code);
+  const valid = isCode(code);
   useEffect(() => {
     document.title = `${valid ? `Room ${spaced(code)}` : "Join a room"} · bellmaze`;
-    if (valid) follow(code);
   }, []);
   return (
     <>
@@ -49,7 +48,7 @@ function Connection() {
   return <Liveness live={live}>{live ? "Live" : lost}</Liveness>;
 }
 
-/** @type {Partial<Record<import("./wire.js").Parting, [string, string]>>} */
+/** @type {Partial<Record<import("./socket.js").Parting, [string, string]>>} */
 const REFUSALS = {
   unknown: ["No room has this code", "Check it against the screen. If the room opens, this page will join."],
   ended: ["This room has closed", "Enter the code of another."],
@@ -74,7 +73,7 @@ function Outside({ code, valid }) {
 /** @param {{code: string}} props */
 function Footer({ code }) {
   const { unit } = described.value;
-  const free = Boolean(recipe.value) && !withheld.value;
+  const free = canBranch.value;
   return (
     <footer class="transport following">
       <p class="counter">

@@ -23,8 +23,8 @@ export function RoomStrip() {
 function Alone({ code }) {
   const [asking, setAsking] = useState(false);
   useEffect(() => {
-    const wire = listenAside(code, (card) => setAsking(isAsking(card)));
-    return () => wire.stop();
+    const socket = listenAside(code, (card) => setAsking(isAsking(card)));
+    return () => socket.stop();
   }, [code]);
   const ended = parting.value === "ended";
   return (

@@ -1,16 +1,19 @@
-// A student's end of a room. News goes into the playground's own state, so its components show it.
+// A student's end of a room. It is a source of frames, so the playground's own components show it.
 
 import { decode } from "@msgpack/msgpack";
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { spotlight } from "../../board/shown.js";
-import { link } from "../../experiment/opening.js";
-import { frame, recipe, scene, standIn, view } from "../../experiment/store.js";
+import { catalog } from "../../experiment/catalog.js";
+import { beginHistory } from "../../experiment/core/history.js";
+import { firstSnapshot, momentOf } from "../../experiment/core/snapshot.js";
+import { link } from "../../experiment/documents.js";
+import { nothingShown } from "../../experiment/source.js";
 import { world } from "../../experiment/world.js";
 import { newId } from "../../lib/id.js";
 import { keepSetting } from "../../lib/settings.js";
 import { card } from "../lessons/index.js";
-import { hear, isAsking, parting } from "./room.js";
-import { RoomWire } from "./wire.js";
+import { hear, isAsking, isCode, parting } from "./room.js";
+import { roomSocket } from "./socket.js";
 
 const [VOTER, ANSWERS, LEFT] = ["bellmaze.voter", "bellmaze.answers", "bellmaze.left-room"];
 
@@ -22,10 +25,16 @@ export const panel = signal(null);
 export const study = signal(null);
 /** This student's answers in this room, by the key of their card. @type {import("@preact/signals").Signal<Record<string, import("../lessons/card.js").Guess>>} */
 const answers = signal({});
-/** The view that the presenter sent last. @type {Wire.View} */
-let presented = view.value;
-/** @type {RoomWire} */
-let wire;
+/** What the presenter sent last. */
+const presented = signal({
+  setting: /** @type {import("./hosting.js").Setting | null} */ (null),
+  frame: /** @type {Wire.Frame | null} */ (null),
+  view: catalog.view,
+});
+/** The student's own zoom, and choice among boards. They last until the presenter's change. @type {import("@preact/signals").Signal<Partial<Wire.View>>} */
+const own = signal({});
+/** @type {import("../../transport/socket.js").Socket} */
+let socket;
 let room = "";
 
 /** The room that this tab has left to try something alone. */
@@ -41,13 +50,32 @@ export function myGuess() {
   return (card.value && answers.value[card.value.key]) ?? null;
 }
 
+/** Whether the room has passed on the recipe, from which a student can go on alone. */
+export const canBranch = computed(() => Boolean(presented.value.setting?.document) && !withheld.value);
+
+/** The room with this code, as a source of frames. @param {string} code @returns {import("../../experiment/source.js").Source} */
+export function roomSource(code) {
+  if (isCode(code)) follow(code);
+  // A follower commands nothing.
+  return { shown, look: lookOrAnswer, ask: async () => false };
+}
+
+const shown = computed(() => {
+  const { setting, frame, view } = presented.value;
+  const guess = card.value?.question?.kind === "cell" ? myGuess() : null;
+  const seen = { ...view, ...own.value, selected: typeof guess === "number" ? guess : view.selected };
+  if (!setting || !frame) return nothingShown(seen);
+  const { document, scene } = setting;
+  const present = { ...firstSnapshot(document ?? "", seen), scene, moment: momentOf(frame) };
+  return { ...nothingShown(seen), id: room, frame, history: beginHistory(present), waiting: false };
+});
+
 /** @param {string} code */
-export function follow(code) {
+function follow(code) {
   room = code;
   const kept = JSON.parse(localStorage.getItem(ANSWERS) ?? "null");
   answers.value = kept?.room === room ? kept.answers : {};
-  standIn({ lastId: 0, drawn() {}, ask: keepInStep });
-  wire = listen(code, false, (news) => {
+  socket = listen(code, false, (news) => {
     hear(news);
     show(news);
     // The room may have missed this answer, or forgotten it.
@@ -64,7 +92,7 @@ export function listenAside(code, onCard) {
 function listen(code, aside, onNews) {
   const voter = localStorage.getItem(VOTER) ?? newId().padEnd(8, "-");
   keepSetting(VOTER, voter);
-  const line = new RoomWire(`${code}/follow?voter=${voter}&aside=${aside}`, {
+  const line = roomSocket(`${code}/follow?voter=${voter}&aside=${aside}`, {
     opened() {},
     news(news) {
       // The display sets the pace: no more news comes until this has been drawn.
@@ -91,40 +119,24 @@ function show(news) {
     news.moment && decode(news.moment)
   );
   if (news.moment) withheld.value = !moment;
-  if (setting) [scene.value, recipe.value] = [setting.scene, setting.recipe];
-  const before = presented;
-  if (moment)
-    ({
-      frame: frame.value,
-      spotlight: spotlight.value,
-      panel: panel.value,
-      study: study.value,
-      view: presented,
-    } = moment);
-  // The student's own zoom, and choice among boards, last until the presenter's change.
-  const [was, now] = [before, presented].map(({ camera, board }) => JSON.stringify([camera, board]));
-  if (moment || news.card !== undefined) mirror(was === now ? view.value : presented);
+  const before = presented.value;
+  const { frame, view } = moment ?? before;
+  presented.value = { setting: setting ?? before.setting, frame, view };
+  const pose = (/** @type {Wire.View} */ { camera, board }) => JSON.stringify([camera, board]);
+  if (pose(view) !== pose(before.view)) own.value = {};
+  if (!moment) return;
+  spotlight.value = moment.spotlight;
+  panel.value = moment.panel;
+  study.value = moment.study;
 }
 
-/** @param {Wire.View} own */
-function mirror({ camera, board }) {
-  const mine = card.value?.question?.kind === "cell" ? myGuess() : null;
-  view.value = {
-    ...presented,
-    camera,
-    board,
-    selected: typeof mine === "number" ? mine : presented.selected,
-  };
-}
-
-/** A follower commands nothing, but a tap on the board answers a question about a cell. @param {Ask.Command} command */
-async function keepInStep(command) {
-  if (command.type !== "view") throw new Error("Only the presenter changes the run.");
-  const [{ selected }, maze] = [view.value, world.value];
+/** A tap on the board answers a question about a cell. @param {Partial<Wire.View>} changes */
+function lookOrAnswer({ camera, board, selected = null }) {
+  own.value = { ...own.value, ...(camera && { camera }), ...(board !== undefined && { board }) };
+  const maze = world.value;
   const wall = maze.kind === "maze" && maze.palette[maze.cells[selected ?? 0]]?.wall;
-  const tapped = selected !== null && selected !== presented.selected && !wall;
-  if (tapped && isAsking(card.value) && card.value?.question?.kind === "cell") answer(selected);
-  mirror(view.value);
+  if (selected !== null && !wall && isAsking(card.value) && card.value?.question?.kind === "cell")
+    answer(selected);
 }
 
 /** @param {import("../lessons/card.js").Guess} guess */
@@ -132,13 +144,12 @@ export function answer(guess) {
   if (!card.value) return;
   answers.value = { ...answers.value, [card.value.key]: guess };
   keepSetting(ANSWERS, JSON.stringify({ room, answers: answers.value }));
-  mirror(view.value);
   sendGuess();
 }
 
 function sendGuess() {
   const guess = myGuess();
-  if (guess !== null && isAsking(card.value)) wire.send(JSON.stringify({ key: card.value?.key, guess }));
+  if (guess !== null && isAsking(card.value)) socket.send(JSON.stringify({ key: card.value?.key, guess }));
 }
 
 /** Opens this moment as a new experiment of the student's own, which leaves their others as they are. */

@@ -1,24 +1,28 @@
 // The presenter's end of a room. This page has the run, and posts what it shows for the room to pass on.
 import { encode } from "@msgpack/msgpack";
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { spotlight } from "../../board/shown.js";
-import { frame, recipe, scene, view } from "../../experiment/store.js";
+import { countOf } from "../../experiment/core/edits.js";
+import { experimentText } from "../../experiment/documents.js";
+import { edits, frame, scene, snapshot, view } from "../../experiment/store.js";
+import { steady } from "../../lib/signals.js";
 import { tell } from "../../lib/toasts.js";
 import { call } from "../../transport/http.js";
 import { arriving, card, guided, panel } from "../lessons/index.js";
 import { findings } from "../study/index.js";
 import { hear, isAsking, parting, status, tally } from "./room.js";
-import { RoomWire } from "./wire.js";
+import { roomSocket } from "./socket.js";
 import { asShown } from "./withholding.js";
 
 /**
- * @typedef {{scene: Wire.Scene, recipe: Wire.Recipe | null}} Setting
+ * @typedef {{scene: Wire.Scene, document: string | null}} Setting
  * @typedef {{frame: Wire.Frame, view: Wire.View, spotlight: number | null, panel: Lessons.Shot["panel"] | null, study: import("../study/findings.js").Findings | null}} Moment
  * @typedef {{setting?: Uint8Array, moment?: Uint8Array, card?: Lessons.Card | null}} Post
  */
 
 const KEPT = "bellmaze.room";
 const PERIOD = 1000 / 15;
+const MOST_EDITS = 2000; // in a recipe that is passed on, since all of it goes again with each edit
 const BYTES_A_MS = 1000; // larger frames go less often, to leave the class some Wi-Fi
 const WORDS = {
   ended: "The room has closed.",
@@ -29,14 +33,18 @@ const WORDS = {
 /** The secret stays in this tab's storage, so a reload finds it and no address or screen shows it. @type {import("@preact/signals").Signal<Rooms.Ticket | null>} */
 export const ticket = signal(null);
 export const tooLarge = signal(false);
-/** @type {RoomWire} */
-let wire;
+/** @type {import("../../transport/socket.js").Socket} */
+let socket;
 let stopPosting = () => {};
 
 const asking = computed(() => isAsking(card.value));
 const beside = computed(() => (guided.value ? panel.value : null));
-// While a question is open, the room gets no recipe from which to work out the answer.
-const setting = computed(() => encode({ scene: scene.value, recipe: asking.value ? null : recipe.value }));
+const recipe = steady(() => snapshot.value && { recipe: snapshot.value.recipe, name: snapshot.value.name });
+const setting = computed(() => {
+  // While a question is open, the room gets no recipe from which to work out the answer.
+  const shared = recipe.value && !asking.value && countOf(edits.value) <= MOST_EDITS;
+  return encode({ scene: scene.value, document: shared ? untracked(experimentText) : null });
+});
 const moment = computed(() => {
   const whole = { .../** @type {Wire.Frame} */ (frame.value), scene: null, recipe: null, messages: [] };
   return encode({
@@ -61,11 +69,11 @@ export function resumeRoom() {
 /** The server answers by closing the socket. Out of its reach, the room is left to expire. */
 export function endRoom() {
   if (parting.value) leave();
-  else wire.send(encode({ end: true }));
+  else socket.send(encode({ end: true }));
 }
 
 function leave() {
-  wire.stop();
+  socket.stop();
   stopPosting();
   sessionStorage.removeItem(KEPT);
   ticket.value = status.value = tally.value = parting.value = null;
@@ -75,9 +83,9 @@ function leave() {
 function present(given) {
   sessionStorage.setItem(KEPT, JSON.stringify(given));
   ticket.value = given;
-  wire = new RoomWire(`${given.code}/present`, {
+  socket = roomSocket(`${given.code}/present`, {
     opened() {
-      wire.send(JSON.stringify({ secret: given.secret }));
+      socket.send(JSON.stringify({ secret: given.secret }));
       stopPosting = keepPosting(given.max_post);
     },
     news(news) {
@@ -100,9 +108,9 @@ function keepPosting(limit) {
   let [timer, next] = [0, 0];
 
   function post() {
-    timer = wire.free ? 0 : setTimeout(post, PERIOD / 2);
+    timer = socket.free ? 0 : setTimeout(post, PERIOD / 2);
     // A scene's board comes before its card, which says whether there is an answer to keep back.
-    if (timer || arriving.value) return;
+    if (timer || arriving.value || !frame.value) return;
     /** @type {Post} */
     const now = { setting: setting.value, moment: moment.value, card: card.value };
     const changes = Object.entries(now).filter(([name, part]) => part !== Object(posted)[name]);
@@ -112,7 +120,7 @@ function keepPosting(limit) {
     next = Math.max(next, performance.now() - PERIOD / 2) + Math.max(PERIOD, message.length / BYTES_A_MS);
     posted = tooLarge.value ? {} : now;
     if (tooLarge.value) message = encode({ setting: encode(null), moment: encode(null), card: now.card });
-    wire.send(message);
+    socket.send(message);
   }
 
   stopPosting();
@@ -120,6 +128,7 @@ function keepPosting(limit) {
     const [shown] = [
       frame.value,
       view.value,
+      recipe.value,
       card.value,
       spotlight.value,
       beside.value,

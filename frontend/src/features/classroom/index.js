@@ -1,5 +1,6 @@
 // Rooms: presenting to one, and following one.
 export { FollowPage } from "./FollowPage.jsx";
+export { roomSource } from "./following.js";
 export { resumeRoom } from "./hosting.js";
 export { Poll } from "./Poll.jsx";
 export { RoomButton } from "./RoomButton.jsx";

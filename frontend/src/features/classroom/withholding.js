@@ -36,7 +36,7 @@ export function asShown(frame, view, panel) {
       explanation: shows("update") ? board.explanation : marksOf(board.explanation),
       exhibits: shows("update") ? board.exhibits : [],
       walker: board.walker && { ...board.walker, strip: shows("episode") ? board.walker.strip : null },
-      curve: shows("chart") ? board.curve : { x: NONE, y: NONE, goal: null },
+      curve: shows("chart") ? board.curve : { x: NONE, y: NONE, goal: null, sampling: null },
       inspection: shows("inspector") && !exact ? board.inspection : null,
       notices: [],
     })),

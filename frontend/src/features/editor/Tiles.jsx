@@ -2,7 +2,7 @@ import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { meanReward } from "../../board/tiles.js";
 import { catalog } from "../../experiment/catalog.js";
-import { changeWorld } from "../../experiment/history.js";
+import { changeWorld } from "../../experiment/world.js";
 import { writeNumber } from "../../lib/numbers.js";
 import { Check, IconButton, Select } from "../../ui/controls.jsx";
 import { closeDialog } from "../../ui/dialogs.js";

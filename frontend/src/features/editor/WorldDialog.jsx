@@ -2,14 +2,15 @@ import { Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { DIRECTIONS, GLYPHS } from "../../board/geometry.js";
 import { catalog } from "../../experiment/catalog.js";
-import { changeWorld, replaceWorld } from "../../experiment/history.js";
 import { frame } from "../../experiment/store.js";
-import { openLayout, world, worldText } from "../../experiment/world.js";
+import { changeWorld, namedWorldText, openLayout, replaceWorld, world } from "../../experiment/world.js";
 import { readNumbers } from "../../lib/numbers.js";
-import { complain, tell } from "../../lib/toasts.js";
-import { Check, Dialog, IconButton, Select, Tabs, TextField } from "../../ui/controls.jsx";
+import { tell } from "../../lib/toasts.js";
+import { Check, Dialog, Field, IconButton, Select, Tabs, TextField } from "../../ui/controls.jsx";
 import { closeDialog, dialog, openDialog } from "../../ui/dialogs.js";
+import { NameField } from "../../ui/NameField.jsx";
 import { NumberField, whenRead } from "../../ui/NumberField.jsx";
+import { useUndoKeys } from "../../ui/UndoRedo.jsx";
 import { resized } from "./resize.js";
 import { seeing, sightOf } from "./sight.js";
 import { Tiles } from "./Tiles.jsx";
@@ -23,7 +24,8 @@ const PAD = Object.entries(DIRECTIONS).sort(([, [x, y]], [, [u, v]]) => y - v ||
 /** Everything that a world document can say. The dialog's name is its open tab. */
 export function WorldDialog() {
   const current = world.value;
-  const { name, gamma, step_limit } = current.fields;
+  const { gamma, step_limit } = current.fields;
+  useUndoKeys();
   /** @type {[string, string][]} */
   const extra =
     current.kind === "maze"
@@ -43,11 +45,9 @@ export function WorldDialog() {
       {dialog.value === "rules" && (
         <div class="form">
           <div class="span-2">
-            <TextField
-              label="Name"
-              value={name ?? ""}
-              onChange={(text) => changeWorld({ name: text || null })}
-            />
+            <Field label="Name">
+              <NameField />
+            </Field>
           </div>
           <NumberField
             label="Discount γ"
@@ -270,8 +270,10 @@ let typed = { from: "", text: "" };
 
 function Source() {
   // Indented as text, since parsing would reorder states whose names are numbers.
-  const [text, setText] = useState(() => (typed.from === worldText() ? typed.text : indented(worldText())));
-  typed = { from: worldText(), text };
+  const [text, setText] = useState(() =>
+    typed.from === namedWorldText() ? typed.text : indented(namedWorldText()),
+  );
+  typed = { from: namedWorldText(), text };
   return (
     <>
       <textarea
@@ -283,7 +285,11 @@ function Source() {
       />
       <div class="row">
         <p class="aside grow">The whole world as JSON. The agent keeps what it has learned.</p>
-        <button type="button" class="primary" onClick={() => replaceWorld(text).then(closeDialog, complain)}>
+        <button
+          type="button"
+          class="primary"
+          onClick={() => replaceWorld(text).then((done) => done && closeDialog())}
+        >
           Apply
         </button>
       </div>

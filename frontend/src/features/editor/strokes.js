@@ -1,12 +1,10 @@
 // What pressing, dragging and releasing on a maze does with each tool. Mouse, touch and keyboard all come here.
 import { effect, signal } from "@preact/signals";
 import { moveToward } from "../../board/geometry.js";
-import { remember } from "../../experiment/history.js";
-import { opened } from "../../experiment/opening.js";
 import { drive } from "../../experiment/playback.js";
 import { paintState, toggleAction } from "../../experiment/policy.js";
-import { frame, look, view } from "../../experiment/store.js";
-import { setFields, withCells, world } from "../../experiment/world.js";
+import { experimentId, frame, look, view } from "../../experiment/store.js";
+import { changeWorld, withCells, world } from "../../experiment/world.js";
 import { tell } from "../../lib/toasts.js";
 import { paintable } from "./landmarks.js";
 import { line, rectangle, region } from "./shapes.js";
@@ -31,7 +29,7 @@ export function abandon() {
   preview.value = [];
 }
 effect(() => {
-  if (tool.value && shape.value && opened.value) abandon();
+  if (tool.value && shape.value && experimentId.value) abandon();
 });
 
 /**
@@ -79,17 +77,14 @@ export function select(slot, board) {
 
 /** @param {Brush} brush @param {(slot: number) => boolean} mayPaint */
 function painter(brush, mayPaint) {
-  let remembered = false;
   return (/** @type {number[]} */ slots) => {
     const maze = /** @type {Maze} */ (world.value);
     const { character, added } = resolve(maze, brush);
     const changed = slots.filter((slot) => maze.cells[slot] !== character && mayPaint(slot));
     if (!changed.length) return;
-    if (!remembered) remember();
-    remembered = true;
     const cells = maze.cells.slice();
     for (const slot of changed) cells[slot] = character;
-    setFields({ ...withCells(maze, cells), ...withTiles(maze, added) });
+    changeWorld({ ...withCells(maze, cells), ...withTiles(maze, added) });
   };
 }
 
@@ -133,8 +128,7 @@ function layPortal(from, to) {
   const exit = open
     ? maze.cells[to]
     : freeCharacter({ ...maze.palette, [entrance]: {} }, entrance.toLowerCase());
-  remember();
-  setFields({
+  changeWorld({
     ...withCells(maze, maze.cells.with(from, entrance).with(to, exit)),
     ...withTiles(maze, { [entrance]: { send_to: exit }, ...(open ? {} : { [exit]: {} }) }),
   });
@@ -146,9 +140,8 @@ function carry(maze, from, clicked) {
   return {
     move(to) {
       if (to !== from && maze.cells[to] !== ".") return;
-      if (!moved) remember();
       moved = true;
-      setFields(withCells(maze, maze.cells.with(from, ".").with(to, maze.cells[from])));
+      changeWorld(withCells(maze, maze.cells.with(from, ".").with(to, maze.cells[from])));
     },
     end: () => moved || clicked(),
   };
@@ -159,7 +152,6 @@ function policyStroke(maze, slot, toward) {
   let [last, dragged] = [slot, false];
   return {
     move(to) {
-      if (!dragged) remember("painted");
       dragged = true;
       const action = moveBetween(maze, last, to);
       const path =
@@ -190,7 +182,6 @@ function paintMove(maze, slot, action) {
 /** @param {Maze} maze @param {number} slot @param {string} action */
 export function togglePainted(maze, slot, action) {
   if (!canPaint(maze, slot, action)) return;
-  remember("painted");
   toggleAction(slot, action);
 }
 

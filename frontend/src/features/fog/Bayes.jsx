@@ -1,6 +1,5 @@
 import { termColour } from "../../board/colours.js";
-import { changeWorld } from "../../experiment/history.js";
-import { world } from "../../experiment/world.js";
+import { changeWorld, world } from "../../experiment/world.js";
 import { count, number } from "../../lib/format.js";
 import { theme } from "../../lib/theme.js";
 import { Scroll } from "../../ui/controls.jsx";

@@ -1,11 +1,11 @@
 import { Dices, FlaskConical } from "lucide-preact";
 import { scaleFor } from "../../board/colours.js";
 import { algorithm } from "../../experiment/catalog.js";
-import { openExperiment } from "../../experiment/opening.js";
 import { frame, methods, scene } from "../../experiment/store.js";
 import { floats } from "../../lib/binary.js";
 import { count, number, percent } from "../../lib/format.js";
 import { theme } from "../../lib/theme.js";
+import { openExperiment } from "../../storage/opening.js";
 import { FogBoard, FogBoards, heatMap, worldSheet } from "./FogBoard.jsx";
 import { BELIEF_PLANNERS } from "./state.js";
 

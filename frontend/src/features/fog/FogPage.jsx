@@ -1,4 +1,4 @@
-import { frame, unanswered } from "../../experiment/store.js";
+import { frame, waiting } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { theme } from "../../lib/theme.js";
 import { Tabs } from "../../ui/controls.jsx";
@@ -30,7 +30,7 @@ export function FogPage() {
     <>
       <main
         class="fog"
-        aria-busy={unanswered.value > 0 || !frame.value}
+        aria-busy={waiting.value || !frame.value}
         style={{ "--state": theme.value.terms.old }}
       >
         <div class="fog-bar">

@@ -1,8 +1,7 @@
 import { CloudFog } from "lucide-preact";
 import { catalog } from "../../experiment/catalog.js";
-import { changeWorld, remember } from "../../experiment/history.js";
-import { onPreset, openExperiment } from "../../experiment/opening.js";
-import { setFields, withCells, world } from "../../experiment/world.js";
+import { changeWorld, withCells, world } from "../../experiment/world.js";
+import { openPreset } from "../../storage/opening.js";
 import { Select } from "../../ui/controls.jsx";
 import { fogRestored, hasFog, seeing, sightOf } from "../editor/index.js";
 import { Knob } from "../panels/index.js";
@@ -36,11 +35,7 @@ export function Sight() {
           <Knob
             control={NOISE}
             value={fields.sensor_noise}
-            grab={() => remember()}
-            change={(noise, settled) => {
-              setFields({ sensor_noise: noise });
-              settled();
-            }}
+            change={(noise) => changeWorld({ sensor_noise: noise })}
           />
         </div>
       )}
@@ -99,12 +94,7 @@ export function NoFog() {
       {catalog.presets
         .filter((preset) => preset.view.page === "fog")
         .map((preset) => (
-          <button
-            key={preset.name}
-            type="button"
-            class="fog-preset"
-            onClick={() => openExperiment(onPreset(preset))}
-          >
+          <button key={preset.name} type="button" class="fog-preset" onClick={() => openPreset(preset)}>
             <b>{JSON.parse(preset.world).name}</b>
             <small>{preset.about}</small>
           </button>

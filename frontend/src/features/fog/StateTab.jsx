@@ -1,7 +1,6 @@
 import { pictures, titles } from "../../board/shown.js";
-import { changeWorld } from "../../experiment/history.js";
-import { described, focus, look, methods, send } from "../../experiment/store.js";
-import { world } from "../../experiment/world.js";
+import { changeRun, described, focus, look, methods } from "../../experiment/store.js";
+import { changeWorld, world } from "../../experiment/world.js";
 import { compact, count } from "../../lib/format.js";
 import { Tabs } from "../../ui/controls.jsx";
 import { NumberField } from "../../ui/NumberField.jsx";
@@ -21,7 +20,7 @@ function restate(foggy, wanted, memory) {
   if (wanted !== foggy) changeWorld(wanted ? fogRestored(fields) : fogLifted(fields));
   const { algorithm, parameters } = methods.value[focus.value];
   const method = { algorithm, parameters: { ...parameters, memory } };
-  send({ type: "restart", methods: methods.value.with(focus.value, method) });
+  changeRun({ type: "restart", methods: methods.value.with(focus.value, method) });
 }
 
 /** Any learner at work, and what its state is made of. @param {{fog: Wire.Fog}} props */

@@ -1,7 +1,7 @@
 // The fog page's part of the view and of the frame, and the changes that its controls make.
 import { computed, signal } from "@preact/signals";
 import { algorithm } from "../../experiment/catalog.js";
-import { focus, frame, look, methods, unanswered, view } from "../../experiment/store.js";
+import { focus, frame, look, methods, view, waiting } from "../../experiment/store.js";
 
 export const fogView = computed(() => view.value.fog);
 export const fog = computed(() => frame.value?.fog);
@@ -33,7 +33,7 @@ export const stepsOf = (story) => story.begin + story.sightings.length - 1;
 /** The moves of the walk, without those that the server found no longer fit. */
 function moves() {
   const walk = fog.value?.walk;
-  return fogView.value.moves.slice(0, walk && !unanswered.value ? stepsOf(walk.story) : MOST_MOVES - 1);
+  return fogView.value.moves.slice(0, walk && !waiting.value ? stepsOf(walk.story) : MOST_MOVES - 1);
 }
 const MOST_MOVES = 1000;
 

@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-preact";
 import { discard, faults } from "./sketch.js";
 
-/** Says why an edit has not taken effect yet. */
+/** Says which chances have not taken effect yet. */
 export function Unfinished() {
   const [first, ...others] = faults.value;
   return (
@@ -11,7 +11,7 @@ export function Unfinished() {
           <TriangleAlert size={18} />
           <span class="grow">
             {first.text} {others.length > 0 && `${others.length} more like it. `}
-            Your edit waits until that is put right.
+            Until they do, the run keeps to chances that add up.
           </span>
           <button type="button" class="chip" onClick={discard}>
             Discard

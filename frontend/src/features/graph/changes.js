@@ -25,7 +25,7 @@ export const briefly = (total) => Number(total.toPrecision(6));
 
 /** @param {Sketch} sketch @returns {Fault[]} */
 export function faultsOf({ states }) {
-  const faults = [...states].flatMap(([state, actions]) =>
+  return [...states].flatMap(([state, actions]) =>
     [...actions]
       .filter(([, outcomes]) => !isWhole(totalOf(outcomes)))
       .map(([action, outcomes]) => ({
@@ -34,8 +34,6 @@ export function faultsOf({ states }) {
         text: `The chances of “${action}” in “${state}” add up to ${briefly(totalOf(outcomes))}, not 1.`,
       })),
   );
-  const stuck = ![...states.values()].some((actions) => actions.size);
-  return stuck ? [{ text: "No state has an action, so there is nowhere to start." }] : faults;
 }
 
 /** `stem`, or else the first of "stem 2", "stem 3"… that is free. @param {Map<string, unknown>} taken @param {string} stem */

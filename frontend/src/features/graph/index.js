@@ -5,6 +5,6 @@ export { GraphBoard } from "./GraphBoard.jsx";
 export { GraphEditor } from "./GraphEditor.jsx";
 export { GraphTools } from "./GraphTools.jsx";
 export { setChance } from "./outcomes.js";
-export { edit, editing, sketch, sketched } from "./sketch.js";
+export { edit, editing, sketch } from "./sketch.js";
 export { newGraph } from "./starter.js";
 export { Unfinished } from "./Unfinished.jsx";

@@ -1,13 +1,12 @@
-// The graph as it is being edited. A sound edit goes to the server at once; any other waits here to be finished.
-import { batch, computed, effect, signal } from "@preact/signals";
-import { replaceWorld } from "../../experiment/history.js";
-import { opened } from "../../experiment/opening.js";
-import { serving } from "../../experiment/store.js";
+// The graph in the editor: the world's own, with the actions whose chances do not add up to 1 yet.
+// Those are part of the view, so links, files, the library and Undo all hold them.
+import { computed, signal } from "@preact/signals";
+import { change, view } from "../../experiment/store.js";
 import { readWorld, world, worldText } from "../../experiment/world.js";
-import { parseOrdered, writeOrdered } from "../../lib/json.js";
-import { put } from "../../lib/settings.js";
-import { Dropped } from "../../transport/line.js";
+import { parseOrdered, writeObject, writeOrdered } from "../../lib/json.js";
+import { tell } from "../../lib/toasts.js";
 import { completeObservations, faultsOf } from "./changes.js";
+import { splitSketch, withUnfinished } from "./unfinished.js";
 
 /** @typedef {import("./changes.js").Sketch} Sketch */
 
@@ -15,81 +14,47 @@ import { completeObservations, faultsOf } from "./changes.js";
 export const editing = signal(false);
 /** The next tap on the board says where the selected state goes. */
 export const moving = signal(false);
-/** @type {import("@preact/signals").Signal<Sketch | null>} */
-const unsent = signal(null);
-const refusal = signal("");
-let underWay = 0;
-const WAITING = "bellmaze.sketch.";
 
 /** @type {import("@preact/signals").ReadonlySignal<Map<string, any>>} */
 const document = computed(() => (world.value.kind === "graph" ? parseOrdered(worldText()) : new Map()));
-const inForce = computed(() =>
-  writeOrdered(
-    new Map(["states", "start", "observations"].map((field) => [field, document.value.get(field)])),
-  ),
-);
-
 /** @type {import("@preact/signals").ReadonlySignal<Sketch>} */
-export const sketch = computed(
-  () => unsent.value ?? { states: new Map(), ...Object.fromEntries(parseOrdered(inForce.value)) },
+const inForce = computed(() => ({
+  states: document.value.get("states") ?? new Map(),
+  start: document.value.get("start"),
+  observations: document.value.get("observations"),
+}));
+const unfinished = computed(() => view.value.unfinished);
+
+export const sketch = computed(() => withUnfinished(inForce.value, unfinished.value));
+
+/** The actions that the run does not have as they are drawn. */
+export const faults = computed(() => (sketch.value === inForce.value ? [] : faultsOf(sketch.value)));
+
+/** The graph as it is drawn, where that is not the one in force. */
+export const sketched = computed(() =>
+  faults.value.length
+    ? readWorld(JSON.parse(writeObject(sketch.value)), 0, [...sketch.value.states.keys()])
+    : null,
 );
 
-/** The graph with the edits that are not in force yet, if there are any. */
-export const sketched = computed(() => {
-  if (!unsent.value) return null;
-  const fields = JSON.parse(writeOrdered(new Map(Object.entries(unsent.value))));
-  return readWorld(fields, 0, [...unsent.value.states.keys()]);
-});
+/** Gives the unfinished actions the chances that are in force. */
+export const discard = () => change({ made: { unfinished: [] } });
 
-/** What keeps the sketch from taking effect. @type {import("@preact/signals").ReadonlySignal<import("./changes.js").Fault[]>} */
-export const faults = computed(() =>
-  refusal.value ? [{ text: refusal.value }] : unsent.value ? faultsOf(unsent.value) : [],
-);
-
-export function discard() {
-  sessionStorage.removeItem(WAITING + inForce.value);
-  batch(() => {
-    unsent.value = null;
-    refusal.value = "";
-  });
-}
-
-// An undo, or another experiment, leaves nothing for the sketch to build on. It waits in the tab's storage,
-// with the graph that it was made from, until that graph is back.
-effect(() => {
-  if (!inForce.value || !opened.value || underWay) return;
-  const waiting = sessionStorage.getItem(WAITING + inForce.value);
-  refusal.value = "";
-  unsent.value = waiting ? /** @type {Sketch} */ (Object.fromEntries(parseOrdered(waiting))) : null;
-});
-
-/** @param {(sketch: Sketch) => void} change */
-export async function edit(change) {
+/** @param {(sketch: Sketch) => void} alter */
+export function edit(alter) {
   const next = structuredClone(sketch.value);
-  change(next);
-  completeObservations(next);
-  batch(() => {
-    unsent.value = next;
-    refusal.value = "";
-  });
-  const place = WAITING + inForce.value;
-  const keep = () => put(sessionStorage, place, writeOrdered(new Map(Object.entries(next))));
-  if (faults.value.length) return void keep();
-  sessionStorage.removeItem(place);
-  const text = writeOrdered(new Map([...document.value, ...Object.entries(next)]));
-  if (!underWay && text === writeOrdered(document.value)) return discard();
-  underWay++;
-  try {
-    await replaceWorld(text);
-    if (unsent.value === next) discard();
-  } catch (error) {
-    if (unsent.value !== next) return;
-    if (error instanceof Dropped) keep();
-    else refusal.value = /** @type {Error} */ (error).message;
-  } finally {
-    underWay--;
-  }
+  alter(next);
+  if (![...next.states.values()].some((actions) => actions.size))
+    return tell("One state at least needs an action, or there is nowhere to start.", true);
+  const { sound, waiting } = splitSketch(next, inForce.value);
+  completeObservations(sound);
+  const text = writeOrdered(new Map([...document.value, ...Object.entries(sound)]));
+  const made = { unfinished: waiting };
+  if (text !== writeOrdered(document.value))
+    change({
+      command: { type: "edit", document: text },
+      preview: { world: text, states: [...sound.states.keys()] },
+      made,
+    });
+  else if (JSON.stringify(waiting) !== JSON.stringify(unfinished.value)) change({ made });
 }
-
-// A sound sketch that could not be sent goes once the server is there.
-serving.subscribe((there) => there && unsent.value && !faults.value.length && edit(() => {}));

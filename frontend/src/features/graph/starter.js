@@ -1,4 +1,5 @@
-import { onWorld, openExperiment } from "../../experiment/opening.js";
+import { onWorld } from "../../experiment/documents.js";
+import { openExperiment } from "../../storage/opening.js";
 import { editing } from "./sketch.js";
 
 const STARTER = {

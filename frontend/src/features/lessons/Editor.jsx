@@ -1,16 +1,17 @@
 import { ArrowDown, ArrowUp, Ellipsis, Plus } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { spotlight } from "../../board/shown.js";
-import { experimentText } from "../../experiment/opening.js";
+import { experimentText } from "../../experiment/documents.js";
 import { frame, view } from "../../experiment/store.js";
 import { stateName, world } from "../../experiment/world.js";
 import { download } from "../../lib/download.js";
 import { copyFrom } from "../../ui/clipboard.js";
 import { Field, IconButton, Menu } from "../../ui/controls.jsx";
 import { Embedding } from "../../ui/Embedding.jsx";
+import { UndoRedo, useUndoKeys } from "../../ui/UndoRedo.jsx";
 import { startLesson } from "./player.js";
 import { SceneForm } from "./SceneForm.jsx";
-import { addressOf, desk, keepLesson, lessonText, removeLesson } from "./shelf.js";
+import { addressOf, changeLesson, deleteLesson, desk, lessonText, waysThrough } from "./shelf.js";
 
 /** What is on the board now. @returns {Omit<Lessons.DraftScene, "title" | "text" | "question">} */
 function thisMoment() {
@@ -27,16 +28,20 @@ function thisMoment() {
   };
 }
 
-/** Every change is kept at once. @param {{id: string, lesson: Lessons.Draft, course: Lessons.Course}} props */
-export function Editor({ id, lesson, course }) {
+/** Every change is kept at once. @param {{open: NonNullable<typeof desk.value>, course: Lessons.Course}} props */
+export function Editor({ open: { id, history, scene }, course }) {
+  const lesson = history.present;
   const { scenes } = lesson;
-  const index = Math.min(desk.value.scene, scenes.length - 1);
+  const index = Math.min(scene, scenes.length - 1);
+  const ways = waysThrough(history);
+  useUndoKeys(ways);
   /** @param {number} scene */
   function choose(scene) {
-    desk.value = { ...desk.value, scene };
+    desk.value &&= { ...desk.value, scene };
   }
   /** @param {Lessons.DraftScene[]} scenes */
-  const arrange = (scenes, chosen = index) => keepLesson(id, { ...lesson, scenes }) && choose(chosen);
+  const arrange = (scenes, chosen = index) =>
+    changeLesson({ ...lesson, scenes }) && choose(Math.max(chosen, 0));
   /** @param {number} to */
   const moveTo = (to) => arrange(scenes.toSpliced(index, 1).toSpliced(to, 0, scenes[index]), to);
   const add = () =>
@@ -56,7 +61,7 @@ export function Editor({ id, lesson, course }) {
             type="text"
             maxLength={course.max_title}
             value={lesson.title}
-            onInput={(event) => keepLesson(id, { ...lesson, title: event.currentTarget.value })}
+            onInput={(event) => changeLesson({ ...lesson, title: event.currentTarget.value })}
           />
         </Field>
         <ol aria-label="Scenes">
@@ -80,11 +85,13 @@ export function Editor({ id, lesson, course }) {
               <HandOut lesson={lesson} />
             </Menu>
           )}
-          <Menu label="Delete">
-            <button type="button" class="item" onClick={() => removeLesson(id)}>
-              Delete this lesson for good
-            </button>
-          </Menu>
+        </div>
+        <div class="row">
+          <UndoRedo kind="icon" ways={ways} />
+          <span class="grow" />
+          <button type="button" class="quiet" onClick={() => deleteLesson(id)}>
+            Delete the lesson
+          </button>
         </div>
       </div>
       {index < 0 ? (
@@ -92,7 +99,7 @@ export function Editor({ id, lesson, course }) {
           A scene begins as whatever is on the board. Add it, close this, set up the next one and come back.
         </p>
       ) : (
-        <SceneForm key={index} scene={scenes[index]} course={course} change={change}>
+        <SceneForm key={`${index} of ${scenes.length}`} scene={scenes[index]} course={course} change={change}>
           <IconButton
             icon={ArrowUp}
             label="Move earlier"

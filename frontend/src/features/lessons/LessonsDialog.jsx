@@ -1,17 +1,28 @@
 import { FileUp, Plus } from "lucide-preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { offline } from "../../experiment/store.js";
-import { complain } from "../../lib/toasts.js";
-import { Dialog, Tabs } from "../../ui/controls.jsx";
+import { complain, toast } from "../../lib/toasts.js";
+import { library } from "../../storage/stored.js";
+import { Dialog, FileButton, Tabs } from "../../ui/controls.jsx";
+import { useUndoKeys } from "../../ui/UndoRedo.jsx";
+import { Deleted } from "../library/index.js";
 import { Editor } from "./Editor.jsx";
 import { startLesson } from "./player.js";
-import { course, desk, editLesson, fetchCourse, openLessonFile, ownLessons } from "./shelf.js";
+import {
+  course,
+  desk,
+  editNewLesson,
+  editOwnLesson,
+  fetchCourse,
+  openLessonFile,
+  putOnDesk,
+  shelfTab,
+} from "./shelf.js";
 import "./lessons.css";
 
 export function LessonsDialog() {
   useEffect(() => void fetchCourse().catch(complain), [offline.value]);
-  const { tab, id } = desk.value;
-  const own = ownLessons();
+  const tab = shelfTab.value;
   return (
     <Dialog title="Lessons" wide>
       <Tabs
@@ -22,75 +33,79 @@ export function LessonsDialog() {
         ]}
         current={tab}
         choose={(tab) => {
-          desk.value = { tab, id: "", scene: 0 };
+          shelfTab.value = tab;
+          putOnDesk(null);
         }}
       />
       {course.value && tab === "course" && (
         <ol class="lesson-list">
           {Object.entries(course.value.lessons).map(([name, lesson], index) => (
-            <Entry key={name} mark={index + 1} lesson={lesson} open={() => startLesson(`lesson=${name}`)} />
+            <Entry
+              key={name}
+              mark={index + 1}
+              title={lesson.title}
+              about={lesson.about}
+              open={() => startLesson(`lesson=${name}`)}
+            />
           ))}
         </ol>
       )}
-      {course.value &&
-        tab === "mine" &&
-        (own[id] ? <Editor id={id} lesson={own[id]} course={course.value} /> : <Own lessons={own} />)}
+      {tab === "mine" &&
+        (desk.value && course.value ? <Editor open={desk.value} course={course.value} /> : <Own />)}
     </Dialog>
   );
 }
 
-/** @param {{lesson: Lessons.Draft, mark?: number, open: () => void}} props */
-function Entry({ lesson: { title, about, scenes }, mark, open }) {
+/** @param {{title: string, about: string, mark?: number, open: () => void}} props */
+function Entry({ title, about, mark, open }) {
   return (
     <li>
       <button type="button" onClick={open}>
         {mark && <i aria-hidden="true">{mark}</i>}
         <span>
           <b>{title || "Untitled"}</b>
-          <small>{about || `${scenes.length} ${scenes.length === 1 ? "scene" : "scenes"}`}</small>
+          <small>{about}</small>
         </span>
       </button>
     </li>
   );
 }
 
-/** @param {{lessons: Record<string, Lessons.Draft>}} props */
-function Own({ lessons }) {
-  const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const sorted = Object.entries(lessons).sort(([, a], [, b]) => a.title.localeCompare(b.title));
+function Own() {
+  useEffect(() => void library.sync(), []);
+  useUndoKeys({ undo: toast.value?.action?.act ?? null, redo: null });
+  const cards = library.piles.current
+    .filter(({ kind }) => kind === "lesson")
+    .sort((a, b) => a.name.localeCompare(b.name));
   return (
     <>
       <p class="aside">
-        Set up the board as you want it, then add that moment as a scene. Your lessons stay in this browser,
-        so keep a file of those that matter.
+        Set up the board as you want it, then add that moment as a scene. Your lessons are kept with your
+        experiments.
       </p>
       <div class="row">
         <button
           type="button"
           class="primary"
-          onClick={() => editLesson({ title: "My lesson", about: "", scenes: [] })}
+          onClick={() => editNewLesson({ title: "My lesson", about: "", scenes: [] })}
         >
           <Plus size={16} /> New lesson
         </button>
-        <button type="button" onClick={() => picker.current?.click()}>
+        <FileButton accept=".json" take={(file) => openLessonFile(file).catch(complain)}>
           <FileUp size={16} /> Open a lesson file
-        </button>
-        <input
-          ref={picker}
-          type="file"
-          accept=".json"
-          hidden
-          onChange={({ currentTarget: input }) => {
-            if (input.files?.[0]) openLessonFile(input.files[0]).catch(complain);
-            input.value = "";
-          }}
-        />
+        </FileButton>
       </div>
       <ol class="lesson-list">
-        {sorted.map(([id, lesson]) => (
-          <Entry key={id} lesson={lesson} open={() => editLesson(lesson, 0, id)} />
+        {cards.map(({ id, name, scenes }) => (
+          <Entry
+            key={id}
+            title={name}
+            about={`${scenes} ${scenes === 1 ? "scene" : "scenes"}`}
+            open={() => editOwnLesson(id)}
+          />
         ))}
       </ol>
+      <Deleted kind="lesson" />
     </>
   );
 }

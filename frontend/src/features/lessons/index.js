@@ -23,4 +23,4 @@ export {
 } from "./player.js";
 export { SceneCard } from "./SceneCard.jsx";
 export { ScenePanel } from "./ScenePanel.jsx";
-export { bringLesson, editLesson } from "./shelf.js";
+export { bringLesson, editNewLesson, editOwnLesson } from "./shelf.js";

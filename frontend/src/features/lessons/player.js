@@ -1,16 +1,15 @@
 // Walking through a lesson. The place in it is kept in the address, so a reload comes back to it.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { spotlight } from "../../board/shown.js";
-import { borrowed, keepBorrowed } from "../../experiment/autosave.js";
-import { borrow, giveBack, opened } from "../../experiment/opening.js";
-import { offline, send, view } from "../../experiment/store.js";
+import { experimentId, move, offline, ownRun, view } from "../../experiment/store.js";
 import { hidden } from "../../lib/settings.js";
 import { complain, dismiss, patiently, toast } from "../../lib/toasts.js";
+import { borrow, resume } from "../../storage/opening.js";
 import { call } from "../../transport/http.js";
 import { closeDialog, dialog } from "../../ui/dialogs.js";
 import { pick } from "../editor/index.js";
 import { card } from "./card.js";
-import { course, findLesson, lessonText, ownLessons, sceneText } from "./shelf.js";
+import { course, findLesson, lessonText, ownLesson, sceneText } from "./shelf.js";
 
 /** @template T @typedef {import("@preact/signals").Signal<T>} Signal */
 /** @typedef {{address: string, lesson: Lessons.Draft, index: number, revealed: boolean}} Place */
@@ -34,6 +33,7 @@ export const panel = signal("none");
 /** @type {Signal<import("./card.js").Guess | null>} */
 export const guess = signal(null);
 
+const borrowed = computed(() => ownRun.state.value.work?.standing === "borrowed");
 /** Goes up with every move, so that work for an earlier one stops. */
 let ticket = 0;
 /** @type {Map<string, {outcome: Promise<Lessons.Staged>, control: AbortController, done: boolean}>} */
@@ -122,7 +122,7 @@ async function show(next, play = true) {
   if (!toast.value?.bad) dismiss();
   const isOpen = await borrow(shot.experiment);
   if (isOpen && mine === ticket && shot.begin < shot.step && (!play || calm.matches))
-    await send({ type: "seek", step: shot.step, update: shot.update });
+    await move({ type: "seek", step: shot.step, update: shot.update });
   // With no connection the old board stays, and so must its words.
   if (mine !== ticket || offline.value) return;
   batch(() => {
@@ -147,7 +147,7 @@ async function playTo({ begin, step, update }, mine) {
     await new Promise((resolve) => setTimeout(resolve, 30));
     if (mine !== ticket) return;
     const due = Math.min(step, begin + Math.floor((performance.now() - began) * pace));
-    if (due > at) await send({ type: "seek", step: due, update: due === step ? update : null });
+    if (due > at) await move({ type: "seek", step: due, update: due === step ? update : null });
     at = due;
   }
   if (mine === ticket) playing.value = false;
@@ -208,7 +208,7 @@ export function takeOver() {
   if (arriving.value) return;
   ticket++;
   batch(() => {
-    if (borrowed.value) keepBorrowed();
+    ownRun.dispatch({ type: "adopt" });
     [handsOn.value, playing.value, spotlight.value] = [true, false, null];
   });
 }
@@ -219,7 +219,7 @@ export function returnToScene() {
 
 /** The experiment from before the lesson comes back, unless the user has taken over. */
 export function leaveLesson() {
-  if (borrowed.value || arriving.value) giveBack();
+  if (borrowed.value || arriving.value) resume();
   endLesson();
 }
 
@@ -250,14 +250,15 @@ export function startPlayer() {
     history.replaceState(null, "", `#${address}&scene=${index + 1}${revealed ? "&revealed" : ""}`);
   });
   // The lesson on show may have been edited.
-  dialog.subscribe((open) => {
+  dialog.subscribe(async (open) => {
     const at = place.value;
     if (open || !at?.address.startsWith("mine=") || !guided.value || arriving.value) return;
-    const now = ownLessons()[at.address.slice("mine=".length)];
+    const now = await ownLesson(at.address.slice("mine=".length));
+    if (place.value !== at) return;
     if (!now?.scenes.length) leaveLesson();
     else if (lessonText(now) !== lessonText(at.lesson)) startLesson(at.address, at.index);
   });
   // Opening something else in the middle of a scene is one way of taking over.
-  opened.subscribe(() => place.value && !borrowed.value && takeOver());
+  experimentId.subscribe(() => place.value && !borrowed.value && takeOver());
   offline.subscribe((away) => !away && guided.value && returnToScene());
 }

@@ -1,18 +1,16 @@
-import { Dices, Trash2 } from "lucide-preact";
+import { Dices } from "lucide-preact";
 import { Fragment } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Thumbnail, usePicture } from "../../board/Thumbnail.jsx";
 import { catalog } from "../../experiment/catalog.js";
-import { onPreset, openEntry } from "../../experiment/opening.js";
-import { unpack } from "../../lib/packing.js";
 import { complain } from "../../lib/toasts.js";
-import { entries, removeEntry, revision } from "../../storage/library.js";
 import { call } from "../../transport/http.js";
 import { Dialog, IconButton, Select, Tabs } from "../../ui/controls.jsx";
 import { closeDialog, dialog, openDialog } from "../../ui/dialogs.js";
 import { NumberField } from "../../ui/NumberField.jsx";
 import { newGraph } from "../graph/index.js";
-import { bringIn, doubt, show, showWorld } from "./importing.js";
+import { Experiments } from "../library/index.js";
+import { bringIn, doubt, showPreset, showWorld } from "./importing.js";
 
 /** The dialog's name is its open tab. */
 export function OpenDialog() {
@@ -33,7 +31,7 @@ export function OpenDialog() {
       {tab === "presets" && <Presets />}
       {tab === "new" && <Generator />}
       {tab === "file" && <FromFile />}
-      {tab === "mine" && <Mine />}
+      {tab === "mine" && <Experiments restoreFrom={bringIn} />}
     </Dialog>
   );
 }
@@ -54,7 +52,7 @@ function Presets() {
               about={preset.about}
               source={preset.source}
               values={values[preset.name]}
-              open={() => show(onPreset(preset))}
+              open={() => showPreset(preset)}
             />
           ))}
       </div>
@@ -204,70 +202,6 @@ function FromFile() {
           Read the text
         </button>
       </div>
-    </>
-  );
-}
-
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const PAGE = 24;
-
-function Mine() {
-  const all = useMemo(entries, [revision.value]);
-  return (
-    <>
-      <Shelf
-        title="Saved"
-        empty="Share → Save keeps a moment here, exactly as it is."
-        list={all.filter((entry) => entry.saved)}
-      />
-      <Shelf
-        title="Recent"
-        empty="Whatever you open or draw is kept here by itself."
-        list={all.filter((entry) => !entry.saved)}
-      />
-    </>
-  );
-}
-
-/** @param {{title: string, empty: string, list: import("../../storage/library.js").Entry[]}} props */
-function Shelf({ title, empty, list }) {
-  const [most, setMost] = useState(PAGE);
-  const [doomed, setDoomed] = useState("");
-  /** @param {import("../../storage/library.js").Entry} entry */
-  function open(entry) {
-    closeDialog();
-    openEntry(entry);
-  }
-  return (
-    <>
-      <h3>{title}</h3>
-      {!list.length && <p class="aside">{empty}</p>}
-      <div class="gallery">
-        {list.slice(0, most).map((entry) => (
-          <div key={entry.id} class="kept">
-            <Card
-              document={unpack(entry.picture ?? entry.packed)}
-              title={entry.name}
-              about={`${entry.about}\n${WHEN.format(entry.time)}`}
-              open={() => open(entry)}
-            />
-            {doomed === entry.id ? (
-              <button type="button" class="danger" onClick={() => removeEntry(entry.id)}>
-                Delete for good
-              </button>
-            ) : (
-              <IconButton icon={Trash2} label={`Delete ${entry.name}`} onClick={() => setDoomed(entry.id)} />
-            )}
-          </div>
-        ))}
-      </div>
-      {list.length > most && (
-        <div class="row">
-          <button type="button" onClick={() => setMost(most + PAGE)}>
-            Show older ones
-          </button>
-        </div>
-      )}
     </>
   );
 }

@@ -1,13 +1,16 @@
 // Files and text from outside, by picker, drop or paste. One that cannot be read leaves the board alone.
 import { signal } from "@preact/signals";
 import { catalog } from "../../experiment/catalog.js";
-import { onWorld, openExperiment } from "../../experiment/opening.js";
-import { described } from "../../experiment/store.js";
+import { onWorld } from "../../experiment/documents.js";
+import { methods, view } from "../../experiment/store.js";
 import { unpack } from "../../lib/packing.js";
-import { complain, dismiss, patiently } from "../../lib/toasts.js";
+import { complain, dismiss, patiently, tell } from "../../lib/toasts.js";
+import { openExperiment, openPreset } from "../../storage/opening.js";
 import { call } from "../../transport/http.js";
 import { closeDialog, openDialog } from "../../ui/dialogs.js";
+import { BELIEF_PLANNERS } from "../fog/index.js";
 import { bringLesson } from "../lessons/index.js";
+import { bringLibrary } from "../library/index.js";
 
 /** A file with two readings, for the user to choose from. @type {import("@preact/signals").Signal<Wire.Import | null>} */
 export const doubt = signal(null);
@@ -20,24 +23,52 @@ export function show(text) {
   return openExperiment(text);
 }
 
-/** @param {string} document */
+/** @param {Wire.PresetCard} preset */
+export function showPreset(preset) {
+  dismiss();
+  closeDialog();
+  openPreset(preset);
+}
+
+/** @param {Wire.Import} found */
+function showReading({ readings: [taken, other], wall }) {
+  showWorld(taken.world);
+  if (wall === null) return;
+  const swap = () =>
+    showReading({ experiment: null, question: null, readings: [other, taken], wall: wall ? 0 : 1 });
+  tell(`Took ${wall} for a wall, and ${1 - wall} for floor.`, false, other && { label: "Swap", act: swap });
+}
+
+/** A new world, with the methods that are on the board as the user has set them. @param {string} document */
 export function showWorld(document) {
-  const foggy = Boolean(JSON.parse(document).observations);
-  return show(
-    onWorld(
-      document,
-      foggy ? { algorithm: "point-based", view: { page: "fog" } } : { algorithm: described.value.name },
-    ),
-  );
+  const fields = JSON.parse(document);
+  if (fields.observations && !fields.fully_observed)
+    return show(onWorld(document, { algorithm: "point-based", view: { page: "fog" } }));
+  const [first = { algorithm: "q-learning" }, ...rivals] = methods.value
+    .filter(({ algorithm }) => !BELIEF_PLANNERS.includes(algorithm))
+    .map(forAnyWorld);
+  // A maze is there to be drawn on, and only the Board page has the tools.
+  const { page } = view.value;
+  const stays = page === "study" || (page === "chains" && fields.states);
+  return show(onWorld(document, { ...first, rivals, view: stays ? {} : { page: "board" } }));
+}
+
+/** Without the parameters that only fit the world that it has: a table by state, or Baird's features. @param {Wire.Method} method */
+function forAnyWorld({ algorithm, parameters }) {
+  const fits = (/** @type {unknown} */ value) => value?.constructor !== Object && value !== "baird";
+  return {
+    algorithm,
+    parameters: Object.fromEntries(Object.entries(parameters).filter(([, value]) => fits(value))),
+  };
 }
 
 /** @param {File | string} source */
 export async function bringIn(source) {
   dismiss();
   try {
-    if (await bringLesson(source)) return;
+    if ((await bringLibrary(source)) || (await bringLesson(source))) return;
     if (typeof source === "string" && /^\s*\S*#e=\S+\s*$/.test(source))
-      return void show(unpack(source.split("#e=")[1].trim()));
+      return void show(unpack(source.split("#e=")[1].trim(), catalog.max_bytes));
     const [name, size] = typeof source === "string" ? ["", source.length] : [source.name, source.size];
     if (size > catalog.max_bytes)
       throw new Error(`That is larger than the limit of ${catalog.max_bytes / 1e6} MB.`);
@@ -47,7 +78,7 @@ export async function bringIn(source) {
     );
     if (!found) return;
     if (found.experiment) show(found.experiment);
-    else if (!found.question) showWorld(found.readings[0].world);
+    else if (!found.question) showReading(found);
     else {
       doubt.value = found;
       openDialog("doubt");

@@ -1,5 +1,4 @@
 import { X } from "lucide-preact";
-import { remember } from "../../experiment/history.js";
 import { paintState } from "../../experiment/policy.js";
 import { board, described, look, readable, view } from "../../experiment/store.js";
 import { count, number, percent, signed } from "../../lib/format.js";
@@ -30,7 +29,6 @@ export function Inspector({ facts: { state, seen_as, value, exact, visits, actio
       each.action,
       (1 - chance) * (total ? each.policy / total : 1 / others.length),
     ]);
-    remember("painted");
     paintState(selected ?? 0, { ...Object.fromEntries(shares), [action]: chance });
   }
 

@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import { isPainted, paintedParameter } from "../../experiment/policy.js";
 import { view } from "../../experiment/store.js";
 import { readNumbers } from "../../lib/numbers.js";
@@ -13,32 +12,21 @@ export function kindOf({ whole = false, slider }) {
   return { whole, percent: !whole && slider !== null && slider[0] >= 0 && slider[1] <= 1 };
 }
 
-/**
- * One parameter. `change` gets the value, and a function to call once the server has answered:
- * until then the knob shows what the user chose.
- * @param {{control: Control, value: any, change: (value: any, settled: () => void) => void, grab?: () => void}} props
- */
-export function Knob({ control, value: given, change, grab }) {
-  const [chosen, setChosen] = useState(/** @type {{value: any} | null} */ (null));
-  const value = chosen ? chosen.value : given;
+/** One parameter. @param {{control: Control, value: any, change: (value: any) => void}} props */
+export function Knob({ control, value, change }) {
   const name = `${control.symbol} ${control.label}`.trim();
-  /** @param {any} value */
-  function set(value) {
-    setChosen({ value });
-    change(value, () => setChosen(null));
-  }
   return (
     <div class="knob" title={control.help + (control.restarts ? " Changing it starts the run again." : "")}>
       <span>
         {control.symbol && <var>{control.symbol}</var>} {control.label}
       </span>
-      <Input control={control} name={name} value={value} set={set} grab={grab} />
+      <Input control={control} name={name} value={value} set={change} />
     </div>
   );
 }
 
-/** @param {{control: Control, name: string, value: any, set: (value: any) => void, grab?: () => void}} props */
-function Input({ control, name, value, set, grab }) {
+/** @param {{control: Control, name: string, value: any, set: (value: any) => void}} props */
+function Input({ control, name, value, set }) {
   if (control.name === "policy") return <PolicyChoice name={name} value={value} set={set} />;
   if (control.choices?.length)
     return <Select bare label={name} value={value} options={control.choices} onChange={set} />;
@@ -69,10 +57,7 @@ function Input({ control, name, value, set, grab }) {
       step={kind.whole ? 1 : undefined}
       percent={kind.percent}
       placeholder={control.none ? "auto" : undefined}
-      onChange={(number) => {
-        grab?.();
-        set(number);
-      }}
+      onChange={set}
       onClear={control.none ? () => set(null) : undefined}
     />
   );
@@ -99,7 +84,6 @@ function Input({ control, name, value, set, grab }) {
         max={scale.max}
         step={scale.step}
         value={value == null ? min : scale.to(value)}
-        onPointerDown={grab}
         onInput={({ currentTarget: { valueAsNumber } }) =>
           set(valueAsNumber < scale.min - scale.step / 2 ? null : scale.from(valueAsNumber))
         }

@@ -2,20 +2,18 @@ import { ChevronDown, ChevronUp, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { titles } from "../../board/shown.js";
 import { algorithm, catalog } from "../../experiment/catalog.js";
-import { remember } from "../../experiment/history.js";
 import {
   board,
+  change,
+  changeRun,
   described,
   focus,
   look,
   methods,
   scene,
-  send,
-  sendLatest,
-  tunings,
   view,
 } from "../../experiment/store.js";
-import { setFields, world } from "../../experiment/world.js";
+import { changeWorld, world } from "../../experiment/world.js";
 import { number } from "../../lib/format.js";
 import { theme } from "../../lib/theme.js";
 import { Check, IconButton } from "../../ui/controls.jsx";
@@ -83,19 +81,18 @@ function choose(name) {
     ({ name }) => lasting.includes(name) && next.parameters.some((control) => control.name === name),
   );
   const parameters = Object.fromEntries(kept.map(({ name }) => [name, values[name]]));
-  send({ type: "restart", methods: methods.value.with(focus.value, { algorithm: name, parameters }) });
+  changeRun({ type: "restart", methods: methods.value.with(focus.value, { algorithm: name, parameters }) });
 }
 
 /** @param {(number | Ask.Method)[]} cast @param {boolean} [same] */
 export function recast(cast, same = false) {
-  return send({ type: "recast", cast, same_episodes: same });
+  return changeRun({ type: "recast", cast, same_episodes: same });
 }
 
 /** Those that find no room, or that the server refuses, stay aside. */
-async function bringBack() {
+function bringBack() {
   const { cast, left } = broughtBack(view.value.set_aside);
-  await recast(cast);
-  if (methods.value.length > 1) look({ set_aside: left });
+  return change({ command: { type: "recast", cast }, made: { set_aside: left } });
 }
 
 /** Brings back the boards that were set aside, or adds the method that a course would set beside the first. */
@@ -125,10 +122,10 @@ export function addRival() {
 }
 
 /** Keeps only the board in focus, and sets the others aside. */
-export async function dropRivals() {
+export function dropRivals() {
   const set_aside = setAside(methods.value, focus.value, view.value.set_aside);
-  await recast([focus.value]);
-  if (methods.value.length === 1) look({ board: 0, set_aside });
+  change({ command: { type: "recast", cast: [focus.value] }, made: { set_aside } });
+  look({ board: 0 });
 }
 
 function removeBoard() {
@@ -144,8 +141,6 @@ export function Method() {
     ...Object.fromEntries(controls.map((control) => [control.name, control.default])),
     ...methods.value[focus.value]?.parameters,
   };
-  for (const [, tuning] of tunings())
-    if (tuning.board === focus.value) Object.assign(values, tuning.parameters);
   const relevant = controls.filter(({ when }) => !when || String(values[when[0]]) === when[1]);
   const epsilon = board.value?.walker?.epsilon;
   /** @param {Wire.Control} control */
@@ -154,12 +149,8 @@ export function Method() {
       key={`${focus.value} ${name} ${control.name}`}
       control={control}
       value={values[control.name]}
-      change={(value, settled) =>
-        sendLatest(
-          `tune ${focus.value} ${control.name}`,
-          { type: "tune", board: focus.value, parameters: { [control.name]: value } },
-          settled,
-        )
+      change={(value) =>
+        changeRun({ type: "tune", board: focus.value, parameters: { [control.name]: value } })
       }
     />
   );
@@ -196,7 +187,7 @@ export function Method() {
           <Knob
             control={SEED}
             value={scene.value?.seed}
-            change={(seed, settled) => send({ type: "restart", seed }).then(settled)}
+            change={(seed) => changeRun({ type: "restart", seed })}
           />
         )}
       </div>
@@ -243,15 +234,5 @@ function Rivals() {
 }
 
 export function GammaKnob() {
-  return (
-    <Knob
-      control={GAMMA}
-      value={world.value.fields.gamma}
-      grab={() => remember()}
-      change={(gamma, settled) => {
-        setFields({ gamma });
-        settled();
-      }}
-    />
-  );
+  return <Knob control={GAMMA} value={world.value.fields.gamma} change={(gamma) => changeWorld({ gamma })} />;
 }

@@ -1,8 +1,9 @@
 import { ChevronLeft, ChevronRight, ChevronsRight, Flag, Pause, Play, RotateCcw } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { algorithm } from "../../experiment/catalog.js";
+import { upToStep } from "../../experiment/core/edits.js";
 import * as playback from "../../experiment/playback.js";
-import { board, described, methods, readable, recipe, view } from "../../experiment/store.js";
+import { board, described, edits, methods, readable, view } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { capitalised, compact, count } from "../../lib/format.js";
 import { Menu } from "../../ui/controls.jsx";
@@ -115,7 +116,11 @@ function Timeline() {
   const changes = described.value.unit === "episode" ? world.value.fields.changes : [];
   /** @type {{step: number, kind: keyof typeof MARKS}[]} */
   const marks = [
-    ...(recipe.value?.marks ?? []),
+    // The last edit in each hundredth of the timeline is enough, however many there are.
+    ...Array.from(
+      { length: 101 },
+      (_, place) => upToStep(edits.value, ((place + 0.499) * reached) / 100) ?? [],
+    ).flat(),
     ...changes.map(({ at_step }) => ({ step: at_step, kind: /** @type {const} */ ("layout") })),
   ];
   // Marks that would fall on top of each other are drawn once.

@@ -6,8 +6,7 @@ import { pictures, titles } from "../../board/shown.js";
 import { TableDialog } from "../../board/Table.jsx";
 import { Zoom } from "../../board/Zoom.jsx";
 import { algorithm, catalog } from "../../experiment/catalog.js";
-import { opened } from "../../experiment/opening.js";
-import { focus, frame, look, methods } from "../../experiment/store.js";
+import { experimentId, focus, frame, look, methods } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { count } from "../../lib/format.js";
 import { theme } from "../../lib/theme.js";
@@ -78,7 +77,7 @@ export function AnyBoard(props) {
 function Notices({ notices }) {
   const [read, setRead] = useState("");
   const text = [...new Set(notices.map((notice) => notice.text))].join(" ");
-  const kinds = `${opened.value} ${notices.map((notice) => notice.kind)}`;
+  const kinds = `${experimentId.value} ${notices.map((notice) => notice.kind)}`;
   useEffect(() => () => setRead(""), [kinds]);
   if (!text || read === kinds) return null;
   return (

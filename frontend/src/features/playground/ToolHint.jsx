@@ -1,17 +1,15 @@
 import { GLYPHS } from "../../board/geometry.js";
-import { remember } from "../../experiment/history.js";
 import { drive } from "../../experiment/playback.js";
 import { paintedParameter, setPainted } from "../../experiment/policy.js";
 import {
-  ask,
   board,
+  changeRun,
   described,
+  exported,
   focus,
   look,
   methods,
   readable,
-  report,
-  send,
   view,
 } from "../../experiment/store.js";
 import { openLayout, world } from "../../experiment/world.js";
@@ -69,25 +67,19 @@ function DriveHint() {
   );
 }
 
-/** @param {Wire.View["painted"]} painted */
-function repaint(painted) {
-  remember("painted");
-  setPainted(painted);
-}
-
 async function copyFromRun() {
   look({ source: "run" });
-  const file = ask({ type: "export", what: "policy" });
+  const text = await exported("policy");
   look({ source: "painted" });
-  repaint(JSON.parse((await file).text).policy);
+  if (text) setPainted(JSON.parse(text).policy);
 }
 
 /** Hands the painted policy to the algorithm, or to TD prediction if the algorithm has no use for one. */
 function predict() {
   const [policy, current] = [paintedParameter(), methods.value];
-  if (described.value.predicts) send({ type: "tune", board: focus.value, parameters: { policy } });
+  if (described.value.predicts) changeRun({ type: "tune", board: focus.value, parameters: { policy } });
   else
-    send({
+    changeRun({
       type: "restart",
       methods: current.with(focus.value, { algorithm: "td-prediction", parameters: { policy } }),
     });
@@ -111,10 +103,10 @@ function PolicyHint() {
           </>
         )}
       </p>
-      <Button disabled={!board.value?.steps} onClick={() => copyFromRun().catch(report)}>
+      <Button disabled={!board.value?.steps} onClick={copyFromRun}>
         Copy the run's
       </Button>
-      <Button disabled={!Object.keys(view.value.painted).length} onClick={() => repaint({})}>
+      <Button disabled={!Object.keys(view.value.painted).length} onClick={() => setPainted({})}>
         Clear
       </Button>
       <button type="button" onClick={predict}>

@@ -20,7 +20,8 @@ import {
   ahead,
   backward,
   behind,
-  editLesson,
+  editNewLesson,
+  editOwnLesson,
   forward,
   goTo,
   guided,
@@ -90,7 +91,7 @@ function EditButton({ at: { address, lesson, index } }) {
     <IconButton
       icon={Pencil}
       label={id ? "Edit" : "Edit a copy"}
-      onClick={() => editLesson(lesson, index, id)}
+      onClick={() => (id ? editOwnLesson(id, index) : editNewLesson(lesson, index))}
     />
   );
 }

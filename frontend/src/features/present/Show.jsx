@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Spotlight } from "../../board/Spotlight.jsx";
 import { coloured } from "../../board/shown.js";
-import { frame, unanswered, view } from "../../experiment/store.js";
+import { frame, unsettled, view } from "../../experiment/store.js";
 import { projecting } from "../../lib/theme.js";
 import { useSize } from "../../ui/hooks.js";
 import { arriving, card, guided, panel, playing, ScenePanel } from "../lessons/index.js";
@@ -72,7 +72,6 @@ function Fitted({ shown, children }) {
 }
 
 const Awaited = () => <main aria-busy="true" />;
-const waiting = () => unanswered.value > 0 || !frame.value || frame.value.hurrying;
 
 /** The board, and the one card that the scene asks for. */
 function Slide() {
@@ -81,7 +80,7 @@ function Slide() {
       class="slide"
       data-tab={view.value.panel}
       data-blank={!coloured.value}
-      aria-busy={waiting() || arriving.value || playing.value}
+      aria-busy={unsettled.value || arriving.value || playing.value}
     >
       <Stage />
       <ScenePanel panel={panel.value} />
@@ -92,7 +91,7 @@ function Slide() {
 function Projection() {
   return (
     <>
-      <main class="projection" aria-busy={waiting()}>
+      <main class="projection" aria-busy={unsettled.value}>
         <Stage />
         <div class="side">
           <Update />

@@ -1,28 +1,46 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { figuresOnPage } from "../../board/figures.js";
-import { saveCopy } from "../../experiment/autosave.js";
-import { changeWorld } from "../../experiment/history.js";
-import { experimentText, forgetLink, link } from "../../experiment/opening.js";
+import { experimentText, link } from "../../experiment/documents.js";
 import { pause } from "../../experiment/playback.js";
-import { ask, board, described, frame, offline, report, tunings, view } from "../../experiment/store.js";
-import { draft, title, world, worldText } from "../../experiment/world.js";
+import {
+  board,
+  described,
+  exported,
+  frame,
+  offline,
+  ownRun,
+  settled,
+  snapshot,
+  unsent,
+  view,
+} from "../../experiment/store.js";
+import { namedWorldText, title, world } from "../../experiment/world.js";
 import { download } from "../../lib/download.js";
-import { complain } from "../../lib/toasts.js";
+import { hidden } from "../../lib/settings.js";
+import { complain, tell } from "../../lib/toasts.js";
+import { library } from "../../storage/stored.js";
 import { copyFrom } from "../../ui/clipboard.js";
-import { Dialog, TextField } from "../../ui/controls.jsx";
+import { Dialog } from "../../ui/controls.jsx";
 import { Embedding } from "../../ui/Embedding.jsx";
-import { sketched } from "../graph/index.js";
+import { NameField } from "../../ui/NameField.jsx";
 import { exportAnimation, exportPng, exportSvg } from "./exporting.js";
 
 const LONG_LINK = 8000; // chats and mail programs cut longer ones
 
 /** @param {string} address */
 function aboutLink(address) {
-  if (offline.value && (draft.value || sketched.value || tunings().length))
+  if (offline.value && unsent.value)
     return "The link and the experiment file lack your latest changes until the connection is back.";
   return address.length > LONG_LINK
     ? "This link is very long, and a chat or mail program may cut it. The experiment file is safer."
     : "It holds the world, the method, every edit and this very step. Nothing is stored on the server.";
+}
+
+async function save() {
+  ownRun.dispatch({ type: "adopt" });
+  ownRun.ask({ type: "save" });
+  if (await library.flush()) tell("Saved. It is under Open, in My experiments.");
+  else tell("This browser could not keep it. Download the experiment file.", true);
 }
 
 export function ShareDialog() {
@@ -30,12 +48,15 @@ export function ShareDialog() {
   useEffect(() => {
     if (frame.value?.playing) pause();
   }, []);
-  const address = link();
+  const [fault, setFault] = useState(/** @type {string | null} */ (null));
+  const address = useMemo(link, [snapshot.value, view.value]);
   // While the dialog is open, the address bar holds the link too, as that is where many people look for it.
   useEffect(() => {
-    history.replaceState(null, "", address);
-    return forgetLink;
+    history.replaceState({ shared: true }, "", address);
+    return () => hidden || history.replaceState(null, "", location.href.split("#")[0]);
   }, [address]);
+  /** Does something that the name goes into, once the run has all changes. @param {() => unknown} act */
+  const named = (act) => () => (fault ? tell(`${fault} Shorten it first.`, true) : settled().then(act));
   return (
     <Dialog title="Share and export">
       <h3>Link</h3>
@@ -56,29 +77,29 @@ export function ShareDialog() {
       <p class="aside">{aboutLink(address)}</p>
       <Embedding link={address} />
       <h3>Keep</h3>
-      <div class="row wrap">
+      <div class="row wrap keep">
         <span class="grow">
-          <TextField
-            bare
-            label="Name"
-            placeholder="Name"
-            value={world.value.fields.name ?? ""}
-            onChange={(name) => changeWorld({ name: name || null })}
-          />
+          <NameField onFault={setFault} />
         </span>
         <button
           type="button"
-          onClick={() => ask({ type: "view", view: view.value }).then(saveCopy, saveCopy)}
+          title="Keep this moment as a version that you can go back to"
+          onClick={named(save)}
         >
           Save
         </button>
         <button
           type="button"
-          onClick={() => download(experimentText(), title.value, ".experiment.json", "application/json")}
+          onClick={named(() =>
+            download(experimentText(), title.value, ".experiment.json", "application/json"),
+          )}
         >
           Experiment file
         </button>
-        <button type="button" onClick={() => download(worldText(), title.value, ".json", "application/json")}>
+        <button
+          type="button"
+          onClick={named(() => download(namedWorldText(), title.value, ".json", "application/json"))}
+        >
           World file
         </button>
       </div>
@@ -160,9 +181,8 @@ function Numbers() {
                 type="button"
                 aria-label={`${label} as ${format.toUpperCase()}`}
                 onClick={() =>
-                  ask({ type: "export", what, format }).then(
-                    ({ text }) => download(text, title.value, `-${what}.${format}`),
-                    report,
+                  exported(what, format).then(
+                    (text) => text && download(text, title.value, `-${what}.${format}`),
                   )
                 }
               >
@@ -180,8 +200,8 @@ function Snippet() {
   const [code, setCode] = useState("");
   const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   useEffect(() => {
-    ask({ type: "export", what: "python" }).then(({ text }) => setCode(text), report);
-  }, [frame.value?.step, world.value]);
+    exported("python").then((text) => text && setCode(text));
+  }, [frame.value?.step, frame.value?.update, world.value, offline.value]);
   return (
     <>
       <div class="row">

@@ -6,13 +6,15 @@ import { figuresOnPage } from "../../board/figures.js";
 import { canvasPen, svgPen } from "../../board/pens.js";
 import { picturesOf } from "../../board/picture.js";
 import { titles } from "../../board/shown.js";
-import { experimentText } from "../../experiment/opening.js";
-import { frame, view } from "../../experiment/store.js";
+import { catalog } from "../../experiment/catalog.js";
+import { experimentDocument, momentOf } from "../../experiment/core/snapshot.js";
+import { newWork } from "../../experiment/core/work.js";
+import { ServerSource } from "../../experiment/server-source.js";
+import { frame, snapshot, view } from "../../experiment/store.js";
 import { readWorld, title, world } from "../../experiment/world.js";
 import { download } from "../../lib/download.js";
 import { count } from "../../lib/format.js";
 import { PRINT } from "../../lib/theme.js";
-import { Line } from "../../transport/line.js";
 
 /** @typedef {import("../../board/pens.js").Pen} Pen */
 /** @typedef {import("../../board/figures.js").Figure} Figure */
@@ -97,7 +99,7 @@ export function exportPng() {
 }
 
 /**
- * The run from its start to this step, replayed on a line of its own so that the board is not disturbed.
+ * The run from its start to this step, replayed on a socket of its own so that the board is not disturbed.
  * Early steps, where most is learned, get more of the stills.
  * @param {(share: number) => void} progress @param {AbortSignal} cancel
  */
@@ -113,25 +115,21 @@ export async function exportAnimation(progress, cancel) {
     last <= 2 * STILLS
       ? [...Array(last + 1).keys()]
       : Array.from({ length: STILLS + 1 }, (_, i) => Math.round(last * (i / STILLS) ** pace));
-  let shown = world.value;
-  const line = new Line({
-    reply(reply) {
-      if (reply.type !== "frame") return;
-      if (reply.scene)
-        shown = readWorld(JSON.parse(reply.scene.world), reply.scene.layout, reply.scene.states);
-      line.drawn();
-    },
-  });
-  cancel.addEventListener("abort", () => line.close());
+  const present = /** @type {import("../../experiment/core/snapshot.js").Snapshot} */ (snapshot.value);
+  const beginning = experimentDocument(
+    { ...present, moment: momentOf({}) },
+    { ...view.value, chart: "returns" },
+  );
+  const replay = new ServerSource().connect("socket");
+  replay.open(newWork({ id: "animation", standing: "borrowed" }, beginning, catalog.view));
+  cancel.addEventListener("abort", () => replay.stop());
   try {
-    // Of two equal keys in JSON, the later one counts.
-    const opening = { step: 0, checksum: null, view: { ...view.value, chart: "returns" } };
-    await line.ask({
-      type: "open",
-      experiment: `${experimentText().slice(0, -1)},${JSON.stringify(opening).slice(1)}`,
-    });
     for (const [i, step] of steps.entries()) {
-      const moment = await line.ask({ type: "seek", step });
+      const reached = await replay.ask({ type: "move", command: { type: "seek", step } });
+      const { frame: moment, history } = replay.shown.value;
+      const scene = history?.present.scene;
+      if (!reached || !scene) throw new Error("The run could not be replayed, so there is no animation.");
+      const shown = readWorld(JSON.parse(scene.world), scene.layout, scene.states);
       const { width, height } = paper.whole;
       drawSheet(canvasPen(canvas, width, height, 1), paper, figuresOfRun(shown, moment));
       const rgba = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")).getImageData(
@@ -148,7 +146,7 @@ export async function exportAnimation(progress, cancel) {
       progress((i + 1) / steps.length);
     }
   } finally {
-    line.close();
+    replay.stop();
   }
   gif.finish();
   download(gif.bytes(), title.value, ".gif", "image/gif");

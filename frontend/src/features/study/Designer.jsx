@@ -98,10 +98,9 @@ function Entrant({ entrant, change }) {
             key={`${name} ${control.name}`}
             control={{ ...control, restarts: false }}
             value={values[control.name]}
-            change={(value, settled) => {
-              change({ ...entrant, parameters: { ...entrant.parameters, [control.name]: value } });
-              settled();
-            }}
+            change={(value) =>
+              change({ ...entrant, parameters: { ...entrant.parameters, [control.name]: value } })
+            }
           />
         ))}
       </div>

@@ -1,8 +1,9 @@
 // The user's own design, which is part of the view, and the ways between it and the playground.
 import { computed, signal } from "@preact/signals";
 import { algorithm, catalog } from "../../experiment/catalog.js";
-import { onWorld, openExperiment } from "../../experiment/opening.js";
+import { onWorld } from "../../experiment/documents.js";
 import { look, methods, view } from "../../experiment/store.js";
+import { openExperiment } from "../../storage/opening.js";
 import { MOST_BOARDS } from "../panels/index.js";
 
 /** The book's figures and the measures, once they have arrived. @type {import("@preact/signals").Signal<Studies.Shelf | null>} */

@@ -1,6 +1,8 @@
 // A study on the server. Each has a socket of its own, and closing that ends its work.
+
 import { useEffect, useRef, useState } from "preact/hooks";
-import { closeIfCutOff, socketAddress } from "../../transport/http.js";
+import { Raw, writeObject } from "../../lib/json.js";
+import { Socket } from "../../transport/socket.js";
 
 /**
  * @typedef {object} Outcome
@@ -20,7 +22,7 @@ let finished = null;
 
 /** Runs the study, and again whenever it changes. @param {string} world @param {Studies.Design} design @returns {Running} */
 export function useStudy(world, design) {
-  const order = `{"world":${world},"design":${JSON.stringify(design)}}`;
+  const order = writeObject({ world: new Raw(world), design });
   const [outcome, setOutcome] = useState(/** @type {Outcome} */ ({ order: "" }));
   const [attempt, setAttempt] = useState(0);
   const cancel = useRef(() => {});
@@ -29,7 +31,7 @@ export function useStudy(world, design) {
     if (finished?.order === order) return setOutcome(finished);
     /** @type {Outcome} */
     let now = { order, accepted: outcome.accepted, progress: outcome.progress, stale: true };
-    /** @type {WebSocket | undefined} */
+    /** @type {Socket | undefined} */
     let socket;
     /** @param {Partial<Outcome>} changes */
     function update(changes) {
@@ -40,15 +42,16 @@ export function useStudy(world, design) {
     }
     function stop() {
       clearTimeout(timer);
-      if (socket) Object.assign(socket, { onmessage: null, onclose: null }).close();
+      socket?.stop();
     }
     function start() {
-      socket = new WebSocket(socketAddress("studies/socket"));
-      socket.onopen = () => socket?.send(order);
-      socket.onmessage = ({ data }) => update(changesFrom(JSON.parse(data)));
-      socket.onclose = () =>
-        update({ ...failure("the connection was lost"), progress: now.stale ? undefined : now.progress });
-      closeIfCutOff(socket, () => true);
+      socket = new Socket("studies/socket", {
+        opened: () => socket?.send(order),
+        message: (data) => update(changesFrom(JSON.parse(data))),
+        closed: () =>
+          update({ ...failure("the connection was lost"), progress: now.stale ? undefined : now.progress }),
+        expecting: () => true,
+      });
     }
     const timer = setTimeout(start, outcome.order && outcome.order !== order ? CALM : 0);
     cancel.current = () => (now.stale ? update({ over: true, progress: undefined }) : socket?.send("cancel"));

@@ -3,7 +3,7 @@ import { ChevronRight, ChevronsRight } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { GLYPHS } from "../../board/geometry.js";
 import * as playback from "../../experiment/playback.js";
-import { board, busy, frame, offline, turnedAway, unanswered } from "../../experiment/store.js";
+import { board, busy, frame, offline, outage, waiting } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { count, number, signed } from "../../lib/format.js";
 import { Brand, ThemeButton } from "../../ui/Brand.jsx";
@@ -12,12 +12,13 @@ import { Liveness } from "../../ui/Liveness.jsx";
 import { Inspector, inspection, PlayButton, Speed } from "../panels/index.js";
 import { Stage } from "../playground/index.js";
 import { Curves, Standing } from "./cards.jsx";
-import { follow, progress } from "./state.js";
+import { progress } from "./state.js";
 import "./watch.css";
 
-/** @param {{code: string}} props The key in the page's address. */
-export function WatchPage({ code }) {
-  useEffect(() => follow(code), []);
+export function WatchPage() {
+  useEffect(() => {
+    document.title = "Your agent · bellmaze";
+  }, []);
   const name = frame.value ? (world.value.fields.name ?? "Untitled") : "";
   const facts = inspection();
   return (
@@ -32,7 +33,7 @@ export function WatchPage({ code }) {
           <ThemeButton />
         </div>
       </header>
-      <main class="playground watch" aria-busy={!frame.value || unanswered.value > 0}>
+      <main class="playground watch" aria-busy={!frame.value || waiting.value}>
         {frame.value ? (
           <>
             <Stage below={<LastMove />} />
@@ -61,7 +62,7 @@ function ScriptState() {
   };
   return (
     <Liveness live={Boolean(live)}>
-      {offline.value ? turnedAway.value || "Server out of reach" : script ? words[script] : "Waiting"}
+      {offline.value ? outage.value || "Server out of reach" : script ? words[script] : "Waiting"}
     </Liveness>
   );
 }

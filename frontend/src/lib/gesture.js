@@ -1,0 +1,27 @@
+// A gesture is one press, drag, key or stretch of typing. Undo takes back all that one gesture has changed,
+// so no control has to say where its changes begin and end.
+import { newId } from "./id.js";
+
+let gesture = newId();
+
+export const currentGesture = () => gesture;
+
+function beginGesture() {
+  gesture = newId();
+}
+
+/** @param {KeyboardEvent} event */
+function goesOn({ target, key, shiftKey, repeat }) {
+  const typing =
+    target instanceof Element && target.matches("textarea, input[type=text], input[type=search]");
+  // Shift with the arrows is the keyboard's drag.
+  return typing || repeat || (shiftKey && key.startsWith("Arrow"));
+}
+
+export function trackGestures() {
+  const first = { capture: true };
+  for (const type of ["pointerdown", "click", "change"]) addEventListener(type, beginGesture, first);
+  addEventListener("keydown", (event) => goesOn(event) || beginGesture(), first);
+  // A field reports its change as it is left, which may be in the middle of another gesture.
+  addEventListener("change", beginGesture);
+}

@@ -1,0 +1,140 @@
+// The experiments in the library, and which of them this tab has open.
+import { titleOf } from "../experiment/core/snapshot.js";
+import { completeView } from "../experiment/core/view.js";
+import { amended, foresee, lasting, newWork } from "../experiment/core/work.js";
+import { fingerprint } from "../lib/hash.js";
+import { isDeleted, standsFor } from "./cards.js";
+
+/** @typedef {import("../experiment/core/work.js").Work} Work */
+/** @typedef {import("./cards.js").Card} Card */
+/** @typedef {{get: (key: string) => string | null, set: (key: string, value: string) => void}} Notes */
+
+const OPEN = "bellmaze.tab";
+/** A duplicated tab gets a copy of the tab's notes. This one is set only between a page and its reload. */
+const LEFT = "bellmaze.left";
+const LATEST = "bellmaze.latest";
+
+/** @param {Work} work @returns {import("./library.js").Entry} */
+export function entryOf(work) {
+  const { present } = foresee(work);
+  const label = {
+    kind: /** @type {const} */ ("experiment"),
+    listed: work.standing === "own",
+    name: titleOf(present),
+    source: work.source,
+    algorithms: present.scene?.methods.map(({ algorithm }) => algorithm) ?? [],
+    step: present.moment.step,
+    formerNames: [...new Set(work.versions.flatMap(({ snapshot }) => snapshot.name ?? []))],
+  };
+  return { label, content: lasting(work) };
+}
+
+export class Keeper {
+  #library;
+  #tab;
+  #browser;
+  #defaults;
+  #open = "";
+
+  /**
+   * @param {import("./library.js").Library} library
+   * @param {Notes} tab They last through a reload. @param {Notes} browser All its tabs share these.
+   * @param {Wire.View} defaults
+   */
+  constructor(library, tab, browser, defaults) {
+    this.#library = library;
+    this.#tab = tab;
+    this.#browser = browser;
+    this.#defaults = defaults;
+  }
+
+  /** Carries out the core's `keep` effect. @param {Work} work */
+  keep(work) {
+    if (work.id !== this.#open) {
+      this.#library.release(this.#open);
+      this.#open = work.id;
+      this.#tab.set(OPEN, work.id);
+    }
+    this.#library.keep(work.id, () => {
+      this.#browser.set(LATEST, this.#open);
+      return entryOf(work);
+    });
+  }
+
+  /** The page is closing. */
+  leave() {
+    if (this.#open) this.#tab.set(LEFT, this.#open);
+  }
+
+  /** The page has started, or has come back. */
+  arrive() {
+    const card = this.#library.cards.peek().get(this.#tab.get(LEFT) ?? "");
+    this.#tab.set(LEFT, "");
+    if (card && !this.#library.owns(card.id)) this.#library.reclaim(card);
+  }
+
+  /** What this tab had open last, or else this browser. @returns {Promise<Work | null>} */
+  async latest() {
+    const library = this.#library;
+    library.release(this.#open);
+    const cards = library.cards.peek();
+    const noted = [this.#tab.get(OPEN), this.#browser.get(LATEST)].flatMap((id) => cards.get(id ?? "") ?? []);
+    const listed = library.piles.current.filter(
+      ({ id, kind }) => kind === "experiment" && library.local.has(id),
+    );
+    const card = [...noted, ...listed].find((each) => !isDeleted(cards, each));
+    return card ? this.open(card) : null;
+  }
+
+  /** @param {Card} card @returns {Promise<Work>} */
+  async open(card) {
+    const content = await this.#library.read(card.id);
+    const id = this.#library.idFor(card);
+    const standing = card.listed && id === card.id ? "own" : "copy";
+    return {
+      ...content,
+      id,
+      standing,
+      source: card.source ?? null,
+      view: completeView(content.view, this.#defaults),
+    };
+  }
+
+  /** A preset, which is listed once it is changed or run, or a lesson's scene. @param {string} document @param {"copy" | "borrowed"} standing @param {Wire.Scene | null} [scene] */
+  sample(document, standing, scene = null) {
+    return newWork({ id: this.#library.branch(null), standing }, document, this.#defaults, scene);
+  }
+
+  /** A link, a file or a new maze. Opening the same one again does not list it twice. @param {string} document */
+  imported(document) {
+    const source = fingerprint(document);
+    const twin = this.#library.piles.current.find((card) => card.source === source) ?? null;
+    const id = this.#library.branch(twin);
+    return newWork({ id, standing: twin ? "copy" : "own", source }, document, this.#defaults);
+  }
+
+  /** Whether the experiment that is open here is this one. @param {Card} card */
+  holds(card) {
+    const open = this.#library.cards.value.get(this.#open);
+    return Boolean(open && standsFor(open, card));
+  }
+
+  /** Changes an experiment that is not on the board. @param {Card} card @param {import("../experiment/core/work.js").Request} request */
+  async amend(card, request) {
+    this.#store(amended(await this.open(card), request));
+  }
+
+  /** @param {Card} card @param {import("../experiment/core/work.js").Request} naming */
+  async duplicate(card, naming) {
+    const content = await this.#library.read(card.id);
+    this.#store(
+      amended({ ...content, id: this.#library.branch(null), standing: "own", source: null }, naming),
+    );
+  }
+
+  /** @param {Work} work */
+  #store(work) {
+    this.#library.keep(work.id, () => entryOf(work));
+    this.#library.release(work.id);
+  }
+}
