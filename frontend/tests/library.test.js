@@ -103,8 +103,7 @@ test("under another address the work is listed, and going on there replaces it h
   await there.openCard((await there.listed())[0]);
   await there.settle().ask({ type: "change", name: "Renamed" }).library.flush();
   const back = await here.browser.newTab();
-  await back.library.sync();
-  assert.deepEqual(await names(back), ["Renamed"]);
+  assert.deepEqual([await names(back), titleOf(back.present)], [["Renamed"], "Renamed"]);
 });
 
 test("a full storage is told, and the work is written once there is room", async () => {

@@ -167,7 +167,7 @@ const ACTIONS = {
   async renameListed(tab, trial) {
     const card = trial.pick(await tab.listed());
     const wish = { type: "change", name: "Renamed" };
-    if (card && tab.keeper.holds(card)) tab.ask(wish);
+    if (card && tab.library.standsFor(tab.work.id, card)) tab.ask(wish);
     else if (card) await tab.keeper.amend(card, tab.stamped(wish));
   },
   async deleteListed(tab, trial) {

@@ -1,6 +1,7 @@
 """Files, links, the library and exports."""
 
 import json
+import re
 import runpy
 from xml.etree import ElementTree
 
@@ -92,7 +93,7 @@ def test_a_saved_moment_and_its_file_stay_as_they_were(app):
     app.advance(70).press("Share").enter("Name", "Week 3").press("Save").close_dialog()
     saved = app.download("Experiment file")
     app.advance(5).page.get_by_role("button", name="Open:").click()
-    app.press("My experiments").page.get_by_role("button", name="Saved Q-learning, step 70").click()
+    app.press("My experiments").page.get_by_role("button", name=re.compile("^Saved.*step 70")).click()
     app.expect_step(70).advance(9)
     pick_file(app, "week.json", saved)
     assert app.expect_step(70).table("Q") == bellmaze.restore(json.loads(saved)).to_dict()["q"]

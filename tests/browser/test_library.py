@@ -88,7 +88,9 @@ def test_the_list_searches_renames_duplicates_and_deletes(app):
     app.press("Delete Café").close_dialog().settle().drag((0, 1))
     expect(app.my_experiments()).to_contain_text(["Other"])
     expect(cards).to_have_count(1)
-    app.page.get_by_role("dialog").get_by_role("button", name="Undo").click()
+    app.press("Delete Other").page.get_by_role("dialog").get_by_role("button", name="Undo").click()
+    app.page.get_by_text("Recently deleted (1)").click()
+    app.press("Bring back Café")
     expect(cards).to_have_count(2)
 
 

@@ -1,5 +1,5 @@
 // Moving through the run: what the transport's buttons and their keys do.
-import { changeRun, frame, look, move, view } from "./store.js";
+import { busy, changeRun, frame, look, move, view } from "./store.js";
 
 /** Steps a second. 0 is as fast as the engine goes. */
 export const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 120, 300, 1000, 3000, 10000, 100000, 1000000, 0];
@@ -31,7 +31,10 @@ export const runUntil = (until) => go({ type: "play", until });
 export const round = () => runUntil({ rounds: 1 });
 /** @param {number} step @param {number | null} [update] */
 export const seek = (step, update = null) => go({ type: "seek", step, update });
-export const reset = () => steer({ type: "restart" });
+export function reset() {
+  if (busy.value?.reason === "replay") pause(); // there is no point in waiting for that
+  return steer({ type: "restart" });
+}
 /** @param {string} action */
 export const drive = (action) => steer({ type: "drive", action });
 

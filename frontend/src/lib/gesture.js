@@ -10,10 +10,12 @@ function beginGesture() {
   gesture = newId();
 }
 
+/** @param {EventTarget | null} target @param {string} kinds */
+const isField = (target, kinds) => target instanceof Element && target.matches(kinds);
+
 /** @param {KeyboardEvent} event */
 function goesOn({ target, key, shiftKey, repeat }) {
-  const typing =
-    target instanceof Element && target.matches("textarea, input[type=text], input[type=search]");
+  const typing = key !== "Tab" && isField(target, "textarea, input[type=text]");
   // Shift with the arrows is the keyboard's drag.
   return typing || repeat || (shiftKey && key.startsWith("Arrow"));
 }
@@ -22,6 +24,7 @@ export function trackGestures() {
   const first = { capture: true };
   for (const type of ["pointerdown", "click", "change"]) addEventListener(type, beginGesture, first);
   addEventListener("keydown", (event) => goesOn(event) || beginGesture(), first);
+  addEventListener("focusin", ({ target }) => isField(target, "input, textarea") && beginGesture(), first);
   // A field reports its change as it is left, which may be in the middle of another gesture.
   addEventListener("change", beginGesture);
 }

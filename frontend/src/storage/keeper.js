@@ -78,7 +78,13 @@ export class Keeper {
     const library = this.#library;
     library.release(this.#open);
     const cards = library.cards.peek();
-    const noted = [this.#tab.get(OPEN), this.#browser.get(LATEST)].flatMap((id) => cards.get(id ?? "") ?? []);
+    const place = cards.get(this.#tab.get(OPEN) ?? "");
+    // A new tab begins where the work has got to, which may have been under another address.
+    const last = cards.get(this.#browser.get(LATEST) ?? "");
+    const successor = last && library.successorOf(last.listed ? last.id : (last.parent ?? ""));
+    const noted = [place, successor && !standsFor(last, successor) ? successor : last].flatMap(
+      (card) => card ?? [],
+    );
     const listed = library.piles.current.filter(
       ({ id, kind }) => kind === "experiment" && library.local.has(id),
     );
@@ -113,12 +119,6 @@ export class Keeper {
     return newWork({ id, standing: twin ? "copy" : "own", source }, document, this.#defaults);
   }
 
-  /** Whether the experiment that is open here is this one. @param {Card} card */
-  holds(card) {
-    const open = this.#library.cards.value.get(this.#open);
-    return Boolean(open && standsFor(open, card));
-  }
-
   /** Changes an experiment that is not on the board. @param {Card} card @param {import("../experiment/core/work.js").Request} request */
   async amend(card, request) {
     this.#store(amended(await this.open(card), request));
@@ -127,7 +127,7 @@ export class Keeper {
   /** @param {Card} card @param {import("../experiment/core/work.js").Request} naming */
   async duplicate(card, naming) {
     const content = await this.#library.read(card.id);
-    this.#store(
+    return this.#store(
       amended({ ...content, id: this.#library.branch(null), standing: "own", source: null }, naming),
     );
   }
@@ -136,5 +136,6 @@ export class Keeper {
   #store(work) {
     this.#library.keep(work.id, () => entryOf(work));
     this.#library.release(work.id);
+    return work.id;
   }
 }

@@ -2,7 +2,7 @@
 // The browser's shelf is always there. The folder's is for the user of the server's own computer.
 import { signal } from "@preact/signals";
 import { newId } from "../lib/id.js";
-import { descentFrom, FORMAT, sortOut, supersedes } from "./cards.js";
+import { descentFrom, FORMAT, sortOut, standsFor, supersedes } from "./cards.js";
 import { RowWriter, readRows } from "./rows.js";
 
 /** @typedef {import("./cards.js").Card} Card */
@@ -66,6 +66,12 @@ export class Library {
     return (
       current.find((card) => card.id === id) ?? current.find((card) => Object.hasOwn(card.ancestors, id))
     );
+  }
+
+  /** Whether the record `id` is the listed one, or an unchanged copy of it. @param {string} id @param {Card} card */
+  standsFor(id, card) {
+    const own = this.cards.value.get(id);
+    return Boolean(own && standsFor(own, card));
   }
 
   /** Reads the browser's cards. @param {Write[]} rescued What pages that were closing had no time to write. */

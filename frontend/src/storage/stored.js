@@ -1,6 +1,6 @@
 // This page's library, joined to the browser: its shelves, its timer, the other tabs, and the page's closing.
 import { catalog } from "../experiment/catalog.js";
-import { offline } from "../experiment/store.js";
+import { frame, offline } from "../experiment/store.js";
 import { hidden, put } from "../lib/settings.js";
 import { browserShelf } from "./browser-shelf.js";
 import { folderShelf } from "./folder-shelf.js";
@@ -10,11 +10,14 @@ import { migrate } from "./migration.js";
 import { Rescue } from "./rescue.js";
 
 const PAUSE = 250; // ms between a change and its writing
+const PLAYING_PAUSE = 2000; // while every frame is a change
+const FOLDER_PATIENCE = 500; // that the start waits for the folder
 const onThisComputer = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
 const otherTabs = new BroadcastChannel("bellmaze.library");
 const storages = [localStorage, sessionStorage];
 const rescue = new Rescue(storages);
-let flushIsDue = false;
+const NO_FLUSH = { pause: Infinity, timer: 0 };
+let nextFlush = NO_FLUSH;
 
 // An embedded page has no shelves, and so fills nobody's library.
 export const library = new Library(
@@ -23,12 +26,10 @@ export const library = new Library(
   {
     now: Date.now,
     changed() {
-      if (flushIsDue) return;
-      flushIsDue = true;
-      setTimeout(() => {
-        flushIsDue = false;
-        library.flush();
-      }, PAUSE);
+      const pause = frame.peek()?.playing ? PLAYING_PAUSE : PAUSE;
+      if (pause >= nextFlush.pause) return;
+      clearTimeout(nextFlush.timer);
+      nextFlush = { pause, timer: setTimeout(flush, pause) };
     },
     stored(card) {
       otherTabs.postMessage(card);
@@ -37,6 +38,11 @@ export const library = new Library(
     },
   },
 );
+
+function flush() {
+  nextFlush = NO_FLUSH;
+  library.flush();
+}
 
 let askedToPersist = false;
 /** Asks the browser not to clear the library to make room. Firefox asks the user in turn, so this waits for real work. */
@@ -54,19 +60,24 @@ const notesIn = (storage) => ({
 
 export const keeper = new Keeper(library, notesIn(sessionStorage), notesIn(localStorage), catalog.view);
 
-/** Resolves once the browser's records can be read. The folder's follow by themselves. */
+/** Resolves once the records can be read. */
 export async function openLibrary() {
   await library.load(rescue.writes);
   await migrate(library, storages, catalog.view);
   keeper.arrive();
 
   if (!hidden) otherTabs.onmessage = ({ data }) => library.hear([data]);
-  offline.subscribe((away) => away || library.sync());
+  let wasAway = false;
+  offline.subscribe((away) => {
+    if (wasAway && !away) library.sync();
+    wasAway = away;
+  });
   addEventListener("pagehide", leave);
   addEventListener("pageshow", () => keeper.arrive());
   document.addEventListener("visibilitychange", () => library.flush());
   addEventListener("beforeunload", (event) => library.unsafe.value && event.preventDefault());
   setTimeout(() => library.sweep(), 10_000);
+  await Promise.race([library.sync(), new Promise((resolve) => setTimeout(resolve, FOLDER_PATIENCE))]);
 }
 
 function leave() {

@@ -1,5 +1,6 @@
 import { useId, useState } from "preact/hooks";
 import { nameFault, rename, title } from "../experiment/world.js";
+import { dismiss } from "../lib/toasts.js";
 
 /**
  * The name of the experiment on the board. Each letter counts at once, so whatever is saved next has it.
@@ -13,7 +14,9 @@ export function NameField({ onFault }) {
   function type(text) {
     setTyped(text);
     onFault?.(nameFault(text));
-    if (!nameFault(text)) rename(text);
+    if (nameFault(text))
+      dismiss(); // an earlier "Saved" is not about this name
+    else rename(text);
   }
   return (
     <>

@@ -106,6 +106,7 @@ export class Tab {
     this.keeper = new Keeper(this.library, this.notes, browser.notes, DEFAULT_VIEW);
     await this.library.load(browser.rescue.writes);
     this.keeper.arrive();
+    await this.library.sync();
     await this.resume();
   }
 
@@ -173,7 +174,7 @@ export class Tab {
   }
 
   async delete(card) {
-    const onBoard = this.keeper.holds(card);
+    const onBoard = this.library.standsFor(this.work.id, card);
     if (onBoard) this.dispatch({ type: "close" });
     this.library.delete(card.id);
     if (onBoard) await this.resume();

@@ -1,11 +1,10 @@
 import { FileUp, Plus } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { offline } from "../../experiment/store.js";
-import { complain, toast } from "../../lib/toasts.js";
+import { complain } from "../../lib/toasts.js";
 import { library } from "../../storage/stored.js";
 import { Dialog, FileButton, Tabs } from "../../ui/controls.jsx";
-import { useUndoKeys } from "../../ui/UndoRedo.jsx";
-import { Deleted } from "../library/index.js";
+import { Deleted, useDeletionUndo } from "../library/index.js";
 import { Editor } from "./Editor.jsx";
 import { startLesson } from "./player.js";
 import {
@@ -73,7 +72,7 @@ function Entry({ title, about, mark, open }) {
 
 function Own() {
   useEffect(() => void library.sync(), []);
-  useUndoKeys({ undo: toast.value?.action?.act ?? null, redo: null });
+  useDeletionUndo();
   const cards = library.piles.current
     .filter(({ kind }) => kind === "lesson")
     .sort((a, b) => a.name.localeCompare(b.name));

@@ -5,9 +5,9 @@ import { algorithm } from "../../experiment/catalog.js";
 import { titleOf, withFields } from "../../experiment/core/snapshot.js";
 import { foresee } from "../../experiment/core/work.js";
 import { count, when } from "../../lib/format.js";
-import { keeper, library } from "../../storage/stored.js";
+import { library } from "../../storage/stored.js";
 import { IconButton } from "../../ui/controls.jsx";
-import { deleteCard, deleteVersion, duplicate, open, openVersion, renameCard } from "./actions.js";
+import { deleteCard, deleteVersion, isOnBoard, open, openVersion, renameCard } from "./actions.js";
 
 /** @typedef {import("../../storage/cards.js").Card} Card */
 /** @typedef {import("../../experiment/core/work.js").Version} Version */
@@ -36,11 +36,11 @@ function useContent(card) {
   return content;
 }
 
-/** @param {{card: Card}} props */
-export function ExperimentCard({ card }) {
+/** @param {{card: Card, copy: () => void}} props */
+export function ExperimentCard({ card, copy }) {
   const content = useContent(card);
   const [renaming, setRenaming] = useState(false);
-  const onBoard = keeper.holds(card);
+  const onBoard = isOnBoard(card);
   return (
     <li class="kept" aria-current={onBoard}>
       <button type="button" class="gallery-card" onClick={() => open(card)}>
@@ -56,7 +56,7 @@ export function ExperimentCard({ card }) {
         <div class="row card-tools">
           <small class="grow">{onBoard ? "On the board" : when(card.time)}</small>
           <IconButton icon={Pencil} label={`Rename ${card.name}`} onClick={() => setRenaming(true)} />
-          <IconButton icon={Copy} label={`Duplicate ${card.name}`} onClick={() => duplicate(card)} />
+          <IconButton icon={Copy} label={`Duplicate ${card.name}`} onClick={copy} />
           <IconButton icon={Trash2} label={`Delete ${card.name}`} onClick={() => deleteCard(card)} />
         </div>
       )}
@@ -125,10 +125,10 @@ function VersionRow({ card, version }) {
   const methods = methodsOf(snapshot.scene?.methods.map((method) => method.algorithm) ?? []);
   return (
     <li>
-      <button type="button" class="item" title={when(time)} onClick={() => openVersion(card, version)}>
+      <button type="button" class="item" onClick={() => openVersion(card, version)}>
         <Icon size={14} />
-        <span>
-          {heading}{" "}
+        <span class="grow">
+          {heading} <time>{when(time)}</time>{" "}
           <small>
             {methods}, step {count(step)}
             {reached > step && ` of ${count(reached)}`}

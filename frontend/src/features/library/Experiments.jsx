@@ -1,20 +1,20 @@
 import { Download, Search, Upload } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { toast } from "../../lib/toasts.js";
 import { library } from "../../storage/stored.js";
 import { Button, FileButton } from "../../ui/controls.jsx";
-import { useUndoKeys } from "../../ui/UndoRedo.jsx";
-import { downloadLibrary } from "./actions.js";
+import { downloadLibrary, duplicate, useDeletionUndo } from "./actions.js";
 import { Deleted } from "./Deleted.jsx";
 import { ExperimentCard, methodsOf } from "./ExperimentCard.jsx";
 import "./library.css";
+
+/** @typedef {import("../../storage/cards.js").Card} Card */
 
 const PAGE = 24;
 
 /** @param {string} text */
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** Whether each word of the search is in a name or a method of the experiment. @param {import("../../storage/cards.js").Card} card @param {string} search */
+/** Whether each word of the search is in a name or a method of the experiment. @param {Card} card @param {string} search */
 function matches(card, search) {
   const known = plain([card.name, ...(card.formerNames ?? []), methodsOf(card.algorithms ?? [])].join(" "));
   return plain(search)
@@ -30,9 +30,21 @@ export function Experiments({ restoreFrom }) {
     library.flush();
     library.sync();
   }, []);
-  useUndoKeys({ undo: toast.value?.action?.act ?? null, redo: null });
+  useDeletionUndo();
   const { current } = library.piles;
-  const all = current.filter(({ kind }) => kind === "experiment");
+  // While the list is open, a card keeps its place, also when it is renamed, and its copy comes just after it.
+  const [places] = useState(() => /** @type {Map<string | null, number>} */ (new Map()));
+  const [, redraw] = useState("");
+  for (const { id, parent, time } of current) if (!places.has(id)) places.set(id, places.get(parent) ?? time);
+  const placeOf = (/** @type {Card} */ { id }) => places.get(id) ?? 0;
+  const all = current.filter(({ kind }) => kind === "experiment").sort((a, b) => placeOf(b) - placeOf(a));
+  /** @param {Card} card */
+  async function copy(card) {
+    const id = await duplicate(card);
+    if (!id) return;
+    places.set(id, placeOf(card) - 0.5);
+    redraw(id);
+  }
   const found = all.filter((card) => matches(card, search));
   return (
     <>
@@ -68,7 +80,7 @@ export function Experiments({ restoreFrom }) {
       )}
       <ul class="gallery library" aria-label="Experiments">
         {found.slice(0, most).map((card) => (
-          <ExperimentCard key={card.id} card={card} />
+          <ExperimentCard key={card.id} card={card} copy={() => copy(card)} />
         ))}
       </ul>
       {found.length > most && (

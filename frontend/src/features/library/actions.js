@@ -1,16 +1,18 @@
 // What the list of experiments can do. The experiment on the board is changed there, and any other in the library.
+import { useEffect } from "preact/hooks";
 import { catalog } from "../../experiment/catalog.js";
 import { amended } from "../../experiment/core/work.js";
-import { ownRun } from "../../experiment/store.js";
+import { experimentId, ownRun } from "../../experiment/store.js";
 import { nameFault } from "../../experiment/world.js";
 import { download } from "../../lib/download.js";
 import { count } from "../../lib/format.js";
 import { newId } from "../../lib/id.js";
-import { complain, offerUndo, tell } from "../../lib/toasts.js";
+import { complain, dismiss, offerUndo, tell, toast } from "../../lib/toasts.js";
 import { backupOf, isBackup, MAX_BACKUP, restoreBackup } from "../../storage/backup.js";
 import { openCard, resume } from "../../storage/opening.js";
 import { keeper, library } from "../../storage/stored.js";
 import { closeDialog, openDialog } from "../../ui/dialogs.js";
+import { useUndoKeys } from "../../ui/UndoRedo.jsx";
 
 /** @typedef {import("../../storage/cards.js").Card} Card */
 /** @typedef {import("../../experiment/core/work.js").Wish} Wish */
@@ -19,9 +21,12 @@ import { closeDialog, openDialog } from "../../ui/dialogs.js";
 /** @param {Wish} wish */
 const stamped = (wish) => ({ ...wish, gesture: newId(), time: Date.now() });
 
+/** @param {Card} card */
+export const isOnBoard = (card) => library.standsFor(experimentId.value, card);
+
 /** @param {Card} card @param {Wish} wish */
 async function amend(card, wish) {
-  if (keeper.holds(card)) await ownRun.ask(wish);
+  if (isOnBoard(card)) await ownRun.ask(wish);
   else await keeper.amend(card, stamped(wish)).catch(complain);
   library.flush();
 }
@@ -37,7 +42,7 @@ export function openVersion(card, version) {
   /** @type {Wish} */
   const wish = { type: "change", version };
   closeDialog();
-  if (keeper.holds(card)) ownRun.ask(wish);
+  if (isOnBoard(card)) ownRun.ask(wish);
   else openCard(card, (work) => amended(work, stamped(wish)));
 }
 
@@ -57,18 +62,18 @@ export function renameCard(card, name) {
   return !fault;
 }
 
-/** @param {Card} card */
-export async function duplicate(card) {
+/** Resolves to the id of the copy. @param {Card} card */
+export function duplicate(card) {
   const ending = " (copy)";
   const stem = Array.from(card.name)
     .slice(0, catalog.max_name - ending.length)
     .join("");
-  await keeper.duplicate(card, stamped({ type: "change", name: stem + ending })).catch(complain);
+  return keeper.duplicate(card, stamped({ type: "change", name: stem + ending })).catch(complain);
 }
 
 /** The experiment on the board leaves it first, or the next click there would bring it back. @param {Card} card */
 export function deleteCard(card) {
-  const onBoard = keeper.holds(card);
+  const onBoard = isOnBoard(card);
   if (onBoard) ownRun.dispatch({ type: "close" });
   library.delete(card.id);
   if (onBoard) resume();
@@ -96,4 +101,10 @@ export async function bringLibrary(source) {
   if (await library.flush())
     tell(`Restored ${count(added)} of the file's experiments and lessons.${already}`);
   return true;
+}
+
+/** For a list that can delete: Ctrl+Z takes up the offer to undo that, and the offer ends with the list. */
+export function useDeletionUndo() {
+  useUndoKeys({ undo: toast.value?.action?.act ?? null, redo: null });
+  useEffect(() => () => toast.value?.action?.label === "Undo" && dismiss(), []);
 }

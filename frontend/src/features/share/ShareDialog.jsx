@@ -33,7 +33,7 @@ function aboutLink(address) {
     return "The link and the experiment file lack your latest changes until the connection is back.";
   return address.length > LONG_LINK
     ? "This link is very long, and a chat or mail program may cut it. The experiment file is safer."
-    : "It holds the world, the method, every edit and this very step. Nothing is stored on the server.";
+    : "It holds the world, the method, every edit and this very step.";
 }
 
 async function save() {
