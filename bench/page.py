@@ -106,6 +106,12 @@ def _in_the_page(server: Server, browser: Browser) -> Iterator[Row]:
     wait = wait_of(app, lambda index: app.page.mouse.click(*app.point(*floor[index])))
     yield Row("stroke to re-solved values, 50×50", wait, "ms", 50, "the limit", 1)
 
+    for moves in (10, 90_000):
+        driven = [{"at_step": step, "move": ("left", "right")[step % 2]} for step in range(moves)]
+        app = visit(10, edits=driven, step=moves).press("Drive")
+        wait = wait_of(app, lambda _, app=app: app.page.keyboard.press("ArrowDown"))
+        yield Row(f"key to painted move, after {moves:,} moves", wait, "ms", 30, "the limit", 1)
+
     app = visit(200, step=5000).press("Wall")
     middle = app.point(100, 100)
     app.page.mouse.move(*middle)
