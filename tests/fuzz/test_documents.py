@@ -104,7 +104,7 @@ def test_a_study_is_refused_or_reports(rng):
     try:
         study, accepted = _accept(json.dumps(order))
         _progress(study, last=False)
-        complete(islice(study.lane(), 300))
+        complete(islice(study.worker(), 300))
     except InputError as refusal:
         assert strict(str(refusal))
     else:

@@ -7,7 +7,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from bellmaze.web.app import create_app
-from bellmaze.web.studies import attending
+from bellmaze.web.studies import connection
 from tests.fuzz import inputs
 
 
@@ -35,7 +35,7 @@ def test_a_request_is_answered_or_refused(client, rng):
 
 
 def test_a_full_server_refuses_a_study(client, monkeypatch):
-    monkeypatch.setattr(attending, "_places", asyncio.Semaphore(0))
+    monkeypatch.setattr(connection, "_capacity", asyncio.Semaphore(0))
     with client.websocket_connect("/api/studies/socket") as socket:
         socket.send_json({"world": {"rows": ["SG"]}, "design": {"methods": [{"algorithm": "q-learning"}]}})
         assert "the server is full" in socket.receive_json()["text"]
