@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 from quantecon.markov import DiscreteDP
+from scipy.ndimage import label
 from scipy.sparse import csr_matrix
 
 import bellmaze
 from bellmaze.world.model import Model
+from bellmaze.world.world import World
 from bench.common import Row, best_times, random_maze
 
 # With each, its limit of rounds. Policy iteration can swap tied actions for ever, and has long lost by 50.
@@ -29,8 +31,23 @@ def peer_problem(model: Model) -> DiscreteDP:
     return DiscreteDP(np.bincount(row, p * r), moves, model.gamma, rank[state], action)
 
 
-def compare(side: int) -> Row:
-    world = bellmaze.load(random_maze(side))
+def connected_mazes(side: int) -> Iterator[World]:
+    """Mazes as people draw them, with no sealed pocket. One such pocket would slow the peer severalfold."""
+    for seed in range(3):
+        maze = random_maze(side, seed)
+        cells = np.array([list(row) for row in maze["rows"]])
+        regions = label(cells != "#")[0]
+        cells[regions != regions[0, 0]] = "#"
+        yield bellmaze.load(maze | {"rows": ["".join(row) for row in cells]})
+    for kind in ("braided", "rooms"):
+        yield bellmaze.generate(kind, side - 1, side - 1).replace(slip=0.2, gamma=0.99)
+
+
+def worst_of(side: int) -> Row:
+    return min((compare(world, side) for world in connected_mazes(side)), key=lambda row: row.ratio or 0)
+
+
+def compare(world: World, side: int) -> Row:
     peer, ours = peer_problem(world.model), bellmaze.solve(world).values[world.model.is_state]
     jobs, seconds = {}, {}
     for method, limit in METHODS.items():
@@ -39,8 +56,15 @@ def compare(side: int) -> Row:
         seconds[method] = timeit(jobs[method], number=1)
     fastest = min(seconds, key=seconds.__getitem__)
     np.testing.assert_allclose(ours, jobs[fastest]().v, rtol=0, atol=1e-6)
-    mine, theirs = best_times(partial(bellmaze.solve, world), jobs[fastest], repeats=1000 // side)
-    return Row(f"solve {side}×{side}", mine * 1e3, "ms", theirs * 1e3, f"QuantEcon {fastest}", target=4)
+    mine, theirs = best_times(partial(bellmaze.solve, world), jobs[fastest], repeats=500 // side)
+    return Row(
+        f"solve {side}×{side}, worst of 5 mazes",
+        mine * 1e3,
+        "ms",
+        theirs * 1e3,
+        f"QuantEcon {fastest}",
+        target=2,
+    )
 
 
 def hard_worlds() -> dict[str, dict[str, Any]]:
@@ -56,7 +80,7 @@ def hard_worlds() -> dict[str, dict[str, Any]]:
 
 
 def measure() -> Iterator[Row]:
-    yield from map(compare, (50, 200))
+    yield from map(worst_of, (50, 200))
     for name, document in hard_worlds().items():
         world = bellmaze.load(document)
         for work in (bellmaze.solve, bellmaze.evaluate):

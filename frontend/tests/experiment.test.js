@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { append, countOf, firstOf, sharedCount, textsOf, upToStep } from "../src/experiment/core/edits.js";
+import { frameFor } from "../src/experiment/core/machine.js";
 import { experimentDocument, titleOf } from "../src/experiment/core/snapshot.js";
 import { foresee } from "../src/experiment/core/work.js";
 import { Browser } from "./model/browser.js";
@@ -179,4 +180,13 @@ test("a list of edits agrees with an array", () => {
     assert.equal(countOf(upToStep(whole, 2 * count - 1)), count);
     assert.equal(sharedCount(whole, branch), count);
   });
+});
+
+test("numbers are not shown beside a step or an algorithm that they are not of", async () => {
+  const tab = (await tabOn()).move(seek(900)).change({ type: "restart" }).settle().disconnect();
+  assert.equal(frameFor(tab.state, tab.present).step, 0);
+  assert.equal(frameFor(tab.ask({ type: "undo" }).state, tab.present), null);
+  const { state, present } = tab.settle();
+  assert.equal(frameFor(state, present).step, 900);
+  assert.equal(frameFor(state, { ...present, scene: { methods: [{ algorithm: "dqn" }] } }), null);
 });

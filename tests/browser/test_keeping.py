@@ -78,6 +78,14 @@ def test_an_ambiguous_matrix_shows_both_readings(app):
     assert app.press("0 is a wall").world()["rows"] == ["..#", "#.#", "#.."]
 
 
+def test_the_page_says_which_digit_it_took_for_the_wall_and_swaps_it(app):
+    pick_file(app, "ring.csv", b"1111111\n1000001\n1011101\n1000101\n1111111\n")
+    expect(app.page.get_by_text("Took 1 for a wall")).to_be_visible()
+    app.press("Swap")
+    expect(app.page.get_by_text("Took 0 for a wall")).to_be_visible()
+    assert app.world()["rows"][1] == ".#####."
+
+
 def test_a_bad_file_or_link_names_the_fault_and_leaves_the_maze_alone(app, server):
     before = app.advance(30).world()
     pick_file(app, "broken.json", b'{"rows": ["SG"],\n "gamma": }')

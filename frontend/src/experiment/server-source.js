@@ -5,7 +5,7 @@ import { currentGesture } from "../lib/gesture.js";
 import { tell } from "../lib/toasts.js";
 import { Socket } from "../transport/socket.js";
 import { catalog } from "./catalog.js";
-import { isWaiting, START, transition } from "./core/machine.js";
+import { frameFor, isWaiting, START, transition } from "./core/machine.js";
 import { madeChanges, withMade } from "./core/view.js";
 import { foresee } from "./core/work.js";
 import { nothingShown } from "./source.js";
@@ -122,14 +122,14 @@ export class ServerSource {
 
 /** @param {import("./core/machine.js").State} state @returns {import("./source.js").Shown} */
 function shownOf(state) {
-  const { work, incoming, frame, busy, outage } = state;
+  const { work, incoming, busy, outage } = state;
   const connection = { waiting: isWaiting(state), leaving: incoming !== null, busy, outage };
   if (!work) return { ...nothingShown(catalog.view), ...connection };
   const history = foresee(work);
   const unsent = work.queue.some((request) => request.type === "change" && request.command);
   return {
     id: work.id,
-    frame,
+    frame: frameFor(state, history.present),
     history,
     view: withMade(work.view, history.present.made),
     unsent,

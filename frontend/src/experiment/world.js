@@ -80,7 +80,7 @@ experimentId.subscribe(() => {
 });
 
 /** The world document that the run has, without the draft. */
-export const runningWorld = computed(() => scene.value?.world ?? catalog.presets[0].world);
+const runningWorld = computed(() => scene.value?.world ?? catalog.presets[0].world);
 const running = computed(() => JSON.parse(runningWorld.value));
 const draft = steady(() => snapshot.value?.draft);
 const layout = computed(() => openLayout.value ?? scene.value?.layout ?? 0);
@@ -111,13 +111,6 @@ export function nameFault(name) {
 
 /** An empty name gives the experiment its world's again. @param {string} name */
 export const rename = (name) => change({ name: name.trim() || null });
-
-/** @param {string[]} cells @param {number} width */
-export function toRows(cells, width) {
-  return Array.from({ length: cells.length / width }, (_, row) =>
-    cells.slice(row * width, (row + 1) * width).join(""),
-  );
-}
 
 /**
  * The fields that put `cells` in the layout on the board.

@@ -1,5 +1,5 @@
 // The library's shelf in the browser's IndexedDB.
-import { openDB } from "idb";
+import { openDB, unwrap } from "idb";
 
 /** @param {string} id */
 const rowsOf = (id, from = 0) => IDBKeyRange.bound([id, from], [id, Infinity]);
@@ -51,17 +51,15 @@ export function browserShelf(name = "bellmaze") {
       ]);
       if (known?.revision > card.revision) return true;
       if (start && !lastKept) return false;
+      // One request that fails undoes them all, so only the transaction is waited for.
       try {
-        await Promise.all([
-          stores.rows.delete(rowsOf(id, start)),
-          ...rows.map((row, index) => stores.rows.put(row, [id, start + index])),
-          stores.cards.put(card),
-          stores.transaction.done,
-        ]);
-      } catch (error) {
-        if (!stores.transaction.error) stores.transaction.abort(); // half a write would spoil the record
-        throw error;
+        unwrap(stores.rows).delete(rowsOf(id, start));
+        for (const [index, row] of rows.entries()) unwrap(stores.rows).put(row, [id, start + index]);
+        unwrap(stores.cards).put(card);
+      } catch {
+        stores.transaction.abort();
       }
+      await stores.transaction.done;
       return true;
     },
 

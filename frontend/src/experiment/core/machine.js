@@ -17,6 +17,7 @@ import { confirm, enqueue, follow, isLocal, obey, opened } from "./work.js";
  * @property {Work | null} work The experiment on the board.
  * @property {Work | null} incoming One that takes the board if the server can open it.
  * @property {Wire.Frame | null} frame The latest of `work`.
+ * @property {string} cast The algorithms that this frame has boards for.
  * @property {Wire.Busy | null} busy
  * @property {string | null} outage The server's reason, or "", from a lost connection until its next word.
  * @property {Session} session
@@ -51,6 +52,7 @@ export const START = {
   work: null,
   incoming: null,
   frame: null,
+  cast: "",
   busy: null,
   outage: null,
   session: NEW_SESSION,
@@ -77,6 +79,18 @@ export function isWaiting({ phase, work, session, outage }) {
   return (
     outage === null && (phase !== "live" || session.unanswered.length > 0 || Boolean(work?.queue.length))
   );
+}
+
+/** @param {Wire.Scene | null} scene */
+const castOf = (scene) => String(scene?.methods.map(({ algorithm }) => algorithm));
+
+/**
+ * Undo shows the experiment ahead of its numbers. Those of other algorithms, or of a step that the experiment has
+ * left while no new frame can come, are not shown meanwhile.
+ * @param {State} state @param {import("./snapshot.js").Snapshot} present
+ */
+export function frameFor({ frame, cast, outage }, { scene, moment }) {
+  return cast === castOf(scene) && (outage === null || frame?.step === moment.step) ? frame : null;
 }
 
 /** The making of one transition. It works on a copy of the state. */
@@ -312,6 +326,7 @@ class Turn {
       if (cut) this.#tell(cutNotice(current.history.present.moment), false);
     } else state.work = follow(current, frame, session.scene);
     state.frame = frame;
+    state.cast = castOf(session.scene);
     session.recipe = state.work?.history.present.recipe ?? null;
     for (const { id, request } of session.unanswered) if (id <= frame.id) this.#settle(request?.ticket, true);
     session.unanswered = session.unanswered.filter(({ id }) => id > frame.id);
