@@ -46,22 +46,28 @@ class Blocks:
         # A move to a state with no moves, such as a hole, is one more leak and need not be a link.
         moving = np.diff(moves.indptr) > 0
         self._last_moves = moves @ diags_array(~moving / np.where(moving, 1, leak))
-        leak, moves = leak + moves @ ~moving, moves @ diags_array(moving * 1.0)
+        leak = leak + moves @ ~moving
+        moves = moves @ diags_array(moving * 1.0)
         report(SOLVING)
         links = (moves + moves.T).tocsr()
         self._layout = layout = layouts.covering(links) if layouts else lay_out(links)
         report(SOLVING)
-        out, leak = moves[layout.order][:, layout.order], leak[layout.order]
-        n, count = len(leak), len(layout.begin) - 1
-        self._tables, self._pivot = np.zeros(layout.table[-1]), np.empty(n)
+        out = moves[layout.order][:, layout.order]
+        leak = leak[layout.order]
+        n = len(leak)
+        count = len(layout.begin) - 1
+        self._tables = np.zeros(layout.table[-1])
+        self._pivot = np.empty(n)
         work = Work((_arrays(out.T.tocsr()), _arrays(out)), leak, np.empty(n, np.uint32), np.empty(n))
-        queues, done = Queues(*np.full((3, count), -1, np.int32)), 0
+        queues = Queues(*np.full((3, count), -1, np.int32))
+        done = 0
         while done < count:
             report(SOLVING)
             done = _eliminate(layout, self._tables, self._pivot, work, queues, done)
 
     def solve(self, b: Floats, *, left: bool = False) -> Floats:
-        work, x = (b if left else b + self._last_moves @ b)[self._layout.order], np.empty(len(b))
+        work = (b if left else b + self._last_moves @ b)[self._layout.order]
+        x = np.empty(len(b))
         _substitute(self._layout, self._tables, self._pivot, int(left), work)
         x[self._layout.order] = work
         return x + x @ self._last_moves if left else x
@@ -76,7 +82,9 @@ def _eliminate(m: Layout, tables: Floats, pivot: Floats, work: Work, queues: Que
     """Finishes some more blocks, and returns how many are done."""
     products = 0
     while products < STINT and done < len(queues.head):
-        begin, end, linked = m.begin[done], m.begin[done + 1], m.linked[m.first[done] : m.first[done + 1]]
+        begin = m.begin[done]
+        end = m.begin[done + 1]
+        linked = m.linked[m.first[done] : m.first[done + 1]]
         here = tables[m.table[done] : m.table[done + 1]].reshape(2, end - begin, len(linked))
         for column in range(len(linked)):
             work.column_of[linked[column]] = column
@@ -84,7 +92,8 @@ def _eliminate(m: Layout, tables: Floats, pivot: Floats, work: Work, queues: Que
             _load(work.given[side], begin, work.column_of, here[side])
         while queues.head[done] >= 0:
             b = queues.head[done]
-            queues.head[done], column = queues.after[b], queues.column[b]
+            queues.head[done] = queues.after[b]
+            column = queues.column[b]
             others = m.linked[m.first[b] : m.first[b + 1]]
             there = tables[m.table[b] : m.table[b + 1]].reshape(2, m.begin[b + 1] - m.begin[b], len(others))
             while column < len(others) and others[column] < end:
@@ -113,19 +122,25 @@ def _load(given: Sparse, begin: int, column_of: Columns, table: Floats) -> None:
 def _wait(m: Layout, queues: Queues, b: int, column: int) -> None:
     if m.first[b] + column < m.first[b + 1]:
         later = m.block[m.linked[m.first[b] + column]]
-        queues.column[b], queues.after[b], queues.head[later] = column, queues.head[later], b
+        queues.column[b] = column
+        queues.after[b] = queues.head[later]
+        queues.head[later] = b
 
 
 @inline
 def _reroute(far: Floats, near: Floats, column: int, linked: Ints, work: Work, row: Floats) -> None:
     """Adds to the row of the state in `column` its ways through a block, to the states after it."""
-    total, after = work.spare, range(np.uint64(column + 1), np.uint64(len(linked)))
+    total = work.spare
+    after = range(np.uint64(column + 1), np.uint64(len(linked)))
     whole = len(far) - len(far) % 4
     if whole:
         for c in after:
             total[c] = 0.0
         for k in range(0, whole, 4):
-            w0, w1, w2, w3 = near[k, column], near[k + 1, column], near[k + 2, column], near[k + 3, column]
+            w0 = near[k, column]
+            w1 = near[k + 1, column]
+            w2 = near[k + 2, column]
+            w3 = near[k + 3, column]
             for c in after:
                 total[c] += (w0 * far[k, c] + w1 * far[k + 1, c]) + (w2 * far[k + 2, c] + w3 * far[k + 3, c])
         for c in after:
@@ -142,11 +157,13 @@ def _remove(into: Floats, out: Floats, linked: Ints, work: Work, pivot: Floats) 
     for k in range(len(out)):
         _reroute(into[:k], out, k, linked, work, into[k])
         _reroute(out[:k], into, k, linked, work, out[k])
-        s, after = linked[k], range(np.uint64(k + 1), np.uint64(len(linked)))
+        s = linked[k]
+        after = range(np.uint64(k + 1), np.uint64(len(linked)))
         leaving = work.leak[s]
         for c in after:
             leaving += out[k, c]
-        pivot[s], ending = leaving, work.leak[s] / leaving
+        pivot[s] = leaving
+        ending = work.leak[s] / leaving
         for c in after:
             out[k, c] /= leaving
             work.leak[np.uint32(linked[c])] += into[k, c] * ending
@@ -171,6 +188,8 @@ def _substitute(m: Layout, tables: Floats, pivot: Floats, left: int, x: Floats) 
 def _row(m: Layout, s: int, side: int) -> tuple[range, np.uint64]:
     """Where `linked` lists the states after `s`, and how much further on their entries are in the tables."""
     b = m.block[s]
-    k, low, high = s - m.begin[b], m.first[b], m.first[b + 1]
+    k = s - m.begin[b]
+    low = m.first[b]
+    high = m.first[b + 1]
     row = side * (m.begin[b + 1] - m.begin[b]) + k
     return range(np.uint64(low + k + 1), np.uint64(high)), np.uint64(m.table[b] + row * (high - low) - low)

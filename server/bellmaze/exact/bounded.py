@@ -38,15 +38,18 @@ def step_cost(rules: Rules) -> float:
 
 def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> Answer:
     """The optimal values, or those of `policy`. At γ = 1, `step_cost` must be above 0."""
-    problem, allowed = _Problem(rules, gamma, policy), rules.allowed
+    problem = _Problem(rules, gamma, policy)
+    allowed = rules.allowed
     expected, spread = rules.rewards()
     usual, typical = _usual_rewards(rules, expected, spread)
     for_ever = min(1 / problem.leak, 1e4 * len(usual))
     # When γ is very near 1 nothing is far, and the baseline would be large enough to cost digits.
     rate, zoom = (usual, ZOOM) if for_ever <= max(1001, len(usual) / 10) else (0 * usual, 1.0)
     baseline = rate * for_ever
-    extra, (drift, swing) = expected - rate[:, None], rules.drift(baseline)
-    reward, terms = (extra + gamma * drift) * zoom, (spread + np.abs(extra) + gamma * swing) * zoom
+    extra = expected - rate[:, None]
+    drift, swing = rules.drift(baseline)
+    reward = (extra + gamma * drift) * zoom
+    terms = (spread + np.abs(extra) + gamma * swing) * zoom
 
     bulk = (np.minimum(usual, typical) * for_ever - baseline) * (problem.live * zoom)
     depth = problem.depth(reward, bulk)
@@ -65,7 +68,8 @@ def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> A
         values += part / zoom
 
     rounding = ROUNDING * (terms + gamma * swing + np.abs(score)) + 16 * FLOOR
-    q, doomed = expected + gamma * rules.expect(values), rules.acting & ~problem.live
+    q = expected + gamma * rules.expect(values)
+    doomed = rules.acting & ~problem.live
     risky = rules.expect(doomed) > 0 if doomed.any() else np.zeros_like(allowed)
     q[risky] = score[risky | ~allowed] = -np.inf
     choice = row_best(score + rounding)[1]  # of near equals, the one that brings the most rounding
@@ -82,9 +86,12 @@ class _Problem:
 
     def __init__(self, rules: Rules, gamma: float, policy: Floats | None) -> None:
         self.rules = rules if policy is None else rules.under(policy)
-        self.gamma, self.policy = gamma, policy
+        self.gamma = gamma
+        self.policy = policy
         self.leak = max(1 - gamma, 1e-100)  # so that a policy which never ends is merely dreadful
-        self.backward, self.live, self.usable = Backward(self.rules), rules.acting, self.rules.allowed
+        self.backward = Backward(self.rules)
+        self.live = rules.acting
+        self.usable = self.rules.allowed
         self._last: tuple[Ints, System] | None = None
         self._layouts = Layouts(self.rules)
         if gamma == 1:
@@ -99,9 +106,13 @@ class _Problem:
 
     def optimise(self, reward: Floats, values: Floats, depth: Ints, floor: float) -> None:
         """Brings `values` to the optimum: policy iteration, with sweeps that look far ahead to improve."""
-        rules, live, reward = self.rules, self.live, self._offered(reward)
-        sweeper, states = Sweeper(rules, reward, self.gamma, self.leak, live, depth), np.arange(len(live))
-        choice, tried = row_best(reward)[1], set()
+        rules = self.rules
+        live = self.live
+        reward = self._offered(reward)
+        sweeper = Sweeper(rules, reward, self.gamma, self.leak, live, depth)
+        states = np.arange(len(live))
+        choice = row_best(reward)[1]
+        tried = set()
         while not sweeper.settle(values, floor, SWEEPS if rules.width > 1 else SWEEPS // 3):
             score = _advantage(rules, self.gamma, reward, values)[0]
             top, better = row_best(score)

@@ -36,17 +36,20 @@ class Elimination:
         moves = moves[order][:, order]
         rows = Rows(moves.indptr.astype(np.int64), moves.indices.astype(np.uint32), moves.data)
         lower, upper = (_room(np.zeros(n + 1, np.int64), 2 * moves.nnz + n) for _ in range(2))
-        pivot, leak = np.empty(n), leak[order]
+        pivot = np.empty(n)
+        leak = leak[order]
         floor = 0.0 if leak.all() else RAREST
         scratch = np.zeros(n), np.full(n, -1, np.int32), np.empty(n + 1, np.int32)
         done = 0
         while (done := _eliminate(rows, leak, floor, lower, upper, pivot, done, *scratch)) < n:
             report(SOLVING)
-            lower, upper = _roomy(lower, done), _roomy(upper, done)
+            lower = _roomy(lower, done)
+            upper = _roomy(upper, done)
         self._factors = lower, upper, pivot
 
     def solve(self, b: Floats, *, left: bool = False) -> Floats:
-        work, x = b[self._order], np.empty(len(b))
+        work = b[self._order]
+        x = np.empty(len(b))
         (_hand_on if left else _substitute)(*self._factors, work)
         x[self._order] = work
         return x
@@ -62,7 +65,8 @@ def _roomy(rows: Rows, done: int) -> Rows:
     if used + len(rows.first) <= len(rows.entry):
         return rows
     larger = _room(rows.first, 3 * len(rows.entry))
-    larger.column[:used], larger.entry[:used] = rows.column[:used], rows.entry[:used]
+    larger.column[:used] = rows.column[:used]
+    larger.entry[:used] = rows.entry[:used]
     return larger
 
 
@@ -80,19 +84,26 @@ def _eliminate(
     heap: Ints,
 ) -> int:
     """Reroutes the moves of each state past the earlier states. Returns the row to go on from."""
-    n, products = len(leak), 0
+    n = len(leak)
+    products = 0
     for i in range(begin, n):
-        low, high, waiting = lower.first[i], upper.first[i], 0
+        low = lower.first[i]
+        high = upper.first[i]
+        waiting = 0
         if low + n > len(lower.entry) or high + n > len(upper.entry) or products > STINT:
             return i
-        rows, k, share, ending = moves, i, 1.0, leak[i]
+        rows = moves
+        k = i
+        share = 1.0
+        ending = leak[i]
         met[i] = i
         while True:
             products += rows.first[k + 1] - rows.first[k]
             for e in range(np.uint64(rows.first[k]), np.uint64(rows.first[k + 1])):
                 j = rows.column[e]
                 if met[j] != i:
-                    met[j], chance[j] = i, 0.0
+                    met[j] = i
+                    chance[j] = 0.0
                     if j > i:
                         upper.column[high] = j
                         high += 1
@@ -102,10 +113,12 @@ def _eliminate(
                 chance[j] += share * rows.entry[e]
             if waiting == 0:
                 break
-            rows, k = upper, _pop(heap, waiting)
+            rows = upper
+            k = _pop(heap, waiting)
             waiting -= 1
             share = chance[k]
-            lower.column[low], lower.entry[low] = k, share
+            lower.column[low] = k
+            lower.entry[low] = share
             low += 1
             if leak[k]:
                 ending += max(share * leak[k], floor)
@@ -115,7 +128,10 @@ def _eliminate(
             leaving += upper.entry[e]
         for e in range(upper.first[i], high):
             upper.entry[e] /= leaving
-        pivot[i], leak[i], lower.first[i + 1], upper.first[i + 1] = leaving, ending / leaving, low, high
+        pivot[i] = leaving
+        leak[i] = ending / leaving
+        lower.first[i + 1] = low
+        upper.first[i + 1] = high
     return n
 
 
@@ -131,12 +147,15 @@ def _push(heap: Ints, size: int, item: int) -> None:
 @inline
 def _pop(heap: Ints, size: int) -> int:
     """Takes the least of `size` items."""
-    least, last, hole = heap[1], heap[size], 1
+    least = heap[1]
+    last = heap[size]
+    hole = 1
     while 2 * hole < size:
         child = 2 * hole + (heap[2 * hole + 1] < heap[2 * hole])
         if heap[child] >= last:
             break
-        heap[hole], hole = heap[child], child
+        heap[hole] = heap[child]
+        hole = child
     heap[hole] = last
     return int(least)
 

@@ -71,15 +71,20 @@ def minimum_degree(links: "csr_array[np.float64]") -> NDArray[np.intp]:
 
 def lay_out(links: "csr_array[np.float64]") -> Layout:
     order = minimum_degree(links)
-    links, n = links[order][:, order], len(order)
-    first, neighbour = links.indptr.astype(np.int32), links.indices.astype(np.int32)
-    states, seen = np.arange(n, dtype=np.int32), np.empty(n, np.int32)
-    parent, count = np.full(n, -1, np.int32), np.zeros(n, np.int64)
+    links = links[order][:, order]
+    n = len(order)
+    first = links.indptr.astype(np.int32)
+    neighbour = links.indices.astype(np.int32)
+    states = np.arange(n, dtype=np.int32)
+    seen = np.empty(n, np.int32)
+    parent = np.full(n, -1, np.int32)
+    count = np.zeros(n, np.int64)
     _link(first, neighbour, states, parent, count, np.empty(0, np.int32), seen)
     report(SOLVING)
     unlike = np.append(True, (parent[:-1] != states[1:]) | (count[:-1] != count[1:] + 1))
     opens = (states - np.maximum.accumulate(states * unlike)) % WIDEST == 0
-    begin, block = np.append(np.flatnonzero(opens), n), np.cumsum(opens, dtype=np.int32) - 1
+    begin = np.append(np.flatnonzero(opens), n)
+    block = np.cumsum(opens, dtype=np.int32) - 1
     ends, tables = (np.append(0, np.cumsum(count[opens] * each)) for each in (1, 2 * np.diff(begin)))
     linked = np.empty(ends[-1], np.int32)
     _link(first, neighbour, block, block[parent[begin[1:] - 1]], ends.copy(), linked, seen)
@@ -102,7 +107,8 @@ def _link(
             while j <= i and seen[g] != i:
                 if len(linked):
                     linked[end[g]] = i
-                end[g], seen[g] = end[g] + 1, i
+                end[g] = end[g] + 1
+                seen[g] = i
                 if g != group[i]:
                     parent[g] = i if parent[g] < 0 else parent[g]
                     g = parent[g]

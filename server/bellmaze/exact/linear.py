@@ -30,7 +30,9 @@ class System:
     """`leak` is what each row of `moves` lacks to add up to 1. Policies of one world share `layouts`."""
 
     def __init__(self, moves: "csr_array[np.float64]", leak: Floats, layouts: Layouts | None = None) -> None:
-        self._moves, self._leak, self._iterating = moves, leak, _tangled(moves)
+        self._moves = moves
+        self._leak = leak
+        self._iterating = _tangled(moves)
         self._layouts = layouts
 
     def solve(self, b: Floats, *, left: bool = False) -> Floats:
@@ -45,7 +47,8 @@ class System:
 
     @lazy
     def _elimination(self) -> Blocks | Elimination:
-        moves, leak = self._moves, self._leak
+        moves = self._moves
+        leak = self._leak
         if len(leak) >= LARGE or moves.nnz >= DENSE:
             blocks = Blocks(moves, leak, self._layouts)
             if leak.all() or (np.abs(blocks.solve(np.ones(len(leak)))) < SAFE).all():
@@ -82,7 +85,9 @@ def _iterate(moves: "csr_array[np.float64]", b: Floats) -> Floats | None:
     def carry_on(_: object) -> None:
         report(SOLVING)
 
-    system, x, residual = eye_array(len(b), format="csr") - moves, np.zeros(len(b)), b
+    system = eye_array(len(b), format="csr") - moves
+    x = np.zeros(len(b))
+    residual = b
     with np.errstate(all="ignore"):
         for _ in range(6):
             size = np.abs(residual).max()

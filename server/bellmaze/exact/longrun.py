@@ -27,7 +27,8 @@ class LongRun:
         self.longest = float(self._lap_time.max())  # the most steps expected before an ending or an anchor
 
         reward, spread = (column[:, 0] for column in chain.rewards())
-        rate, size = self._rate(reward), self._rate(np.abs(reward) + spread)
+        rate = self._rate(reward)
+        size = self._rate(np.abs(reward) + spread)
         rate[np.abs(rate) <= TIE * size] = 0
         self.gain = self._system.solve(rate)
         self.gain_size = self._system.solve(size * (rate != 0))
@@ -58,7 +59,8 @@ class LongRun:
 def anchors_of(chain: Rules) -> Flags:
     """The busiest state of each recurrent class. Laps from a rarely seen one would drown in rounding."""
     label, recurrent = end_components(chain, chain.allowed)
-    states, anchor = np.flatnonzero(recurrent), np.zeros(len(label), np.bool_)
+    states = np.flatnonzero(recurrent)
+    anchor = np.zeros(len(label), np.bool_)
     if len(states):
         states = states[np.argsort(-traffic(matrix(chain)[states][:, states]))]
         anchor[states[np.unique(label[states], return_index=True)[1]]] = True

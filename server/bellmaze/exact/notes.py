@@ -25,7 +25,8 @@ def find_notes(model: Model, answer: Answer, policy: Floats, *, optimal: bool) -
     """`policy` is the one that the values belong to."""
     rules = Rules.of(model)
     distance = Backward(rules).distance(~model.acting)
-    notes, findings = [], list[Finding]()
+    notes = []
+    findings = list[Finding]()
     if (goals := _goals(model, rules)).any():
         findings += _layout(model, rules, goals, distance < 0)
     elif model.shape:  # a graph often goes on for ever by design
@@ -44,7 +45,8 @@ def find_notes(model: Model, answer: Answer, policy: Floats, *, optimal: bool) -
 
 
 def _named(model: Model, states: Ints) -> str:
-    noun, others = "cell" if model.shape else "state", len(states) - 1
+    noun = "cell" if model.shape else "state"
+    others = len(states) - 1
     first = f"{noun} {model.name(int(states[0]))}"
     return f"{first} and {others:,} other{'s' * (others > 1)}" if others else first
 

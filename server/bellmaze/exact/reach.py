@@ -44,7 +44,8 @@ class Backward:
 
 def reachable(rules: Rules, sources: Flags) -> Flags:
     """[S] The states that some moves lead to from the sources."""
-    first, n = rules.first[:: rules.width].copy(), len(sources)
+    first = rules.first[:: rules.width].copy()
+    n = len(sources)
     return _search(first, rules.next, 1, np.ones(n, np.bool_), np.ones(n, np.int32), sources) >= 0
 
 
@@ -81,7 +82,8 @@ def end_components(rules: Rules, usable: Flags) -> tuple[Ints, Flags]:
 
 def _search(first: Ints, pairs: Ints, width: int, usable: Flags, needed: Ints, seeds: Flags) -> Ints:
     report(SOLVING)
-    distance, queue = seeds.astype(np.int32) - 1, np.empty(len(seeds), np.int32)
+    distance = seeds.astype(np.int32) - 1
+    queue = np.empty(len(seeds), np.int32)
     count = int(np.count_nonzero(seeds))
     queue[:count] = np.flatnonzero(seeds)
     _spread(first, pairs, width, usable, needed, distance, queue, count)
@@ -117,5 +119,6 @@ def _spread(
                 usable[pair] = False
                 needed[s] -= 1
                 if needed[s] == 0:
-                    distance[s], queue[count] = distance[here] + 1, s
+                    distance[s] = distance[here] + 1
+                    queue[count] = s
                     count += 1

@@ -58,7 +58,8 @@ class Rules(NamedTuple):
 
     def rewards(self) -> tuple[Floats, Floats]:
         """[S, A] Expected rewards, exact where all outcomes pay alike, and how far the outcomes differ."""
-        mean, spread = np.empty(self.shape), np.empty(self.shape)
+        mean = np.empty(self.shape)
+        spread = np.empty(self.shape)
         _rewards(self.first, self.prob, self.reward, mean.ravel(), spread.ravel())
         return mean, spread
 
@@ -76,12 +77,14 @@ class Rules(NamedTuple):
 
     def total(self, terms: Floats) -> Floats:
         """[S, A] The sum of one term an outcome."""
-        sums, allowed = np.zeros(self.shape), self.allowed
+        sums = np.zeros(self.shape)
+        allowed = self.allowed
         sums[allowed] = np.add.reduceat(terms, self.first[:-1][allowed.ravel()])
         return sums
 
     def _differences(self, after: Floats, before: Floats) -> tuple[Floats, Floats]:
-        mean, spread = np.empty(self.shape), np.empty(self.shape)
+        mean = np.empty(self.shape)
+        spread = np.empty(self.shape)
         _differences(self.first, self.next, self.prob, after, before, mean, spread)
         return mean, spread
 
@@ -91,7 +94,8 @@ def action_values(model: Model, values: Floats) -> Floats:
 
     Where an action can lead to both +∞ and −∞, the likelier wins, and equal chances cancel.
     """
-    rules, endless = Rules.of(model), np.isinf(values)
+    rules = Rules.of(model)
+    endless = np.isinf(values)
     q = rules.total(rules.prob * (rules.reward + model.gamma * np.where(endless, 0, values)[rules.next]))
     if not (model.gamma and endless.any()):
         return q
@@ -105,7 +109,8 @@ def unbounded(finite: Floats, gain: Floats) -> Floats:
 
 def row_best(table: Floats) -> tuple[Floats, Ints]:
     """The largest entry of each row, and its column. numpy is slow on rows this short."""
-    best, column = np.empty(len(table)), np.empty(len(table), np.int32)
+    best = np.empty(len(table))
+    column = np.empty(len(table), np.int32)
     _row_best(table, best, column)
     return best, column
 
@@ -113,11 +118,14 @@ def row_best(table: Floats) -> tuple[Floats, Ints]:
 @kernel
 def _row_best(table: Floats, best: Floats, column: Ints) -> None:
     for s in range(table.shape[0]):
-        top, at = table[s, 0], 0
+        top = table[s, 0]
+        at = 0
         for a in range(1, table.shape[1]):
             if table[s, a] > top:
-                top, at = table[s, a], a
-        best[s], column[s] = top, at
+                top = table[s, a]
+                at = a
+        best[s] = top
+        column[s] = at
 
 
 @kernel
@@ -143,4 +151,5 @@ def _differences(
                 term = prob[k] * (after[np.uint32(next[k])] - before[s])
                 total += term
                 size += abs(term)
-            mean[s, a], spread[s, a] = total, size
+            mean[s, a] = total
+            spread[s, a] = size

@@ -31,7 +31,8 @@ class Solution(Tabulated):
         self.values = answer.values  # [S] 0 in terminal states and in slots that are no state
         self.q = answer.q  # [S, A] 0 where an action is not allowed
         self.policy = uniform(answer.best)  # [S, A] greedy for these values
-        self._answer, self._evaluated = answer, evaluated
+        self._answer = answer
+        self._evaluated = evaluated
 
     @property
     def start_value(self) -> float:

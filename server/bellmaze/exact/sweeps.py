@@ -40,7 +40,8 @@ class Sweeper:
     ) -> None:
         states = np.flatnonzero(live)
         order = states[np.argsort(depth[states], kind="stable")].astype(np.uint32)
-        blocks, room = -(-rules.width // LANES), len(rules.next)
+        blocks = -(-rules.width // LANES)
+        room = len(rules.next)
         self.layers = np.append(0, np.cumsum(np.bincount(depth[states])))
         self.packed = Packed(
             order,
@@ -54,8 +55,10 @@ class Sweeper:
 
     def settle(self, values: Floats, floor: float, sweeps: int) -> bool:
         """Improves `values` with about the work of so many sweeps. Changes under `floor` do not count."""
-        packed, n = self.packed, len(self.packed.order)
-        budget, stint = sweeps * n, 1 + STINT * n // (1 + int(packed.first[-1]))
+        packed = self.packed
+        n = len(self.packed.order)
+        budget = sweeps * n
+        stint = 1 + STINT * n // (1 + int(packed.first[-1]))
         while budget > 0:
             report(SOLVING)
             settled, backups = _settle(packed, self.layers, values, floor, min(budget, stint))
@@ -70,14 +73,18 @@ def _pack(rules: Rules, reward: Floats, gamma: float, leak: float, out: Packed, 
     """An outcome that stays put is solved for: its action is repeated until it leads elsewhere."""
     end = 0
     for i in range(len(out.order)):
-        s, begin = out.order[i], end
+        s = out.order[i]
+        begin = end
         for a in range(rules.width):
-            block, lane = i * out.blocks + a // LANES, a % LANES
+            block = i * out.blocks + a // LANES
+            lane = a % LANES
             if lane == 0:
                 begin = end
             if reward[s, a] > -np.inf:
-                pair, leaving = s * rules.width + a, 0.0
-                low, high = np.uint32(rules.first[pair]), np.uint32(rules.first[pair + 1])
+                pair = s * rules.width + a
+                leaving = 0.0
+                low = np.uint32(rules.first[pair])
+                high = np.uint32(rules.first[pair + 1])
                 for k in range(low, high):
                     leaving += rules.prob[k] * (rules.next[k] != s)
                 repeats = 1 / (leak + gamma * leaving)
@@ -86,7 +93,8 @@ def _pack(rules: Rules, reward: Floats, gamma: float, leak: float, out: Packed, 
                     reached = np.uint32(rules.next[k])
                     if reached != s:
                         if entry_of[reached] < begin:
-                            entry_of[reached], out.target[end] = end, reached
+                            entry_of[reached] = end
+                            out.target[end] = reached
                             for other in range(LANES):
                                 out.weight[end, other] = 0.0
                             end += 1
@@ -99,7 +107,10 @@ def _back_up(m: Packed, i: int, values: Floats, precision: float, floor: float) 
     """Backs up the i-th state, and tells whether its value moved."""
     best = -np.inf
     for b in range(np.uint64(i * m.blocks), np.uint64((i + 1) * m.blocks)):
-        q0, q1, q2, q3 = m.pay[b, 0], m.pay[b, 1], m.pay[b, 2], m.pay[b, 3]
+        q0 = m.pay[b, 0]
+        q1 = m.pay[b, 1]
+        q2 = m.pay[b, 2]
+        q3 = m.pay[b, 3]
         for e in range(m.first[b], m.first[b + np.uint64(1)]):
             v = values[m.target[e]]
             q0 += m.weight[e, 0] * v
@@ -118,12 +129,15 @@ def _settle(
     m: Packed, layers: NDArray[np.intp], values: Floats, floor: float, budget: int
 ) -> tuple[bool, int]:
     """Whether the values have settled, and the backups made, which may pass the budget by a round."""
-    n, count, backups = len(m.order), len(layers) - 1, 0
+    n = len(m.order)
+    count = len(layers) - 1
+    backups = 0
     while backups < budget:
         inner = outer = 0
         while inner < count:
             outer += 1
-            settled, stop = outer, min(outer, count)
+            settled = outer
+            stop = min(outer, count)
             backups += layers[stop] - layers[inner]
             for layer in range(inner, stop):
                 moved = False

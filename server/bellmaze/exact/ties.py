@@ -30,11 +30,13 @@ def _hand_back(rules: Rules, gamma: float, terms: Floats, choice: Ints, size: Fl
         grown = False
         for i in range(len(size)):
             s = np.uint64(i if sweep % 2 else len(size) - 1 - i)
-            pair, ahead = np.int64(s) * rules.width + choice[s], 0.0
+            pair = np.int64(s) * rules.width + choice[s]
+            ahead = 0.0
             for k in range(np.uint32(rules.first[pair]), np.uint32(rules.first[pair + 1])):
                 ahead += rules.prob[k] * size[np.uint32(rules.next[k])]
             behind = max(terms[s, choice[s]], gamma * ahead)
             if behind > 4 * size[s]:
-                size[s], grown = behind, True
+                size[s] = behind
+                grown = True
         if not grown:
             return

@@ -29,7 +29,9 @@ def evaluate_undiscounted(rules: Rules, policy: Floats) -> Answer:
 
 def solve_undiscounted(rules: Rules) -> Answer:
     choice = solve_bounded(rules, NEARLY_ONE).best.argmax(axis=1).astype(np.int32)
-    tried, layouts, earlier = set(), Layouts(rules), None
+    tried = set()
+    layouts = Layouts(rules)
+    earlier = None
     while True:
         tried.add(choice.tobytes())
         run = LongRun(rules.choosing(choice), layouts)
@@ -38,13 +40,15 @@ def solve_undiscounted(rules: Rules) -> Answer:
             answer = _answer(rules, run)
             _keep_value(rules, run, choice, answer.best, layouts)
             return answer._replace(rough=run.longest > LONGEST)
-        choice, earlier = better, (run.gain, run.bias)
+        choice = better
+        earlier = (run.gain, run.bias)
         del run  # its factors are large
 
 
 def _alike(run: LongRun, gain: Floats, bias: Floats) -> bool:
     """Whether the last changes to the policy earned no more than what parts tied actions."""
-    gained, added = np.abs(run.gain - gain), np.abs(run.bias - bias)
+    gained = np.abs(run.gain - gain)
+    added = np.abs(run.bias - bias)
     return bool((gained <= IMPROVEMENT * run.gain_size).all() and (added <= TIE * run.bias_size).all())
 
 

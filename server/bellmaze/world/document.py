@@ -86,7 +86,8 @@ Outcomes = Annotated[Many[tuple[Probability, Name, Reward]], AfterValidator(_cha
 def _rectangular(rows: list[str]) -> list[str]:
     if not rows or not rows[0]:
         raise InputError("a maze needs at least one cell")
-    height, width = len(rows), len(rows[0])
+    height = len(rows)
+    width = len(rows[0])
     if max(height, width) > limits.MAX_SIDE:
         raise InputError(f"the maze is {height}×{width}; the limit is {limits.MAX_SIDE} cells a side")
     for index, row in enumerate(rows):
@@ -226,7 +227,8 @@ class Maze(_Common):
         return self
 
     def _check_layout(self, rows: list[str], place: str) -> None:
-        palette, cells = self.palette, "".join(rows)
+        palette = self.palette
+        cells = "".join(rows)
         used = sorted(set(cells), key=cells.index)
         for character in used:
             if character not in palette:

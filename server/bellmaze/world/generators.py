@@ -41,7 +41,8 @@ def generate(kind: str, height: int, width: int, seed: int = 0, density: float =
     if kind not in KINDS:
         raise unknown("kind of maze", kind, KINDS)
     asked = _Request.read({"height": height, "width": width, "seed": seed, "density": density})
-    shape, draw = (asked.height, asked.width), Random(asked.seed).random
+    shape = (asked.height, asked.width)
+    draw = Random(asked.seed).random
     if kind == "obstacles":
         floor = _obstacles(*shape, draw, asked.density)
     elif kind == "rooms":
@@ -51,7 +52,8 @@ def generate(kind: str, height: int, width: int, seed: int = 0, density: float =
     else:
         floor = _corridors(*shape, draw, braided=kind == "braided")
     cells = np.where(floor, ".", "#")
-    cells[0, 0], cells[-1, -1] = "S", "G"
+    cells[0, 0] = "S"
+    cells[-1, -1] = "G"
     name = f"{_TITLES[kind]} {asked.height}×{asked.width}, seed {asked.seed}"
     return World({"name": name, "rows": list(map("".join, cells.tolist()))})
 

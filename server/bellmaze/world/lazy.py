@@ -10,7 +10,8 @@ class lazy(Generic[T]):
     """Before Python 3.12, `cached_property` makes all objects of a class wait in turn."""
 
     def __init__(self, make: Callable[[Any], T]) -> None:
-        self._make, self.__doc__ = make, make.__doc__
+        self._make = make
+        self.__doc__ = make.__doc__
 
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:

@@ -94,7 +94,8 @@ def _has_exit(maze: Maze) -> bool:
 
 
 def _role(tile: Tile) -> int:
-    exits, sends = tile.exit_reward is not None, tile.send_to is not None
+    exits = tile.exit_reward is not None
+    sends = tile.send_to is not None
     roles = {WALL: tile.wall, TERMINAL: tile.terminal, SEND: sends, JUMP: tile.jump, EXIT: exits}
     return next((role for role, held in roles.items() if held), FLOOR)
 
@@ -126,7 +127,9 @@ def _outcomes(layout: Layout) -> tuple[Ints, Ints, Floats, Floats]:
 
 @kernel
 def _walk(m: Layout, first: Ints, out: tuple[Ints, Floats, Floats], landing: Ints, chance: Floats) -> int:
-    k, n_moves, end = 0, m.offset.shape[1], len(m.tile)
+    k = 0
+    n_moves = m.offset.shape[1]
+    end = len(m.tile)
     for cell in range(end):
         here = m.tile[cell]
         for a in range(m.n_actions):
@@ -136,7 +139,8 @@ def _walk(m: Layout, first: Ints, out: tuple[Ints, Floats, Floats], landing: Int
             elif m.role[here] == JUMP and a < n_moves:
                 k = _scatter(m, out, k, m.target[here], 1.0, m.leave_reward[here])
             elif m.role[here] == FLOOR and a < n_moves:
-                down, across = m.offset[here, a, 0], m.offset[here, a, 1]
+                down = m.offset[here, a, 0]
+                across = m.offset[here, a, 1]
                 for i in range(_land(m, cell, down, across, landing, chance)):
                     if landing[i] == cell:
                         k = _put(out, k, cell, chance[i], m.bump_reward if down or across else m.step_reward)
@@ -152,7 +156,8 @@ def _walk(m: Layout, first: Ints, out: tuple[Ints, Floats, Floats], landing: Int
 @inline
 def _land(m: Layout, cell: int, down: int, across: int, landing: Ints, chance: Floats) -> int:
     """Lists the distinct cells on which a move can end, with their chances, and returns how many."""
-    row, column = cell // m.width, cell % m.width
+    row = cell // m.width
+    column = cell % m.width
     slip = m.slip if down or across else 0.0
     gust = 1 if m.gusts and m.wind[column] else 0
     n = 0
@@ -168,7 +173,8 @@ def _land(m: Layout, cell: int, down: int, across: int, landing: Ints, chance: F
             while i < n and landing[i] != reached:
                 i += 1
             if i == n:
-                landing[i], chance[i] = reached, 0.0
+                landing[i] = reached
+                chance[i] = 0.0
                 n += 1
             chance[i] += p
     return n
@@ -188,7 +194,8 @@ def _enter(m: Layout, out: tuple[Ints, Floats, Floats], k: int, cell: int, p: fl
 @inline
 def _scatter(m: Layout, out: tuple[Ints, Floats, Floats], k: int, tile: int, p: float, r: float) -> int:
     """One outcome for each cell that holds `tile`."""
-    begin, count = m.cells_first[tile], m.cells_first[tile + 1] - m.cells_first[tile]
+    begin = m.cells_first[tile]
+    count = m.cells_first[tile + 1] - m.cells_first[tile]
     if len(out[0]):
         for i in range(count):
             _put(out, k + i, m.cells[begin + i], p / count, r)
@@ -198,5 +205,7 @@ def _scatter(m: Layout, out: tuple[Ints, Floats, Floats], k: int, tile: int, p: 
 @inline
 def _put(out: tuple[Ints, Floats, Floats], k: int, s_next: int, p: float, r: float) -> int:
     if len(out[0]):
-        out[0][k], out[1][k], out[2][k] = s_next, p, r
+        out[0][k] = s_next
+        out[1][k] = p
+        out[2][k] = r
     return k + 1

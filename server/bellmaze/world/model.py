@@ -115,7 +115,8 @@ class Model:
 
     def outcomes(self, s: int, a: int) -> list[tuple[float, int, float]]:
         """(probability, next state, reward) of each outcome of `a` in `s`."""
-        d, pair = self.dynamics, s * len(self.actions) + a
+        d = self.dynamics
+        pair = s * len(self.actions) + a
         span = slice(d.first[pair], d.first[pair + 1])
         return list(zip(d.prob[span].tolist(), d.next[span].tolist(), d.reward[span].tolist(), strict=True))
 

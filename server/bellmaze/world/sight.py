@@ -22,7 +22,8 @@ def maze_sight(maze: Maze, codes: NDArray[np.uint32], walls: Flags) -> Sight:
     elif maze.sight == "walls":
         names, seen = _blocked_sides(walls)
     else:
-        names, seen = [NOTHING], np.zeros(codes.size, np.intp)
+        names = [NOTHING]
+        seen = np.zeros(codes.size, np.intp)
     readings = [_misread(o, maze.sensor_noise) for o in range(len(names))]
     source = np.append(seen, 0)
     return _sight(source[None], readings, names, source)
@@ -32,7 +33,8 @@ def graph_sight(graph: Graph) -> Sight:
     if graph.fully_observed or not graph.observations:
         return _full_sight(len(graph.states))
     slots = {state: s for s, state in enumerate(graph.states)}
-    actions, observations = graph.actions, {NOTHING: 0}
+    actions = graph.actions
+    observations = {NOTHING: 0}
     source = np.zeros((len(actions) + 1, len(slots)), np.intp)
     typical = np.zeros(len(slots), np.intp)
     readings = [{0: 1.0}]

@@ -53,7 +53,8 @@ def read_policy(model: Model, table: PolicyTable) -> Floats:
             legal = [action for action, a in actions.items() if model.allowed[s, a]]
             raise InputError(f"policy.{state}: {unknown('action', illegal[0], legal)}")
         row = [chances.get(action, 0.0) for action in actions]
-        policy[s], missing[s] = np.divide(row, sum(row)), False
+        policy[s] = np.divide(row, sum(row))
+        missing[s] = False
     if missing.any() and not lenient:
         count = int(missing.sum())
         others = f" and {count - 1} other states" if count > 1 else ""
@@ -69,7 +70,9 @@ def plain(numbers: Floats) -> list[Any]:
     if np.isfinite(numbers).all():
         return (numbers + 0.0).tolist()  # type: ignore[no-any-return]
     spelt = (numbers + 0.0).astype(object)
-    spelt[numbers == np.inf], spelt[numbers == -np.inf], spelt[np.isnan(numbers)] = "inf", "-inf", None
+    spelt[numbers == np.inf] = "inf"
+    spelt[numbers == -np.inf] = "-inf"
+    spelt[np.isnan(numbers)] = None
     return spelt.tolist()  # type: ignore[no-any-return]
 
 

@@ -63,7 +63,8 @@ def _write(ax: Axes, x: float, y: float, text: str, size: float) -> None:
 
 
 def _maze(ax: Axes, drawn: Sketch, shape: tuple[int, int], points: float) -> None:
-    model, (rows, columns) = drawn.model, shape
+    model = drawn.model
+    rows, columns = shape
     ax.imshow(drawn.colours()[:-1].reshape(rows, columns, 3), interpolation="nearest")
     ax.tick_params(length=0, labelsize=8)
     ax.locator_params(integer=True, min_n_ticks=1)
@@ -85,7 +86,8 @@ def _maze(ax: Axes, drawn: Sketch, shape: tuple[int, int], points: float) -> Non
     for action, taken in zip(model.actions, drawn.arrows().T, strict=True):
         ys, xs = np.divmod(np.flatnonzero(taken), columns)
         down, across = OFFSETS.get(action, (0, 0))
-        moving, away = bool(down or across), 0.39 if numbers else 0.27
+        moving = bool(down or across)
+        away = 0.39 if numbers else 0.27
         marker = (
             (3, 0, np.degrees(np.arctan2(-across, -down))) if moving else "x" if action == "exit" else "o"
         )
@@ -96,14 +98,16 @@ def _maze(ax: Axes, drawn: Sketch, shape: tuple[int, int], points: float) -> Non
 
 def _graph(ax: Axes, drawn: Sketch) -> None:
     """States on a ring, with the moves of the policy darker. Too many for that are bars of their values."""
-    model, n = drawn.model, drawn.model.n_slots
+    model = drawn.model
+    n = drawn.model.n_slots
     if n > WITH_NAMES:
         heights = drawn.tables["values"] if drawn.tables else model.dynamics.n_legal
         ax.stairs(np.where(np.isfinite(heights), heights, np.nan), fill=True, color="#1f68b5")
         ax.set(xlabel="state", ylabel="value" if drawn.tables else "actions")
         return
     angles = 2 * np.pi * np.arange(n) / n
-    spots, size = np.column_stack([-np.cos(angles), np.sin(angles)]), min(52, 640 / n)
+    spots = np.column_stack([-np.cos(angles), np.sin(angles)])
+    size = min(52, 640 / n)
     taken = drawn.arrows() if drawn.tables else model.allowed
     pairs = np.argwhere(model.allowed).tolist()
     edges = sorted({(bool(taken[s, a]), s, to) for s, a in pairs for _, to, _ in model.outcomes(s, a)})

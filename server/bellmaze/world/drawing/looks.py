@@ -7,9 +7,17 @@ from bellmaze.world.document import Maze, Tile
 from bellmaze.world.model import Floats
 
 Colours = NDArray[np.uint8]  # [..., 3]
-INK, LINE, FLOOR = (27, 33, 48), (221, 225, 233), (255, 255, 255)
-WALL, GOAL, PIT, BAD, START = (43, 50, 70), (255, 213, 84), (160, 168, 186), (251, 220, 220), (214, 240, 226)
-SPECIAL, LOW, HIGH = (233, 222, 252), (235, 160, 94), (98, 163, 221)
+INK = (27, 33, 48)
+LINE = (221, 225, 233)
+FLOOR = (255, 255, 255)
+WALL = (43, 50, 70)
+GOAL = (255, 213, 84)
+PIT = (160, 168, 186)
+BAD = (251, 220, 220)
+START = (214, 240, 226)
+SPECIAL = (233, 222, 252)
+LOW = (235, 160, 94)
+HIGH = (98, 163, 221)
 ARROWS = {
     "left": "←",
     "up-left": "↖",

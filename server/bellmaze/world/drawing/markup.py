@@ -12,7 +12,8 @@ from bellmaze.world.drawing.sketch import Sketch
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_CELLS, MOST_STATES = 900, 40
+MOST_CELLS = 900
+MOST_STATES = 40
 CELL = "text-align:center;min-width:2.6em;height:2.6em;padding:2px 4px;border:1px solid #dde1e9;color:#1b2130"
 
 
@@ -29,7 +30,10 @@ def preformatted(text: str) -> str:
 
 def table(drawn: Sketch) -> str | None:
     """A table of coloured cells, for where there is no matplotlib. None if the world is too large."""
-    model, colours, letters, arrows = drawn.model, drawn.colours(), drawn.letters(), drawn.arrows()
+    model = drawn.model
+    colours = drawn.colours()
+    letters = drawn.letters()
+    arrows = drawn.arrows()
     if model.n_slots > (MOST_CELLS + 1 if model.shape else MOST_STATES):
         return None
 
@@ -42,6 +46,7 @@ def table(drawn: Sketch) -> str | None:
         text = "<br>".join(escape(line) for line in lines if line)
         return f'<td style="{CELL};background:#{colours[s].tobytes().hex()}">{text}</td>'
 
-    cells, width = list(map(cell, range(model.n_slots - bool(model.shape)))), (model.shape or (0, 8))[1]
+    cells = list(map(cell, range(model.n_slots - bool(model.shape))))
+    width = (model.shape or (0, 8))[1]
     rows = "".join(f"<tr>{''.join(cells[i : i + width])}</tr>" for i in range(0, len(cells), width))
     return f'<table style="border-collapse:collapse"><caption>{escape(drawn.title)}</caption>{rows}</table>'
