@@ -6,6 +6,10 @@ import re
 import shlex
 import subprocess
 import sys
+from collections import defaultdict
+from functools import cache
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -33,18 +37,66 @@ LAYERS = [
 ]
 
 
+def imports_in(source, package):
+    """The full name of all that some source imports: inside functions too, and by relative names."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            origin = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{origin}.{alias.name}" for alias in node.names)
+
+
+@cache
+def import_graph():
+    """The modules that each module imports. The package's own `__init__` only lists the public names."""
+    files = {}
+    for file in PACKAGE.rglob("*.py"):
+        files[".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")] = (
+            file
+        )
+    del files["bellmaze"]
+    graph = {}
+    for module, file in files.items():
+        names = imports_in(file.read_bytes(), ".".join(file.parent.relative_to(PACKAGE.parent).parts))
+        graph[module] = {name if name in files else name.rpartition(".")[0] for name in names} & files.keys()
+    return graph
+
+
+def part_of(module):
+    return module.split(".")[1]
+
+
+def test_every_way_of_importing_is_counted():
+    source = "import bellmaze.web\ndef late():\n    from ..runs import run\n    from bellmaze import cli"
+    assert set(imports_in(source, "bellmaze.world")) == {"bellmaze.web", "bellmaze.runs.run", "bellmaze.cli"}
+
+
 def test_imports_run_one_way():
-    """Imports inside functions are left out: they are how a notebook or a script reaches up on demand."""
     depth = {part: row for row, parts in enumerate(LAYERS) for part in parts}
     upward = [
-        f"{file.relative_to(PACKAGE)} imports {node.module}"
-        for file in PACKAGE.rglob("*.py")
-        if file != PACKAGE / "__init__.py"
-        for node in ast.parse(file.read_bytes()).body
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("bellmaze.")
-        if depth[node.module.split(".")[1]] < depth[file.relative_to(PACKAGE).parts[0].removesuffix(".py")]
+        f"{module} imports {other}"
+        for module, others in import_graph().items()
+        for other in others
+        if depth[part_of(other)] < depth[part_of(module)]
     ]
     assert upward == []
+
+
+def test_no_modules_and_no_parts_import_each_other_in_a_circle():
+    parts = defaultdict(set)
+    for module, others in import_graph().items():
+        parts[part_of(module)] |= set(map(part_of, others)) - {part_of(module)}
+    for graph in import_graph(), parts:
+        assert len(list(TopologicalSorter(graph).static_order())) >= len(graph)  # a circle raises CycleError
+
+
+def test_the_core_of_learning_imports_nothing_of_showing():
+    core = {module: others for module, others in import_graph().items() if ".algorithms.core." in module}
+    assert len(core) > 10
+    assert [
+        (module, other) for module, others in core.items() for other in others if ".display" in other
+    ] == []
 
 
 def blocks(page, language):

@@ -108,3 +108,30 @@ def test_slips_add_up_and_a_cliff_does_not_end_the_episode(name):
     assert q == pytest.approx({"right": 9.75, "up": 8.875, "down": 8.875, "left": 8.75})
     cliff = {"rows": ["...", "SCG"], "tiles": {"C": {"reward": -100, "send_to": "S"}}, "gamma": 1}
     assert settled(cliff, name)["q"]["1,0"]["right"] == pytest.approx(-93)
+
+
+def test_a_synchronous_backup_names_the_old_table_and_marks_the_values_that_it_read():
+    run = Run("four-by-three", "value-iteration")
+    stale = 0
+    for _ in range(4):
+        old = run.to_dict()["values"]
+        sweeps = run.to_dict()["sweeps"]
+        while run.to_dict()["sweeps"] == sweeps:
+            shown = run.advance().explain()
+            assert "".join(term["text"] for term in shown["rule"]) == "Vₖ₊₁(s) ← maxₐ Σ p [r + γ Vₖ(s′)]"
+            read = {
+                run.world.model.name(mark["slot"]): mark["value"]
+                for mark in shown["marks"]
+                if mark["label"] == "s′"
+            }
+            assert read == {state: old.get(state, 0) for state in read}
+            now = run.to_dict()["values"]
+            outdated = any(value != now.get(state, 0) for state, value in read.items())
+            assert ("from before this sweep" in shown["text"]) == outdated
+            stale += outdated
+    assert stale > 10
+
+
+def test_a_backup_in_place_has_one_table():
+    shown = Run("four-by-three", "value-iteration", order="in-place").advance(steps=28).explain()
+    assert "".join(term["text"] for term in shown["rule"]) == "V(s) ← maxₐ Σ p [r + γ V(s′)]"

@@ -52,7 +52,7 @@ def test_slippery_mazes_match_lapack(tile, step_reward, gamma):
 @pytest.mark.parametrize("gamma", [0.999, 1])
 def test_blocks_match_lapack_however_the_work_is_cut(monkeypatch, gamma):
     monkeypatch.setattr(linear, "LARGE", 0)
-    monkeypatch.setattr(blocks, "STINT", 1000)
+    monkeypatch.setattr(blocks, "WORK_PER_REPORT", 1000)
     maze = random_maze(30, gamma=gamma, slip=2 / 3, tiles={"x": {"send_to": "S"}, "H": {"terminal": True}})
     rows = sprinkled([row.replace("#", ".") for row in maze["rows"]], "x", 0.01)
     world = bellmaze.load(maze | {"rows": [row.replace("x", "H", i % 2) for i, row in enumerate(rows)]})
@@ -66,8 +66,8 @@ def test_blocks_match_lapack_however_the_work_is_cut(monkeypatch, gamma):
 def test_reports_change_no_digit(monkeypatch):
     world = bellmaze.load(random_maze(20, gamma=0.9999))
     expected = bellmaze.solve(world).to_dict(), bellmaze.evaluate(world).to_dict()
-    monkeypatch.setattr(sweeps, "STINT", 1)
-    monkeypatch.setattr(elimination, "STINT", 1)
+    monkeypatch.setattr(sweeps, "WORK_PER_REPORT", 1)
+    monkeypatch.setattr(elimination, "WORK_PER_REPORT", 1)
     assert (bellmaze.solve(world).to_dict(), bellmaze.evaluate(world).to_dict()) == expected
 
 

@@ -1,12 +1,12 @@
 """Long work ends at its next report once its job is called off, and can be done afterwards."""
 
 import pytest
-from tests.chains.test_lens import viewer
 
 import bellmaze
 from bellmaze.chains import markov
 from bellmaze.formats import read
 from bellmaze.progress import Job, Stopped
+from tests.chains.test_page import viewer
 from tests.formats.test_pomdp import TIGER
 
 LAKE = {"rows": ["S..", ".H.", "..G"], "tiles": {"H": {"terminal": True}}, "slip": 0.2, "step_reward": 0}
@@ -65,5 +65,5 @@ def test_work_that_was_abandoned_gives_the_same_when_taken_up_again(name):
 def test_reports_do_not_change_a_sampled_path(monkeypatch):
     chain = bellmaze.chain(bellmaze.load(LAKE), restart=True)
     expected = chain.sample(100)
-    monkeypatch.setattr(markov, "STINT", 50)
+    monkeypatch.setattr(markov, "SLICE_OUTCOMES", 50)
     assert chain.sample(100) == expected

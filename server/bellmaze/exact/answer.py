@@ -8,7 +8,7 @@ from bellmaze.exact.rules import unbounded
 from bellmaze.exact.ties import TIE
 from bellmaze.world.model import Flags, Floats, Ints
 
-FAINTEST = 1e-300
+SMALLEST = 1e-300
 
 
 class Answer(NamedTuple):
@@ -16,7 +16,7 @@ class Answer(NamedTuple):
     bias: Floats  # [S] the value where the gain is 0
     q: Floats  # [S, A]
     best: Flags  # [S, A] the greedy actions
-    faint: Flags | None = None  # [S] the arrows were told from numbers under FAINTEST
+    underflow: Flags | None = None  # [S] where the best actions were chosen among numbers below SMALLEST
     rough: bool = False  # episodes may be so long that one step is lost in the rounding of a value
 
     @property

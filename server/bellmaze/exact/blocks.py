@@ -18,7 +18,7 @@ from bellmaze.world.model import Floats, Ints
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-STINT = 500_000_000  # products between two reports
+WORK_PER_REPORT = 500_000_000  # products between two reports
 
 Columns = NDArray[np.uint32]
 Sparse = tuple[Ints, Ints, Floats]  # first, column and entry of a CSR matrix
@@ -36,7 +36,7 @@ class Work(NamedTuple):
     given: tuple[Sparse, Sparse]  # the moves into each state, and out of it
     leak: Floats
     column_of: Columns  # [states] in the tables of the block at hand
-    spare: Floats
+    scratch: Floats
 
 
 class Blocks:
@@ -50,7 +50,8 @@ class Blocks:
         moves = moves @ diags_array(moving * 1.0)
         report(SOLVING)
         links = (moves + moves.T).tocsr()
-        self._layout = layout = layouts.covering(links) if layouts else lay_out(links)
+        layout = layouts.covering(links) if layouts else lay_out(links)
+        self._layout = layout
         report(SOLVING)
         out = moves[layout.order][:, layout.order]
         leak = leak[layout.order]
@@ -81,7 +82,7 @@ def _arrays(matrix: "csr_array[np.float64]") -> Sparse:
 def _eliminate(m: Layout, tables: Floats, pivot: Floats, work: Work, queues: Queues, done: int) -> int:
     """Finishes some more blocks, and returns how many are done."""
     products = 0
-    while products < STINT and done < len(queues.head):
+    while products < WORK_PER_REPORT and done < len(queues.head):
         begin = m.begin[done]
         end = m.begin[done + 1]
         linked = m.linked[m.first[done] : m.first[done + 1]]
@@ -130,7 +131,7 @@ def _wait(m: Layout, queues: Queues, b: int, column: int) -> None:
 @inline
 def _reroute(far: Floats, near: Floats, column: int, linked: Ints, work: Work, row: Floats) -> None:
     """Adds to the row of the state in `column` its ways through a block, to the states after it."""
-    total = work.spare
+    total = work.scratch
     after = range(np.uint64(column + 1), np.uint64(len(linked)))
     whole = len(far) - len(far) % 4
     if whole:
@@ -173,7 +174,8 @@ def _remove(into: Floats, out: Floats, linked: Ints, work: Work, pivot: Floats) 
 def _substitute(m: Layout, tables: Floats, pivot: Floats, left: int, x: Floats) -> None:
     for s in range(len(x)):
         linked, begin = _row(m, s, left)
-        value = x[s] = x[s] if left else min(max(x[s] / pivot[s], -1e300), 1e300)
+        value = x[s] if left else min(max(x[s] / pivot[s], -1e300), 1e300)
+        x[s] = value
         for e in linked:
             x[np.uint32(m.linked[e])] += tables[begin + e] * value
     for s in range(len(x) - 1, -1, -1):

@@ -11,13 +11,13 @@ advantage r + γ·φ(s′) − φ(s), and leaves a problem of the same kind with
 
 import numpy as np
 
-from bellmaze.exact.answer import FAINTEST, Answer
+from bellmaze.exact.answer import SMALLEST, Answer
 from bellmaze.exact.layout import Layouts
 from bellmaze.exact.linear import System
 from bellmaze.exact.reach import Backward, matrix
 from bellmaze.exact.rules import SOLVING, Rules, row_best
 from bellmaze.exact.sweeps import PRECISION, Sweeper
-from bellmaze.exact.ties import TIE, contenders, magnitude
+from bellmaze.exact.ties import TIE, magnitude, possibly_best
 from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints
 
@@ -28,7 +28,7 @@ CORRECTIONS = 16
 LONGEST = 1e20  # steps; over a longer horizon, a correction would be all rounding
 ROUNDING = 1e-15
 FLOOR = 1e-305  # smaller changes are lost to underflow
-ZOOM = 2.0**900  # moves the numbers to the top of the floating-point range, to leave room for far states
+SCALE = 2.0**900  # moves the numbers to the top of the floating-point range, to leave room for far states
 
 
 def step_cost(rules: Rules) -> float:
@@ -42,53 +42,60 @@ def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> A
     allowed = rules.allowed
     expected, spread = rules.rewards()
     usual, typical = _usual_rewards(rules, expected, spread)
+
+    # The baseline
     for_ever = min(1 / problem.leak, 1e4 * len(usual))
-    # When γ is very near 1 nothing is far, and the baseline would be large enough to cost digits.
-    rate, zoom = (usual, ZOOM) if for_ever <= max(1001, len(usual) / 10) else (0 * usual, 1.0)
+    # With γ very near 1, no state's value is tiny, and a baseline would be so large that it cost digits.
+    rate, scale = (usual, SCALE) if for_ever <= max(1001, len(usual) / 10) else (0 * usual, 1.0)
     baseline = rate * for_ever
     extra = expected - rate[:, None]
-    drift, swing = rules.drift(baseline)
-    reward = (extra + gamma * drift) * zoom
-    terms = (spread + np.abs(extra) + gamma * swing) * zoom
+    drift, drift_size = rules.drift(baseline)
+    reward = (extra + gamma * drift) * scale
+    terms = (spread + np.abs(extra) + gamma * drift_size) * scale
 
-    bulk = (np.minimum(usual, typical) * for_ever - baseline) * (problem.live * zoom)
+    # The bulk
+    bulk = (np.minimum(usual, typical) * for_ever - baseline) * (problem.live * scale)
     depth = problem.depth(reward, bulk)
     problem.optimise(reward, bulk, depth, FLOOR)
-    values = baseline + bulk / zoom
-    score, swing = _advantage(rules, gamma, reward, bulk)
+    values = baseline + bulk / scale
+    score, drift_size = _advantage(rules, gamma, reward, bulk)
 
+    # Corrections
     horizon = _horizon(rules, problem.leak, values)
     part = bulk
     for _ in range(CORRECTIONS if horizon < LONGEST else 0):
-        if PRECISION * np.abs(part).max() / zoom * horizon <= max(ERROR, ROUNDING * np.abs(values).max()):
+        if PRECISION * np.abs(part).max() / scale * horizon <= max(ERROR, ROUNDING * np.abs(values).max()):
             break
         part = np.zeros(len(values))
-        problem.optimise(score, part, depth, ERROR / horizon * zoom)
+        problem.optimise(score, part, depth, ERROR / horizon * scale)
         score = _advantage(rules, gamma, score, part)[0]
-        values += part / zoom
+        values += part / scale
 
-    rounding = ROUNDING * (terms + gamma * swing + np.abs(score)) + 16 * FLOOR
+    # The best actions: those whose advantage is within rounding error of the highest
+    rounding = ROUNDING * (terms + gamma * drift_size + np.abs(score)) + 16 * FLOOR
     q = expected + gamma * rules.expect(values)
-    doomed = rules.acting & ~problem.live
-    risky = rules.expect(doomed) > 0 if doomed.any() else np.zeros_like(allowed)
-    q[risky] = score[risky | ~allowed] = -np.inf
-    choice = row_best(score + rounding)[1]  # of near equals, the one that brings the most rounding
+    never_ending = rules.acting & ~problem.live
+    risky = rules.expect(never_ending) > 0 if never_ending.any() else np.zeros_like(allowed)
+    q[risky] = -np.inf
+    score[risky | ~allowed] = -np.inf
+    choice = row_best(score + rounding)[1]  # of nearly equal actions, the one with the most rounding error
     size = problem.magnitude(terms, bulk, choice)
     behind = terms + gamma * rules.expect(size)
-    slack = TIE_LOSS / horizon * zoom if horizon < LONGEST else ROUNDING * behind
-    best = contenders(score, rounding + np.minimum(TIE * behind, slack))
-    best[doomed] |= allowed[doomed] & ~best[doomed].any(axis=1, keepdims=True)
-    return Answer(np.where(doomed, -1.0, 0.0), values, q, best, size <= FAINTEST * zoom, horizon >= LONGEST)
+    slack = TIE_LOSS / horizon * scale if horizon < LONGEST else ROUNDING * behind
+    best = possibly_best(score, rounding + np.minimum(TIE * behind, slack))
+    best[never_ending] |= allowed[never_ending] & ~best[never_ending].any(axis=1, keepdims=True)
+    gain = np.where(never_ending, -1.0, 0.0)
+    return Answer(gain, values, q, best, underflow=size <= SMALLEST * scale, rough=horizon >= LONGEST)
 
 
 class _Problem:
-    """The choices to optimise. Following a policy is the problem with one action a state."""
+    """An MDP to optimise. To evaluate a policy, it is that policy's chain, with one action in each state."""
 
     def __init__(self, rules: Rules, gamma: float, policy: Floats | None) -> None:
         self.rules = rules if policy is None else rules.under(policy)
         self.gamma = gamma
         self.policy = policy
-        self.leak = max(1 - gamma, 1e-100)  # so that a policy which never ends is merely dreadful
+        self.leak = max(1 - gamma, 1e-100)  # above 0, so that a policy that never ends has a finite value
         self.backward = Backward(self.rules)
         self.live = rules.acting
         self.usable = self.rules.allowed
@@ -143,8 +150,8 @@ class _Problem:
 def _advantage(rules: Rules, gamma: float, reward: Floats, values: Floats) -> tuple[Floats, Floats]:
     """[S, A] r + γ·v(s′) − v(s), and the expected size of v(s′) − v(s)."""
     report(SOLVING)
-    drift, swing = rules.drift(values)
-    return reward + gamma * drift - ((1 - gamma) * values)[:, None], swing
+    drift, drift_size = rules.drift(values)
+    return reward + gamma * drift - ((1 - gamma) * values)[:, None], drift_size
 
 
 def _usual_rewards(rules: Rules, reward: Floats, spread: Floats) -> tuple[Floats, float]:

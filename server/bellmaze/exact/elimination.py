@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 RAREST = 1e-250  # where nothing else ends an episode, a way out must not underflow
-STINT = 100_000_000  # products between two reports
+WORK_PER_REPORT = 100_000_000  # products between two reports
 
 
 class Rows(NamedTuple):
@@ -32,10 +32,11 @@ class Rows(NamedTuple):
 class Elimination:
     def __init__(self, moves: "csr_array[np.float64]", leak: Floats) -> None:
         n = len(leak)
-        self._order = order = minimum_degree((moves + moves.T).tocsr())
+        order = minimum_degree((moves + moves.T).tocsr())
+        self._order = order
         moves = moves[order][:, order]
         rows = Rows(moves.indptr.astype(np.int64), moves.indices.astype(np.uint32), moves.data)
-        lower, upper = (_room(np.zeros(n + 1, np.int64), 2 * moves.nnz + n) for _ in range(2))
+        lower, upper = (_empty_rows(np.zeros(n + 1, np.int64), 2 * moves.nnz + n) for _ in range(2))
         pivot = np.empty(n)
         leak = leak[order]
         floor = 0.0 if leak.all() else RAREST
@@ -43,28 +44,28 @@ class Elimination:
         done = 0
         while (done := _eliminate(rows, leak, floor, lower, upper, pivot, done, *scratch)) < n:
             report(SOLVING)
-            lower = _roomy(lower, done)
-            upper = _roomy(upper, done)
+            lower = _with_free_row(lower, done)
+            upper = _with_free_row(upper, done)
         self._factors = lower, upper, pivot
 
     def solve(self, b: Floats, *, left: bool = False) -> Floats:
         work = b[self._order]
         x = np.empty(len(b))
-        (_hand_on if left else _substitute)(*self._factors, work)
+        (_substitute_left if left else _substitute)(*self._factors, work)
         x[self._order] = work
         return x
 
 
-def _room(first: NDArray[np.int64], size: int) -> Rows:
+def _empty_rows(first: NDArray[np.int64], size: int) -> Rows:
     return Rows(first, np.empty(size, np.uint32), np.empty(size))
 
 
-def _roomy(rows: Rows, done: int) -> Rows:
-    """With room for one more row."""
+def _with_free_row(rows: Rows, done: int) -> Rows:
+    """The same rows, in arrays that are long enough for one more."""
     used = rows.first[done]
     if used + len(rows.first) <= len(rows.entry):
         return rows
-    larger = _room(rows.first, 3 * len(rows.entry))
+    larger = _empty_rows(rows.first, 3 * len(rows.entry))
     larger.column[:used] = rows.column[:used]
     larger.entry[:used] = rows.entry[:used]
     return larger
@@ -90,7 +91,7 @@ def _eliminate(
         low = lower.first[i]
         high = upper.first[i]
         waiting = 0
-        if low + n > len(lower.entry) or high + n > len(upper.entry) or products > STINT:
+        if low + n > len(lower.entry) or high + n > len(upper.entry) or products > WORK_PER_REPORT:
             return i
         rows = moves
         k = i
@@ -175,7 +176,7 @@ def _substitute(lower: Rows, upper: Rows, pivot: Floats, x: Floats) -> None:
 
 
 @kernel
-def _hand_on(lower: Rows, upper: Rows, pivot: Floats, x: Floats) -> None:
+def _substitute_left(lower: Rows, upper: Rows, pivot: Floats, x: Floats) -> None:
     """Like the elimination itself, this never subtracts, and so keeps the digits of rare events."""
     for i in range(len(x)):
         for e in range(upper.first[i], upper.first[i + 1]):

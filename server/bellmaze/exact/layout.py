@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 WIDEST = 32  # states in a block
-MOST = 0.8  # of a world's links; a policy with fewer is better off with a layout of its own
+MOST = 0.8  # a policy that has less than this share of the world's links gets a layout of its own
 
 
 class Layout(NamedTuple):

@@ -1,7 +1,7 @@
 """The linear system of a Markov chain, by the method that suits its shape.
 
-Elimination suits mazes and whatever else falls apart at a few cuts. In a tangled graph, where every
-state is a few moves from every other, it takes cubic time, and there a Krylov method needs few rounds.
+Elimination suits mazes and whatever else falls apart at a few cuts. Where every state is a few moves
+from every other, it takes cubic time. A Krylov method needs few rounds there.
 """
 
 from typing import TYPE_CHECKING
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 CROWD = 1000  # more states than ten moves can reach on a grid
-LARGE, DENSE = 3000, 200_000  # from so many states or moves, elimination goes by blocks
+# From so many states or so many moves on, elimination goes by blocks.
+LARGE = 3000
+DENSE = 200_000
 FADING = 1e-8  # a leak so slight that visits are nearly in proportion to the stationary distribution
 SAFE = 1e200  # steps; in a shorter episode, a chance that underflows makes no difference
 
@@ -32,7 +34,7 @@ class System:
     def __init__(self, moves: "csr_array[np.float64]", leak: Floats, layouts: Layouts | None = None) -> None:
         self._moves = moves
         self._leak = leak
-        self._iterating = _tangled(moves)
+        self._iterating = _densely_connected(moves)
         self._layouts = layouts
 
     def solve(self, b: Floats, *, left: bool = False) -> Floats:
@@ -56,18 +58,19 @@ class System:
         return Elimination(moves, leak)
 
 
-def traffic(moves: "csr_array[np.float64]") -> Floats:
+def rough_visits(moves: "csr_array[np.float64]") -> Floats:
     """Roughly in proportion to how often each state is visited, within each recurrent class."""
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import spsolve
 
-    moves, ones = (1 - FADING) * moves, np.ones(moves.shape[0])
+    moves = (1 - FADING) * moves
+    ones = np.ones(moves.shape[0])
     if len(ones) > CROWD:
         return System(moves, FADING * ones).solve(ones, left=True)
     return np.asarray(spsolve((eye_array(len(ones)) - moves.T.tocsr()).tocsc(), ones), np.float64)
 
 
-def _tangled(moves: "csr_array[np.float64]") -> bool:
+def _densely_connected(moves: "csr_array[np.float64]") -> bool:
     from scipy.sparse.csgraph import dijkstra
 
     if not CROWD < moves.shape[0] <= MAX_GRAPH_STATES:
@@ -82,7 +85,7 @@ def _iterate(moves: "csr_array[np.float64]", b: Floats) -> Floats | None:
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import bicgstab
 
-    def carry_on(_: object) -> None:
+    def report_progress(_: object) -> None:
         report(SOLVING)
 
     system = eye_array(len(b), format="csr") - moves
@@ -93,6 +96,6 @@ def _iterate(moves: "csr_array[np.float64]", b: Floats) -> Floats | None:
             size = np.abs(residual).max()
             if size <= min(2e-15 * np.abs(x).max(), 1e-4 * np.abs(b).max()):
                 return x
-            x += size * bicgstab(system, residual / size, rtol=1e-8, maxiter=200, callback=carry_on)[0]
+            x += size * bicgstab(system, residual / size, rtol=1e-8, maxiter=200, callback=report_progress)[0]
             residual = b - system @ x
     return None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bellmaze.exact.layout import Layouts
-from bellmaze.exact.linear import System, traffic
+from bellmaze.exact.linear import System, rough_visits
 from bellmaze.exact.reach import end_components, matrix
 from bellmaze.exact.rules import Rules
 from bellmaze.exact.ties import TIE
@@ -57,11 +57,11 @@ class LongRun:
 
 
 def anchors_of(chain: Rules) -> Flags:
-    """The busiest state of each recurrent class. Laps from a rarely seen one would drown in rounding."""
+    """The most visited state of each recurrent class. Sums between visits to a rare one would be inexact."""
     label, recurrent = end_components(chain, chain.allowed)
     states = np.flatnonzero(recurrent)
     anchor = np.zeros(len(label), np.bool_)
     if len(states):
-        states = states[np.argsort(-traffic(matrix(chain)[states][:, states]))]
+        states = states[np.argsort(-rough_visits(matrix(chain)[states][:, states]))]
         anchor[states[np.unique(label[states], return_index=True)[1]]] = True
     return anchor

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellmaze.exact.answer import FAINTEST, Answer
+from bellmaze.exact.answer import SMALLEST, Answer
 from bellmaze.exact.reach import Backward, end_components, reachable
 from bellmaze.exact.rules import Rules
 from bellmaze.world.model import Flags, Floats, Ints, Model
@@ -33,8 +33,8 @@ def find_notes(model: Model, answer: Answer, policy: Floats, *, optimal: bool) -
         text = "There is no goal or exit, so an episode stops only at the step limit."
         notes.append(Note("no-goal", text, np.empty(0, np.int32)))
     findings += _behaviour(model, rules.under(policy), answer.values, distance > 0, optimal)
-    if optimal and answer.faint is not None and 0 < model.gamma < 1:
-        findings.append(_too_far(model, answer.faint, distance))
+    if optimal and answer.underflow is not None and 0 < model.gamma < 1:
+        findings.append(_too_far(model, answer.underflow, distance))
     if optimal and answer.rough:
         text = "From {}, finishing takes so many steps that rounding may hide better moves than those shown."
         findings.append(("too-long", np.isfinite(answer.values) & (distance > 0), text))
@@ -69,14 +69,14 @@ def _layout(model: Model, rules: Rules, goals: Flags, sealed: Flags) -> Iterator
     else:
         yield (
             "unreachable-goal",
-            missed & ~_behind_their_like(model, missed, goals & ~missed),
+            missed & ~_enclosed_by_same_tile(model, missed, goals & ~missed),
             "No path leads from a start to the goal at {}.",
         )
     yield "sealed", sealed, "There is no way to a goal from {}."
 
 
-def _behind_their_like(model: Model, missed: Flags, reached: Flags) -> Flags:
-    """Goals that no wall parts from a reached one of the same tile, such as the middle of a lake of holes."""
+def _enclosed_by_same_tile(model: Model, missed: Flags, reached: Flags) -> Flags:
+    """Missed goals in the same room as a reached one of the same tile, like the middle of a lake of holes."""
     if model.tiles is None or model.shape is None or not missed.any():
         return np.zeros_like(missed)
     from scipy.ndimage import label
@@ -139,8 +139,8 @@ def _loops_with(chain: Rules, outcomes: Flags) -> Flags:
     return np.isin(label, label[(recurrent & holds)[:, 0]])
 
 
-def _too_far(model: Model, faint: Flags, distance: Ints) -> Finding:
-    far = faint & (model.gamma ** np.maximum(distance, 0) < FAINTEST) & (model.dynamics.n_legal > 1)
+def _too_far(model: Model, underflow: Flags, distance: Ints) -> Finding:
+    far = underflow & (model.gamma ** np.maximum(distance, 0) < SMALLEST) & (model.dynamics.n_legal > 1)
     text = (
         "From {}, the goal is so far that discounting shrinks its reward below 1e-300, "
         "and the arrows may not find the way. A γ nearer 1 brings them back."

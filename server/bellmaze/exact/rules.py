@@ -41,7 +41,7 @@ class Rules(NamedTuple):
         return np.repeat(table.ravel(), np.diff(self.first))
 
     def merged(self, prob: Floats) -> "Rules":
-        """One action a state, which has the outcomes of them all with these chances."""
+        """One action in each state, which has the outcomes of all its actions with these probabilities."""
         if prob.all():
             return Rules(1, self.first[:: self.width].copy(), self.next, prob, self.reward)
         kept = np.flatnonzero(prob > 0)
@@ -53,7 +53,7 @@ class Rules(NamedTuple):
         return self.merged(self.prob * self.per_outcome(policy))
 
     def choosing(self, choice: Ints) -> "Rules":
-        """The Markov chain of one action a state."""
+        """The Markov chain of a deterministic policy."""
         return self.under((choice[:, None] == np.arange(self.width)).astype(np.float64))
 
     def rewards(self) -> tuple[Floats, Floats]:
@@ -66,8 +66,8 @@ class Rules(NamedTuple):
     def drift(self, values: Floats) -> tuple[Floats, Floats]:
         """[S, A] The expectations of v(s′) − v(s) and of its size.
 
-        Subtracting first keeps the digits in which large values differ, and gives 0 on level ground
-        even where rounded chances do not add up to 1.
+        Subtracting first keeps the digits in which large values differ. It also gives 0 where all values
+        are equal, even if the rounded probabilities do not add up to 1.
         """
         return self._differences(values, values)
 
@@ -76,7 +76,7 @@ class Rules(NamedTuple):
         return self._differences(np.asarray(values, np.float64), np.zeros(len(values)))[0]
 
     def total(self, terms: Floats) -> Floats:
-        """[S, A] The sum of one term an outcome."""
+        """[S, A] Sums a term over the outcomes of each action."""
         sums = np.zeros(self.shape)
         allowed = self.allowed
         sums[allowed] = np.add.reduceat(terms, self.first[:-1][allowed.ravel()])
@@ -131,7 +131,8 @@ def _row_best(table: Floats, best: Floats, column: Ints) -> None:
 @kernel
 def _rewards(first: Ints, prob: Floats, reward: Floats, mean: Floats, spread: Floats) -> None:
     for pair in range(len(mean)):
-        total = size = 0.0
+        total = 0.0
+        size = 0.0
         for k in range(np.uint32(first[pair]), np.uint32(first[pair + 1])):
             total += prob[k] * reward[k]
             size += prob[k] * abs(reward[k] - reward[np.uint32(first[pair])])
@@ -146,7 +147,8 @@ def _differences(
     n, width = mean.shape
     for s in range(n):
         for a in range(width):
-            total = size = 0.0
+            total = 0.0
+            size = 0.0
             for k in range(np.uint32(first[s * width + a]), np.uint32(first[s * width + a + 1])):
                 term = prob[k] * (after[np.uint32(next[k])] - before[s])
                 total += term

@@ -18,7 +18,7 @@ from bellmaze.world.model import Flags, Floats, Ints
 LANES = 4  # actions that share one list of successors
 WINDOW = 64  # layers, at most
 PRECISION = 1e-13  # a value has settled when a backup changes it by less than this share of itself
-STINT = 30_000_000  # entries read between two reports
+WORK_PER_REPORT = 30_000_000  # entries read between two reports
 
 
 class Packed(NamedTuple):
@@ -26,7 +26,7 @@ class Packed(NamedTuple):
 
     order: NDArray[np.uint32]
     blocks: int  # for each state
-    pay: Floats  # [all blocks, LANES]
+    reward: Floats  # [all blocks, LANES]
     first: NDArray[np.uint32]  # [all blocks + 1] into `target` and `weight`
     target: NDArray[np.uint32]
     weight: Floats  # [entries, LANES] γ times the chance
@@ -41,15 +41,15 @@ class Sweeper:
         states = np.flatnonzero(live)
         order = states[np.argsort(depth[states], kind="stable")].astype(np.uint32)
         blocks = -(-rules.width // LANES)
-        room = len(rules.next)
+        n_entries = len(rules.next)
         self.layers = np.append(0, np.cumsum(np.bincount(depth[states])))
         self.packed = Packed(
             order,
             blocks,
             np.full((len(order) * blocks, LANES), -np.inf),
             np.zeros(len(order) * blocks + 1, np.uint32),
-            np.empty(room, np.uint32),
-            np.empty((room, LANES)),
+            np.empty(n_entries, np.uint32),
+            np.empty((n_entries, LANES)),
         )
         _pack(rules, reward, gamma, leak, self.packed, np.full(len(live), -1, np.int32))
 
@@ -58,10 +58,12 @@ class Sweeper:
         packed = self.packed
         n = len(self.packed.order)
         budget = sweeps * n
-        stint = 1 + STINT * n // (1 + int(packed.first[-1]))
+        backups_per_report = 1 + WORK_PER_REPORT * n // (1 + int(packed.first[-1]))
         while budget > 0:
             report(SOLVING)
-            settled, backups = _settle(packed, self.layers, values, floor, min(budget, stint))
+            settled, backups = _sweep_until_settled(
+                packed, self.layers, values, floor, min(budget, backups_per_report)
+            )
             if settled:
                 return True
             budget -= backups
@@ -88,7 +90,7 @@ def _pack(rules: Rules, reward: Floats, gamma: float, leak: float, out: Packed, 
                 for k in range(low, high):
                     leaving += rules.prob[k] * (rules.next[k] != s)
                 repeats = 1 / (leak + gamma * leaving)
-                out.pay[block, lane] = reward[s, a] * repeats
+                out.reward[block, lane] = reward[s, a] * repeats
                 for k in range(low, high):
                     reached = np.uint32(rules.next[k])
                     if reached != s:
@@ -107,10 +109,10 @@ def _back_up(m: Packed, i: int, values: Floats, precision: float, floor: float) 
     """Backs up the i-th state, and tells whether its value moved."""
     best = -np.inf
     for b in range(np.uint64(i * m.blocks), np.uint64((i + 1) * m.blocks)):
-        q0 = m.pay[b, 0]
-        q1 = m.pay[b, 1]
-        q2 = m.pay[b, 2]
-        q3 = m.pay[b, 3]
+        q0 = m.reward[b, 0]
+        q1 = m.reward[b, 1]
+        q2 = m.reward[b, 2]
+        q3 = m.reward[b, 3]
         for e in range(m.first[b], m.first[b + np.uint64(1)]):
             v = values[m.target[e]]
             q0 += m.weight[e, 0] * v
@@ -125,7 +127,7 @@ def _back_up(m: Packed, i: int, values: Floats, precision: float, floor: float) 
 
 
 @kernel
-def _settle(
+def _sweep_until_settled(
     m: Packed, layers: NDArray[np.intp], values: Floats, floor: float, budget: int
 ) -> tuple[bool, int]:
     """Whether the values have settled, and the backups made, which may pass the budget by a round."""
@@ -133,7 +135,8 @@ def _settle(
     count = len(layers) - 1
     backups = 0
     while backups < budget:
-        inner = outer = 0
+        inner = 0
+        outer = 0
         while inner < count:
             outer += 1
             settled = outer
@@ -145,9 +148,9 @@ def _settle(
                     moved |= _back_up(m, i, values, PRECISION / 8, floor / 8)
                 if moved:
                     settled = min(settled, layer)
-            # A layer that looks settled may not yet have seen the news from the next one.
+            # A layer that has stopped moving may move again once the next one has, so two stay in the window.
             inner = max(inner, settled - 2, outer - WINDOW)
-        # The sweep back is the test, and carries value that flows against the order.
+        # A sweep in reverse order tests for convergence, and passes on changes that travel inward.
         moved = False
         for i in range(n - 1, -1, -1):
             moved |= _back_up(m, i, values, PRECISION, floor)

@@ -1,4 +1,4 @@
-"""Telling better actions from those that only rounding parts."""
+"""Telling a better action from one that differs only by rounding error."""
 
 import numpy as np
 
@@ -6,26 +6,26 @@ from bellmaze.exact.rules import Rules, row_best
 from bellmaze.jit import kernel
 from bellmaze.world.model import Flags, Floats, Ints
 
-TIE = 2e-12  # of the terms behind two action values; comfortably above the solvers' precision
+TIE = 2e-12  # values tie within this share of the terms that they were summed from. The solvers are finer
 
 
-def contenders(score: Floats, doubt: Floats) -> Flags:
-    """[S, A] The actions that may be the best, if each score is off by up to its doubt. −∞ never is."""
-    return (score + doubt >= row_best(score - doubt)[0][:, None]) & (score > -np.inf)
+def possibly_best(score: Floats, error: Floats) -> Flags:
+    """[S, A] The actions that may be the best, if each score is off by up to its error. −∞ never is."""
+    return (score + error >= row_best(score - error)[0][:, None]) & (score > -np.inf)
 
 
 def magnitude(rules: Rules, gamma: float, terms: Floats, values: Floats, choice: Ints) -> Floats:
     """[S] How large the numbers were that went into each value, given the `terms` of each action's own step.
 
-    A value of 0 may be what is left of 0.1 + 0.2 − 0.3 further on, so sizes are handed back along `choice`.
+    A value of 0 may be what is left of 0.1 + 0.2 − 0.3 further on, so sizes pass backward along `choice`.
     """
     size = np.abs(values)
-    _hand_back(rules, gamma, terms, choice, size)
+    _propagate_sizes(rules, gamma, terms, choice, size)
     return size
 
 
 @kernel
-def _hand_back(rules: Rules, gamma: float, terms: Floats, choice: Ints, size: Floats) -> None:
+def _propagate_sizes(rules: Rules, gamma: float, terms: Floats, choice: Ints, size: Floats) -> None:
     for sweep in range(16):
         grown = False
         for i in range(len(size)):

@@ -14,7 +14,7 @@ from bellmaze.exact.layout import Layouts
 from bellmaze.exact.longrun import LongRun
 from bellmaze.exact.reach import end_components
 from bellmaze.exact.rules import Rules, row_best, unbounded
-from bellmaze.exact.ties import TIE, contenders
+from bellmaze.exact.ties import TIE, possibly_best
 from bellmaze.world.model import Flags, Floats, Ints
 from bellmaze.world.tables import uniform
 
@@ -46,25 +46,25 @@ def solve_undiscounted(rules: Rules) -> Answer:
 
 
 def _alike(run: LongRun, gain: Floats, bias: Floats) -> bool:
-    """Whether the last changes to the policy earned no more than what parts tied actions."""
+    """Whether the last changes to the policy gained no more than the tolerance for ties."""
     gained = np.abs(run.gain - gain)
     added = np.abs(run.bias - bias)
     return bool((gained <= IMPROVEMENT * run.gain_size).all() and (added <= TIE * run.bias_size).all())
 
 
 def _bias_scores(rules: Rules, run: LongRun, tolerance: float) -> tuple[Floats, Floats]:
-    """[S, A] The bias of each action that has the best gain, −∞ for the others, and the doubt in it."""
+    """[S, A] The bias of each action that has the best gain, −∞ for the others, and its rounding error."""
     gain = np.where(rules.allowed, rules.expect(run.gain), -np.inf)
-    keeps_gain = contenders(gain, tolerance * rules.expect(run.gain_size))
+    keeps_gain = possibly_best(gain, tolerance * rules.expect(run.gain_size))
     reward, spread = rules.rewards()
     score = np.where(keeps_gain, reward + rules.expect(run.bias), -np.inf)
     return score, tolerance * (spread + np.abs(reward) + rules.expect(run.bias_size))
 
 
-def _haste_scores(rules: Rules, run: LongRun) -> tuple[Floats, Floats]:
-    """[S, A] The next term after the bias, which favours reward sooner and cost later, and its doubt."""
-    haste = run.deviation(-run.bias)
-    return rules.expect(haste), IMPROVEMENT * rules.expect(np.abs(haste) + run.bias_size)
+def _third_term_scores(rules: Rules, run: LongRun) -> tuple[Floats, Floats]:
+    """[S, A] The next term after the bias, which favours reward sooner and cost later, and its error."""
+    third_term = run.deviation(-run.bias)
+    return rules.expect(third_term), IMPROVEMENT * rules.expect(np.abs(third_term) + run.bias_size)
 
 
 def _improve(rules: Rules, run: LongRun, choice: Ints, stalled: bool) -> Ints:
@@ -73,19 +73,19 @@ def _improve(rules: Rules, run: LongRun, choice: Ints, stalled: bool) -> Ints:
     Once `stalled`, an action that ties is not changed: such changes can set one another off for a long time.
     """
     chosen = np.arange(len(choice)), choice
-    score, doubt = _bias_scores(rules, run, TIE if stalled else IMPROVEMENT)
-    best = contenders(score, doubt)
+    score, error = _bias_scores(rules, run, TIE if stalled else IMPROVEMENT)
+    best = possibly_best(score, error)
     if np.array_equal(best[chosen], rules.acting):
         # Circling among equally good actions puts the bias off for ever, which pays where it is negative.
-        negative = (run.bias < -doubt[chosen]) & (run.gain == 0)
+        negative = (run.bias < -error[chosen]) & (run.gain == 0)
         if not negative.any():
             return choice
         label, circling = end_components(rules, best)
         circling &= np.isin(label, label[negative])[:, None]
         circling[chosen] = True
-        haste, doubt = _haste_scores(rules, run)
-        score = np.where(circling, haste, -np.inf)
-        best = contenders(score, doubt)
+        third_term, error = _third_term_scores(rules, run)
+        score = np.where(circling, third_term, -np.inf)
+        best = possibly_best(score, error)
     return np.where(best[chosen], choice, row_best(score)[1])
 
 
@@ -93,20 +93,20 @@ def _answer(rules: Rules, run: LongRun) -> Answer:
     gain = rules.expect(run.gain)
     gain[np.abs(gain) <= TIE * rules.expect(run.gain_size)] = 0
     q = unbounded(rules.rewards()[0] + rules.expect(run.bias), gain)
-    return Answer(run.gain, run.bias, q, contenders(*_bias_scores(rules, run, TIE)))
+    return Answer(run.gain, run.bias, q, possibly_best(*_bias_scores(rules, run, TIE)))
 
 
 def _keep_value(rules: Rules, run: LongRun, choice: Ints, best: Flags, layouts: Layouts) -> None:
     """Where taking the tied actions again and again loses value, leaves in `best` only those that do not."""
     chosen = (choice[:, None] == np.arange(rules.width)) & rules.allowed
-    haste, doubt = _haste_scores(rules, run)
-    prompt = haste + doubt >= haste[np.arange(len(choice)), choice][:, None]
+    third_term, error = _third_term_scores(rules, run)
+    as_soon = third_term + error >= third_term[np.arange(len(choice)), choice][:, None]
     enough = unbounded(run.bias - TIE_LOSS - ROUNDING * run.bias_size, run.gain)
     best |= chosen
     while not np.array_equal(best, chosen):
         shared = LongRun(rules.under(uniform(best)), layouts)
         losing = best & (unbounded(shared.bias, shared.gain) < enough)[:, None]
-        dropped = losing & ~(prompt if (losing & ~prompt).any() else chosen)
+        dropped = losing & ~(as_soon if (losing & ~as_soon).any() else chosen)
         if not dropped.any():
             return
         best &= ~dropped

@@ -182,7 +182,7 @@ class Grader:
             [self._fault(reading, s, float(errors[s])) for s in wrong[:MAX_LISTED]],
             self.tolerance,
             self.relative,
-            None if self.evaluator.predicts else self.evaluator.is_optimal(estimate.board),
+            None if self.evaluator.predicts else self.evaluator.is_optimal(estimate),
             mistake,
         )
 

@@ -1,12 +1,11 @@
 """A student's tables beside the exact answer, for `check` and for the live page alike."""
 
-from typing import cast
-
 import numpy as np
 
-from bellmaze.algorithms.core.algorithm import Algorithm, Setting
+from bellmaze.algorithms.core.algorithm import Setting
+from bellmaze.algorithms.core.estimates import Estimates
 from bellmaze.algorithms.core.greedy import greedy
-from bellmaze.algorithms.core.space import states
+from bellmaze.algorithms.core.space import Space, states
 from bellmaze.exact import action_values
 from bellmaze.homework.tables import Kind
 from bellmaze.runs.evaluator import Evaluator
@@ -28,19 +27,20 @@ def gaps(estimate: Floats, exact: Floats) -> Floats:
     return np.where(estimate == exact, 0, distance)
 
 
-class Estimate:
+class Estimate(Estimates):
     """What follows from the tables that were handed over. `Evaluator` judges it as it does an algorithm."""
-
-    unit = "episode"
 
     def __init__(self, model: Model, tables: Tables) -> None:
         self.model = model
         self.tables = tables
-        self.learns_q = "q" in tables
 
     @property
-    def board(self) -> Algorithm:
-        return cast(Algorithm, self)
+    def space(self) -> Space:
+        return states(self.model)
+
+    @property
+    def learns_q(self) -> bool:
+        return "q" in self.tables
 
     def values(self) -> Floats:
         if self.learns_q and "values" not in self.tables:

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bellmaze.algorithms.core.algorithm import Algorithm, Setting
+from bellmaze.algorithms.core.algorithm import Setting
+from bellmaze.algorithms.core.estimates import Estimates
+from bellmaze.algorithms.core.planner import Planner
 from bellmaze.exact import Note, Solution, evaluate_model, solve_model
 from bellmaze.exact.reach import reachable
 from bellmaze.exact.rules import SOLVING, Rules
@@ -85,11 +87,11 @@ class Evaluator:
 
     # What a policy is worth
 
-    def evaluate(self, board: Algorithm) -> Evaluation:
+    def evaluate(self, board: Estimates) -> Evaluation:
         """What the board's policy earns with no more learning or exploring, on what the agent can observe."""
         return evaluate_agent(self.setting.space, board)
 
-    def is_optimal(self, board: Algorithm) -> bool:
+    def is_optimal(self, board: Estimates) -> bool:
         """Whether the policy's likeliest actions earn the optimal value from the start.
 
         That is the value of an agent that sees its state, so in fog it may be out of reach.
@@ -98,16 +100,16 @@ class Evaluator:
 
     # How far the estimates are off
 
-    def errors(self, board: Algorithm) -> Floats:
+    def errors(self, board: Estimates) -> Floats:
         """[S] Estimate minus exact value."""
         return np.where(self.model.acting, minus(self.by_slot(board.values()), self.target.values), np.nan)
 
-    def rms_error(self, board: Algorithm) -> float:
+    def rms_error(self, board: Estimates) -> float:
         """Over the action values if the method learns those, otherwise over the state values.
 
         States that the agent cannot get to, and unbounded values, are left out.
         """
-        counted = self.model.acting if board.unit == "sweep" else self._within_reach
+        counted = self.model.acting if isinstance(board, Planner) else self._within_reach
         q = board.q() if board.learns_q else None
         if q is None:
             errors = self.errors(board)[counted]
@@ -116,7 +118,7 @@ class Evaluator:
         errors = errors[np.isfinite(errors)]
         return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan
 
-    def mistakes(self, board: Algorithm) -> Flags:
+    def mistakes(self, board: Estimates) -> Flags:
         """[S, A] The policy's likeliest actions that are not among the best."""
         return np.asarray((likeliest_actions(self.policy_of(board)) > 0) & (self.target.policy == 0))
 
@@ -126,15 +128,15 @@ class Evaluator:
         space = self.setting.space
         return table if space.observations is None else table[space.of_slot]
 
-    def policy_of(self, board: Algorithm) -> Floats:
+    def policy_of(self, board: Estimates) -> Floats:
         """[S, A] The arrows of the learned policy. In fog, only `evaluate` can say what it earns."""
         return self._arrows(board.policy())
 
-    def behaviour_of(self, board: Algorithm) -> Floats:
+    def behaviour_of(self, board: Estimates) -> Floats:
         """[S, A] The arrows of the policy that the board follows."""
         return self._arrows(board.behaviour()) if self._predicted is None else self._predicted
 
-    def chain_policy(self, board: Algorithm) -> Floats:
+    def chain_policy(self, board: Estimates) -> Floats:
         """[S, A] The policy that makes the board's Markov chain: the one that it predicts or has learned.
 
         An agent with memory or a belief is no chain over states, so its arrows stand in for it.

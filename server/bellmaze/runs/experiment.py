@@ -22,6 +22,7 @@ FORMAT = 1
 MAX_EDITS = 100_000
 MAX_STEP = 10**12  # opening replays this far, which takes the quickest method some hours
 MAX_BYTES = 16_000_000  # of JSON, also once a link is unpacked
+MAX_FILE = 1_000_000_000  # in Python, where a run can hold a larger world or policy than the page takes
 MAX_RECIPE = 15_000_000  # to which edits may bring it; the rest is for the view
 
 Json = dict[str, Any]
@@ -133,8 +134,13 @@ def _without_name(edit: Edit, patch: Patch) -> Edit:
     return edit.model_copy(update={"world": rest})
 
 
-def parse_experiment(text: str | bytes) -> Experiment:
-    return Experiment.read(_parse_json(text, "the experiment"))
+def check_size(size: int, limit: int, what: str = "the experiment") -> None:
+    if size > limit:
+        raise InputError(f"{what} is larger than the limit of {limit // 10**6:,} MB")
+
+
+def parse_experiment(text: str | bytes, limit: int = MAX_BYTES) -> Experiment:
+    return Experiment.read(_parse_json(text, "the experiment", limit))
 
 
 def parse_edits(texts: Sequence[str]) -> list[Edit]:
@@ -143,9 +149,8 @@ def parse_edits(texts: Sequence[str]) -> list[Edit]:
     return _Edits.read({"edits": documents}).edits
 
 
-def _parse_json(text: str | bytes, what: str) -> object:
-    if len(text) > MAX_BYTES:
-        raise InputError(f"{what} is larger than the limit of {MAX_BYTES // 10**6} MB")
+def _parse_json(text: str | bytes, what: str, limit: int = MAX_BYTES) -> object:
+    check_size(len(text), limit, what)
     try:
         document = json.loads(text)
         to_json(document)  # refuses what could not be sent back: half characters and endless nesting

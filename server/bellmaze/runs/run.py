@@ -1,6 +1,5 @@
 """`Run`: one algorithm in one world, as Python programs use it."""
 
-import json
 import os
 import warnings
 from collections.abc import Sequence
@@ -15,7 +14,15 @@ from bellmaze.algorithms.display import display_of
 from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.formats import load
-from bellmaze.runs.experiment import MAX_BYTES, Experiment, Json, parse_experiment, parse_link
+from bellmaze.runs.experiment import (
+    MAX_BYTES,
+    MAX_FILE,
+    Experiment,
+    Json,
+    check_size,
+    parse_experiment,
+    parse_link,
+)
 from bellmaze.runs.monitor import Monitor, Until
 from bellmaze.runs.timeline import Timeline, Work, complete
 from bellmaze.world.document import Count
@@ -153,7 +160,9 @@ class Run(Tabulated):
         return self.timeline.experiment().model_dump(mode="json")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_text(json.dumps(self.experiment()), encoding="utf-8")
+        content = self.timeline.experiment().model_dump_json().encode()
+        check_size(len(content), MAX_FILE)
+        Path(path).write_bytes(content)
 
     def __repr__(self) -> str:
         return f"<Run {self.timeline.recipe.algorithm} on {self.world.name!r} at step {self.steps:,}>"
@@ -206,7 +215,10 @@ def restore(source: object) -> Run:
     elif isinstance(source, str | os.PathLike):
         try:
             with open(source, "rb") as file:
-                recipe = parse_experiment(file.read(MAX_BYTES + 1))
+                size = os.fstat(file.fileno()).st_size
+                check_size(size, MAX_FILE)
+                limit = size or MAX_BYTES  # a pipe has no size
+                recipe = parse_experiment(file.read(limit + 1), limit)
         except OSError as error:
             raise InputError(f"cannot read {os.fspath(source)!r}: {error.strerror}") from None
     else:

@@ -85,7 +85,8 @@ def _depth_first(rows: int, columns: int, draw: Draw) -> dict[Junction, list[Jun
     passages: dict[Junction, list[Junction]] = {(0, 0): []}
     trail = [(0, 0)]
     while trail:
-        row, column = here = trail[-1]
+        here = trail[-1]
+        row, column = here
         fresh = [
             (r, c)
             for down, across in _STEPS
@@ -169,7 +170,8 @@ def _obstacles(height: int, width: int, draw: Draw, density: float) -> Flags:
     # The goal counts as frame, so that nothing lies behind it, and one cell beside it stays open.
     group[-2, -2] = 0
     free = group == _FLOOR
-    free[1, 1] = free[(-2, -3) if draw() < 0.5 else (-3, -2)] = False
+    free[1, 1] = False
+    free[(-2, -3) if draw() < 0.5 else (-3, -2)] = False
     cells = np.flatnonzero(free).astype(np.int32)
     order = np.argsort([draw() for _ in range(len(cells))], kind="stable")
     _build_walls(group.ravel(), width + 2, cells[order], round(density * height * width))

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """Before Python 3.12, `cached_property` makes all objects of a class wait in turn."""
+    """`cached_property` without its lock, which before Python 3.12 is shared by all objects of a class."""
 
     def __init__(self, make: Callable[[Any], T]) -> None:
         self._make = make
@@ -16,5 +16,6 @@ class lazy(Generic[T]):
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = vars(instance)[self._make.__name__] = self._make(instance)
+        value = self._make(instance)
+        vars(instance)[self._make.__name__] = value
         return value

@@ -44,8 +44,8 @@ class Layout(NamedTuple):
     target: Ints  # [T] the tile that a send_to or a jump leads to
     cells_first: Ints  # [T + 1] into `cells`
     cells: Ints  # all cells, grouped by tile
-    pay_first: Ints  # [T + 1] into `pay`
-    pay: Floats  # [n, 2] chance and reward of entering
+    rewards_first: Ints  # [T + 1] into `rewards`
+    rewards: Floats  # [n, 2] chance and reward of entering
 
 
 def compile_maze(maze: Maze, rows: list[str]) -> Model:
@@ -55,7 +55,7 @@ def compile_maze(maze: Maze, rows: list[str]) -> Model:
     tile = np.searchsorted([ord(character) for character in palette], codes).astype(np.int32)
     role = np.array([_role(t) for t in tiles], np.int32)
     actions = (*maze.moves, "exit") if _has_exit(maze) else tuple(maze.moves)
-    pays = [_pay(t, maze.step_reward) for t in tiles]
+    entry_rewards = [_entry_rewards(t, maze.step_reward) for t in tiles]
     layout = Layout(
         *maze.shape,
         len(actions),
@@ -71,8 +71,8 @@ def compile_maze(maze: Maze, rows: list[str]) -> Model:
         np.array([list(palette).index(t.target) if t.target in palette else 0 for t in tiles], np.int32),
         np.cumsum([0, *np.bincount(tile, minlength=len(tiles))], dtype=np.int32),
         np.argsort(tile, kind="stable").astype(np.int32),
-        np.cumsum([0, *map(len, pays)], dtype=np.int32),
-        np.concatenate(pays),
+        np.cumsum([0, *map(len, entry_rewards)], dtype=np.int32),
+        np.concatenate(entry_rewards),
     )
 
     def per_slot(flags: list[bool]) -> Flags:
@@ -82,8 +82,12 @@ def compile_maze(maze: Maze, rows: list[str]) -> Model:
     if not start.any():
         start = per_slot([t.is_state and not t.terminal for t in tiles])
     dynamics = assemble(maze.gamma, maze.step_limit, _outcomes(layout), start.astype(np.float64))
-    look = partial(maze_sight, maze, codes.reshape(maze.shape), (role[tile] == WALL).reshape(maze.shape))
-    return Model(dynamics, actions, per_slot([t.is_state for t in tiles]), maze.shape, None, look, tile)
+    compile_sight = partial(
+        maze_sight, maze, codes.reshape(maze.shape), (role[tile] == WALL).reshape(maze.shape)
+    )
+    return Model(
+        dynamics, actions, per_slot([t.is_state for t in tiles]), maze.shape, None, compile_sight, tile
+    )
 
 
 def _has_exit(maze: Maze) -> bool:
@@ -100,33 +104,37 @@ def _role(tile: Tile) -> int:
     return next((role for role, held in roles.items() if held), FLOOR)
 
 
-def _pay(tile: Tile, step_reward: float) -> Floats:
+def _entry_rewards(tile: Tile, step_reward: float) -> Floats:
     reward = step_reward if tile.reward is None else tile.reward
-    pay = np.array([row for row in reward if row[0]] if isinstance(reward, list) else [(1, reward)], float)
-    pay[:, 0] /= pay[:, 0].sum()
-    return pay
+    rewards = np.array(
+        [row for row in reward if row[0]] if isinstance(reward, list) else [(1, reward)], float
+    )
+    rewards[:, 0] /= rewards[:, 0].sum()
+    return rewards
 
 
 def _outcomes(layout: Layout) -> tuple[Ints, Ints, Floats, Floats]:
-    """Walks twice: to count the outcomes, so that too many are refused unbuilt, and to write them."""
+    """Two passes: one counts the outcomes, so that too many are refused early, and one writes them."""
     first = np.zeros((len(layout.tile) + 1) * layout.n_actions + 1, np.int32)
     scratch = np.empty(9, np.int32), np.empty(9)
 
-    def walk(room: int) -> tuple[int, tuple[Ints, Floats, Floats]]:
-        arrays = np.empty(room, np.int32), np.empty(room), np.empty(room)
-        return _walk(layout, first, arrays, *scratch), arrays
+    def list_outcomes(capacity: int) -> tuple[int, tuple[Ints, Floats, Floats]]:
+        arrays = np.empty(capacity, np.int32), np.empty(capacity), np.empty(capacity)
+        return _list_outcomes(layout, first, arrays, *scratch), arrays
 
-    count, _ = walk(0)
+    count, _ = list_outcomes(0)
     if count > limits.MAX_OUTCOMES:
         raise InputError(
             f"this maze has more than {limits.MAX_OUTCOMES:,} outcomes, which is the limit. "
             "Use fewer cells that a send_to or a jump leads to, or fewer random rewards"
         )
-    return first, *walk(count)[1]
+    return first, *list_outcomes(count)[1]
 
 
 @kernel
-def _walk(m: Layout, first: Ints, out: tuple[Ints, Floats, Floats], landing: Ints, chance: Floats) -> int:
+def _list_outcomes(
+    m: Layout, first: Ints, out: tuple[Ints, Floats, Floats], landing: Ints, chance: Floats
+) -> int:
     k = 0
     n_moves = m.offset.shape[1]
     end = len(m.tile)
@@ -183,11 +191,11 @@ def _land(m: Layout, cell: int, down: int, across: int, landing: Ints, chance: F
 @inline
 def _enter(m: Layout, out: tuple[Ints, Floats, Floats], k: int, cell: int, p: float) -> int:
     tile = m.tile[cell]
-    for i in range(m.pay_first[tile], m.pay_first[tile + 1]):
+    for i in range(m.rewards_first[tile], m.rewards_first[tile + 1]):
         if m.role[tile] == SEND:
-            k = _scatter(m, out, k, m.target[tile], p * m.pay[i, 0], m.pay[i, 1])
+            k = _scatter(m, out, k, m.target[tile], p * m.rewards[i, 0], m.rewards[i, 1])
         else:
-            k = _put(out, k, cell, p * m.pay[i, 0], m.pay[i, 1])
+            k = _put(out, k, cell, p * m.rewards[i, 0], m.rewards[i, 1])
     return k
 
 

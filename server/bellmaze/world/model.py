@@ -56,8 +56,8 @@ class Sight(NamedTuple):
 class Model:
     """One layout of a world.
 
-    A maze has a slot for every cell, walls included, at `row * width + column`, so that tables outlive
-    an edit. One more slot at the end is the nameless terminal state that `exit` leads to.
+    A maze has a slot for every cell, walls included, at `row * width + column`, so that an edit does not
+    renumber the states. One more slot at the end is the nameless terminal state that `exit` leads to.
     """
 
     dynamics: Dynamics
@@ -65,7 +65,7 @@ class Model:
     is_state: Flags  # [S]
     shape: tuple[int, int] | None  # of a maze
     graph_names: list[str] | None
-    look: Callable[[], Sight]  # compiles the sensors, which only learners need
+    compile_sight: Callable[[], Sight]  # called on first use, since only some methods need it
     tiles: Ints | None = None  # [cells] of a maze: the same number wherever the tile is the same
 
     @property
@@ -78,7 +78,7 @@ class Model:
 
     @lazy
     def sight(self) -> Sight:
-        return self.look()
+        return self.compile_sight()
 
     @lazy
     def acting(self) -> Flags:

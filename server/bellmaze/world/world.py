@@ -43,7 +43,8 @@ class World(Drawable):
             return self.model
         later = self._later
         if later is None or later[0] != index:
-            later = self._later = index, self._compile(index)
+            later = index, self._compile(index)
+            self._later = later
         return later[1]
 
     def replace(self, **fields: object) -> "World":

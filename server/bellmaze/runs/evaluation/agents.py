@@ -11,7 +11,7 @@
 
 import numpy as np
 
-from bellmaze.algorithms.core.algorithm import Algorithm
+from bellmaze.algorithms.core.estimates import Estimates
 from bellmaze.algorithms.core.greedy import greedy
 from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.core.planner import Planner
@@ -36,7 +36,7 @@ def likeliest_actions(policy: Floats) -> Floats:
     return greedy(policy, policy > 0)
 
 
-def evaluate_agent(space: Space, board: Algorithm, *, likeliest: bool = False) -> Evaluation:
+def evaluate_agent(space: Space, board: Estimates, *, likeliest: bool = False) -> Evaluation:
     """The board's policy, frozen. With `likeliest`, a stochastic one takes only its likeliest actions."""
     model = space.model
     policy = board.policy()
@@ -58,7 +58,7 @@ def evaluate_agent(space: Space, board: Algorithm, *, likeliest: bool = False) -
 
 
 def _evaluate_by_agent_state(
-    space: Space, board: Algorithm, policy: Floats, *, likeliest: bool
+    space: Space, board: Estimates, policy: Floats, *, likeliest: bool
 ) -> Evaluation:
     table = policy
     is_greedy = np.allclose(policy, likeliest_actions(policy), rtol=1e-9, atol=0)

@@ -53,7 +53,7 @@ class Exact(Evaluation):
         rules = assemble(model.gamma, None, (nodes.first, nodes.next, nodes.prob, nodes.reward), nodes.start)
         is_state = np.ones(len(nodes.slots), np.bool_)
         names = [model.name(slot) for slot in nodes.slots.tolist()]
-        chain = Model(rules, ("act",), is_state, None, names, model.look)
+        chain = Model(rules, ("act",), is_state, None, names, model.compile_sight)
         return cls(model, chain, uniform(chain.allowed), nodes.slots, nodes.chances)
 
     @property

@@ -68,7 +68,7 @@ class ScriptFramer:
         estimate = Estimate(model, tables)
         exact = evaluator.target
         judged = bool(tables) and not evaluator.predicts
-        mistakes = evaluator.mistakes(estimate.board) & estimate.touched()[:, None] & judged
+        mistakes = evaluator.mistakes(estimate) & estimate.touched()[:, None] & judged
         progress = Progress(
             script=_script_state(snapshot, connected),
             speed=orders.speed,
@@ -76,9 +76,9 @@ class ScriptFramer:
             gamma=model.gamma,
             predicts=evaluator.predicts,
             states=int(model.acting.sum()),
-            rms_error=evaluator.rms_error(estimate.board) if tables.keys() - {"policy"} else None,
+            rms_error=evaluator.rms_error(estimate) if tables.keys() - {"policy"} else None,
             wrong_arrows=int(mistakes.any(axis=1).sum()) if judged else None,
-            optimal=evaluator.is_optimal(estimate.board) if judged else None,
+            optimal=evaluator.is_optimal(estimate) if judged else None,
             verdict=self._verdict_on(snapshot, evaluator, estimate) if snapshot.ended else None,
             trouble=snapshot.trouble,
         )
@@ -155,7 +155,7 @@ def _board(
     policy = estimate.policy() * estimate.touched()[:, None]
     shows_error = view.heat == "error"
     wedges = q - shows_error * np.nan_to_num(exact.q) if q is not None and view.wedges else None
-    heat = evaluator.errors(estimate.board) if shows_error else None
+    heat = evaluator.errors(estimate) if shows_error else None
     inspection = None
     if (s := views.selected_slot(model, view)) is not None:
         inspection = views.inspect_state(

@@ -20,7 +20,9 @@ except ImportError as error:
     raise ImportError("plot() needs matplotlib: pip install 'bellmaze[plot]'") from error
 
 INK = np.divide(looks.INK, 255).tolist()
-WITH_NUMBERS, WITH_ARROWS, WITH_NAMES = 16, 60, 24  # the longest side, or the most states, that has room
+WITH_NUMBERS = 16  # the longest side of a maze whose cells have room for numbers
+WITH_ARROWS = 60  # and for arrows
+WITH_NAMES = 24  # the most states of a graph that is drawn with names
 
 
 class Figure(matplotlib.figure.Figure):
