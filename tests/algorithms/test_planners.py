@@ -127,7 +127,7 @@ def test_a_synchronous_backup_names_the_old_table_and_marks_the_values_that_it_r
             assert read == {state: old.get(state, 0) for state in read}
             now = run.to_dict()["values"]
             outdated = any(value != now.get(state, 0) for state, value in read.items())
-            assert ("from before this sweep" in shown["text"]) == outdated
+            assert ("from the last sweep" in shown["text"]) == outdated
             stale += outdated
     assert stale > 10
 

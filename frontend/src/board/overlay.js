@@ -1,7 +1,8 @@
 // What moves on top of a maze: trouble spots, the last update's cells, the agent and its trail.
 
 import { signed } from "../lib/format.js";
-import { mix, termColour } from "./colours.js";
+import { termColour } from "./colours.js";
+import { drawPill, earlierValues } from "./earlier.js";
 import { boxSize, isCrowded, isPixels } from "./maze.js";
 import { lookOf } from "./tiles.js";
 
@@ -65,6 +66,7 @@ export function drawOverlay(pen, picture, grid, arrived = 1) {
       });
   }
   drawMarks(pen, board, grid, theme);
+  if (isCrowded(picture, grid)) drawEarlierValues(pen, picture, grid);
   const here = trail.at(-1);
   if (!board.walker || !here) return;
   const radius = crowded ? size * 0.13 : Math.max(4.5, size * 0.3);
@@ -148,13 +150,22 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
   const y = near ? (a.y + b.y) / 2 + (sideways && a.y === b.y ? size * 0.24 : 0) : a.y + size * 0.36;
   const text = signed(Number(reward.text.replace(/[()]/g, "").replaceAll("−", "-")));
   const type = Math.min(Math.max(11, size * 0.125), 17) * Math.sqrt(theme.bold);
-  const [w, h] = [type * (0.9 + 0.62 * text.length), type * 1.55];
-  pen.box(x - w / 2, y - h / 2, w, h, h / 2, {
-    fill: mix(theme.card, theme.terms.reward, 0.14),
-    stroke: theme.terms.reward,
-    width: 1.25,
-  });
-  pen.text(text, x, y, { size: type, fill: theme.terms.reward, weight: 700 });
+  drawPill(pen, text, x, y, type, "reward", theme);
+}
+
+/** Each stands just above its cell's number. @param {Pen} pen @param {Picture} picture @param {Grid} grid */
+function drawEarlierValues(pen, picture, grid) {
+  const size = boxSize(grid);
+  const type = Math.min(Math.max(7.5, size * 0.115), 17 * picture.theme.bold);
+  for (const { slot, colour, text } of earlierValues(picture)) {
+    if (slot >= grid.maze.cells.length) continue;
+    const { x, y } = grid.centre(slot);
+    const roomy = size >= 64;
+    // The agent stands in the top right corner, and a tile's label in the top left.
+    const aside = picture.board?.walker?.slot === slot ? -0.12 : roomy ? 0 : 0.14;
+    const words = roomy ? `was ${text}` : text;
+    drawPill(pen, words, x + size * aside, y - size * 0.21, type, colour, picture.theme);
+  }
 }
 
 /** The learned model: a link across each edge that the agent knows can be crossed. @param {Pen} pen @param {Uint8Array} bytes @param {Grid} grid @param {import("../lib/theme.js").Theme} theme */

@@ -7,6 +7,7 @@ import { scaleFor } from "./colours.js";
  * @typedef {object} Tables
  * @property {string[]} actions
  * @property {Float32Array} shown The numbers of the heat map: values, or another layer.
+ * @property {boolean} [ofValues] Whether each state shows its value, and not a layer or its action values.
  * @property {Float32Array | null} q
  * @property {Uint8Array} policy
  * @property {Uint8Array | null} mistakes
@@ -45,6 +46,7 @@ export function picturesOf(world, frame, view, theme) {
   const tables = sources.map(({ tables: { values, heat, q, ...rest } }) => ({
     ...rest,
     shown: layer && !heat ? new Float32Array(slots).fill(Number.NaN) : floats(heat ?? values),
+    ofValues: !layer && !q,
     q: q && (!layer || layer.name === "error") ? floats(q) : null,
   }));
   const scale = scaleFor(

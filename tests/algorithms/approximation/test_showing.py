@@ -8,6 +8,7 @@ from bellmaze import Run
 from bellmaze.algorithms.display import display_of
 from bellmaze.algorithms.display.exhibits import Focus
 from bellmaze.runs.run import explain
+from bellmaze.world.presets import presets
 from tests.algorithms.test_contract import MAZE, WORLDS, assert_arithmetic
 
 OPEN = {"rows": ["S...", "....", "...G"]}
@@ -155,3 +156,15 @@ def test_a_large_maze_gets_no_exhibit_that_grows_with_it():
     for name in "dqn", "actor-critic":
         board = Run(world, name).advance(steps=5).timeline.boards[0]
         assert {item.kind for item in display_of(board).exhibits(Focus())} <= {"facts", "plot"}
+
+
+def test_bairds_actions_are_credited_to_the_behaviour_policy():
+    preset = presets()["baird"]
+    run = Run("baird", preset.algorithm, **preset.parameters)
+    shown = [run.advance().explain() for _ in range(30)]
+    assert {step["choice"]["how"] for step in shown} == {"behaviour"}
+    unchanged = [step for step in shown if "π never takes" in step["text"]]
+    assert 5 < len(unchanged) < 25
+    assert all(step["before"] == pytest.approx(step["after"]) for step in unchanged)
+    assert run.drive("solid").explain()["choice"]["how"] == "given"
+    assert run.edit(behaviour="policy").advance().explain()["choice"]["how"] == "policy"

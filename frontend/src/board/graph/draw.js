@@ -2,6 +2,7 @@
 
 import { cellNumber, compact } from "../../lib/format.js";
 import { mix, termColour } from "../colours.js";
+import { drawPill, earlierValues } from "../earlier.js";
 import { drawAgent } from "../overlay.js";
 import { shortened, TYPE, widthOf } from "./layout.js";
 import { apart, RADIUS, toward } from "./routing.js";
@@ -143,7 +144,8 @@ function written(value, { kind, low, high }) {
 }
 
 /** @param {Pen} pen @param {Picture} picture @param {import("../../experiment/world.js").Graph} graph @param {number} slot @param {Point} point */
-function drawState(pen, { theme, tables, scale, numbers, board, notices }, graph, slot, point) {
+function drawState(pen, picture, graph, slot, point) {
+  const { theme, tables, scale, numbers, board, notices } = picture;
   const { x, y } = point;
   const name = shortened(graph.names[slot], 13);
   const value = tables?.shown[slot] ?? Number.NaN;
@@ -176,6 +178,8 @@ function drawState(pen, { theme, tables, scale, numbers, board, notices }, graph
   }
   for (const [i, { colour, label }] of marks.entries())
     if (label) badge(3 - i, label, termColour(theme, colour), true);
+  const earlier = earlierValues(picture).find((value) => value.slot === slot);
+  if (earlier) drawPill(pen, `was ${earlier.text}`, x, y - RADIUS - 2, 12, earlier.colour, theme);
   if (notices?.some(({ slots }) => slots.includes(slot))) badge(1, "!", theme.bad, false);
   const corner = toward(point, -Math.PI / 4, RADIUS + 2);
   const walker = board?.walker;

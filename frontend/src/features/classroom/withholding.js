@@ -33,7 +33,7 @@ export function asShown(frame, view, panel) {
     boards: frame.boards.map((board) => ({
       ...board,
       tables: tablesAsShown(board.tables, view, exact ? undefined : scale),
-      explanation: shows("update") ? board.explanation : marksOf(board.explanation),
+      explanation: shows("update") ? board.explanation : marksOf(board.explanation, view),
       exhibits: shows("update") ? board.exhibits : [],
       walker: board.walker && { ...board.walker, strip: shows("episode") ? board.walker.strip : null },
       curve: shows("chart") ? board.curve : { x: NONE, y: NONE, goal: null, sampling: null },
@@ -72,9 +72,20 @@ function coarse(value, { low, high, kind }) {
   return Math.max(low, Math.min(Math.sign(value) * size, high));
 }
 
-/** What the board itself draws of an update. @param {Wire.Explanation} explanation @returns {Wire.Explanation} */
-function marksOf({ marks, action, moment, imagined, numbers }) {
+/** What the board itself draws of an update. @param {Wire.Explanation} explanation @param {Wire.View} view @returns {Wire.Explanation} */
+function marksOf({ marks, action, moment, imagined, numbers }, view) {
   const working = { before: null, target: null, after: null, choice: null, backup: null, rule: [], sums: [] };
   const reward = numbers.filter(({ colour }) => colour === "reward").slice(0, 1);
-  return { ...working, state: null, heading: "", text: "", marks, action, moment, imagined, numbers: reward };
+  const drawn = view.numbers ? marks : marks.map((mark) => ({ ...mark, value: null }));
+  return {
+    ...working,
+    state: null,
+    heading: "",
+    text: "",
+    marks: drawn,
+    action,
+    moment,
+    imagined,
+    numbers: reward,
+  };
 }

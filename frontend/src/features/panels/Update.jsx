@@ -15,6 +15,7 @@ const HOW = {
   explored: "Explored",
   exploited: "Exploited",
   policy: "Followed its policy",
+  behaviour: "Acted at random (policy b)",
   given: "The move was given",
 };
 

@@ -95,6 +95,8 @@ class SemiGradientTDDisplay(PredictionDisplay):
             return as_gradient_step(self, update, tabular)
 
         explanation = as_gradient_step(self, update, tabular, "α ρ")
+        if explanation.choice and explanation.choice.how == "policy":
+            explanation.choice.how = "behaviour"
         assert setting.policy is not None
         step = self.last_step
         alpha = setting.parameters.alpha

@@ -97,7 +97,7 @@ def explain_backup(
         f"{spoken(numbers)} = {number(after)}."
     )
     if any(mark.value != planner.tables.V[slot] for slot, mark in marks.items() if slot != s):
-        text += " It reads Vₖ, the values from before this sweep."
+        text += " Vₖ is from the last sweep."
     return Explanation(
         state=model.name(s),
         before=before,

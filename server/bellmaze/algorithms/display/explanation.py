@@ -55,7 +55,7 @@ class Node(BaseModel):
 class Choice(BaseModel):
     """How the learner came to its action."""
 
-    how: Literal["explored", "exploited", "policy", "given"]
+    how: Literal["explored", "exploited", "policy", "behaviour", "given"]  # "behaviour" is off-policy
     chance: float
 
 
