@@ -248,9 +248,8 @@ class DeepQ(Replaying):
         )
 
     def adapt(self, setting: Setting) -> None:
-        if (
-            not self.setting.parameters.fixed_targets
-        ):  # if they become fixed now, it is at the present weights
+        if not self.setting.parameters.fixed_targets:
+            # The edit may switch fixed targets on. They then start from the present weights.
             self.tables.w_target[:] = self.tables.w.current
             self.tables.versions[:] = 0
         super().adapt(setting)

@@ -71,6 +71,7 @@ class Learner(Algorithm):
 
     def advance(self, steps: int, rounds: int = NEVER) -> int:
         begin = self.steps
+        epsilon_decay = vars(self.setting.parameters).get("epsilon_decay", 1)
         while self.steps < begin + steps and self.rounds < rounds and not self.finished:
             try:
                 self.grow_buffers()
@@ -82,7 +83,7 @@ class Learner(Algorithm):
             status["stop_step"] = begin + steps
             status["stop_episode"] = min(rounds, self.rounds + buffers.episodes_that_fit(self.state))
             status["stop_t"] = len(self.state.trajectory) if self.whole_episodes else NEVER
-            status["epsilon_decay"] = self._exploring.epsilon_decay if self._exploring else 1
+            status["epsilon_decay"] = epsilon_decay
             status["following"] = self.following
             self.last_setting = self.setting
             self.run_kernel()

@@ -46,6 +46,7 @@ def extend_walk(dynamics: Dynamics, signals: Signals, beliefs: BeliefSet, predic
     streams = beliefs.streams
     slots = signals.members[span(signals, max(walk.group, 0))]
     z = -1
+    # The probability that a walk stops here. A walk lasts about twice the horizon, or less in a small world.
     stopping = max(1 - dynamics.gamma, 1 / (20 + 2 * len(signals.members))) / 2
     start = int(np.int64(START))  # as a constant, it would have numba compile `predict` once more
     a = start
@@ -53,11 +54,12 @@ def extend_walk(dynamics: Dynamics, signals: Signals, beliefs: BeliefSet, predic
         a = unsigned(_choose(dynamics, beliefs, slots))
         predict(dynamics, signals, slots, chances, a, prediction)
         z = _sample_signal(prediction, streams)
-    while z < 0:
+    while z < 0:  # a new walk begins
         a = start
         beliefs.search[0].acts_sure = randint(streams, PLANNING, 3) == 0
         predict(dynamics, signals, slots, chances, a, prediction)
         z = _sample_signal(prediction, streams)
+
     walk.group = signals.group_of_signal[z]
     condition(signals, prediction, a, z, chances)
     size = len(signals.members[span(signals, walk.group)])
@@ -71,6 +73,7 @@ def extend_walk(dynamics: Dynamics, signals: Signals, beliefs: BeliefSet, predic
 
 @inline
 def _choose(dynamics: Dynamics, beliefs: BeliefSet, slots: Ints) -> int:
+    """The walk's action: a random one, or the best for its belief or for its likeliest state."""
     chances = beliefs.chances[-1]
     likeliest = 0
     for i in range(len(slots)):

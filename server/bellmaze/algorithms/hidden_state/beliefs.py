@@ -75,6 +75,8 @@ def predict(
         prediction.predicted[s_next] = 0
     for z in prediction.possible[: prediction.counts[1]]:
         prediction.evidence[z] = 0
+
+    # The next states
     reached = 0
     possible = 0
     reward = 0.0
@@ -84,16 +86,15 @@ def predict(
             reached = _add(prediction.predicted, prediction.reached, reached, dynamics.starts[i], chance)
     else:
         for i, s in enumerate(slots):
+            if chances[i] == 0:
+                continue
             pair = s * dynamics.legal.shape[1] + a
-            for k in range(dynamics.first[pair], dynamics.first[pair + 1] if chances[i] else 0):
-                reward += chances[i] * dynamics.prob[k] * dynamics.reward[k]
-                reached = _add(
-                    prediction.predicted,
-                    prediction.reached,
-                    reached,
-                    dynamics.next[k],
-                    chances[i] * dynamics.prob[k],
-                )
+            for k in range(dynamics.first[pair], dynamics.first[pair + 1]):
+                chance = chances[i] * dynamics.prob[k]
+                reward += chance * dynamics.reward[k]
+                reached = _add(prediction.predicted, prediction.reached, reached, dynamics.next[k], chance)
+
+    # The signals that those can give
     for s_next in prediction.reached[:reached]:
         begin, end = readings(signals, a, s_next)
         for e in range(begin, end):

@@ -78,8 +78,8 @@ def explain_belief(
     ]
     name = ", ".join(shares + ["…"] * (len(slots) > NAMED_STATES))
     actions = np.flatnonzero(model.allowed[slots[0]]).tolist()
-    rewards, ahead = working
-    q = unbounded(rewards + model.gamma * ahead)
+    rewards, v_next = working
+    q = unbounded(rewards + model.gamma * v_next)
     target = float(q[actions].max())
     before = float(unbounded(before))
     numbers = terms(f"max({', '.join(number(q[a]) for a in actions)})")
@@ -95,7 +95,7 @@ def explain_belief(
             terms=terms(
                 coloured(REWARD, rewards[a]),
                 f" + {factor(model.gamma)} × ",
-                coloured(NEXT, float(unbounded(ahead[a]))),
+                coloured(NEXT, float(unbounded(v_next[a]))),
             ),
             value=_finite(q[a]),
             best=q[a] == target,

@@ -77,7 +77,7 @@ def look_ahead(
     for z in prediction.possible[: prediction.counts[1]]:
         workspace.pick[z] = 0
     reward = predict(dynamics, signals, slots, chances, a, prediction)
-    ahead = 0.0
+    v_next = 0.0
     for z in prediction.possible[: prediction.counts[1]]:
         workspace.scores[z, : vectors.sizes[signals.group_of_signal[z]]] = 0
     for s_next in prediction.reached[: prediction.counts[0]]:
@@ -95,8 +95,8 @@ def look_ahead(
             if scores[j] > best:
                 best = scores[j]
                 workspace.pick[z] = j
-        ahead += best
-    return reward, ahead
+        v_next += best
+    return reward, v_next
 
 
 @kernel
@@ -115,10 +115,10 @@ def write_plan(
         total = 0.0
         for k in range(dynamics.first[pair], dynamics.first[pair + 1]):
             begin, end = readings(signals, a, dynamics.next[k])
-            ahead = 0.0
+            v_next = 0.0
             for e in range(begin, end):
-                ahead += signals.prob[e] * vectors.alpha[dynamics.next[k], workspace.pick[signals.signal[e]]]
-            total += dynamics.prob[k] * (dynamics.reward[k] + dynamics.gamma * ahead)
+                v_next += signals.prob[e] * vectors.alpha[dynamics.next[k], workspace.pick[signals.signal[e]]]
+            total += dynamics.prob[k] * (dynamics.reward[k] + dynamics.gamma * v_next)
         workspace.vector[s] = total
     for s in slots:
         vectors.alpha[s, column] = workspace.vector[s]
