@@ -89,10 +89,12 @@ def _fingerprint(module: str, bounds_check: str) -> str:
     packages = {__name__.partition(".")[0], module.partition(".")[0]}
     digest = hashlib.sha256(bounds_check.encode())
     modules = [module]
+    seen = {module}
     for name in modules:
         source, imports = _read(name)
         digest.update(source)
-        modules += [new for new in imports if new.partition(".")[0] in packages and new not in modules]
+        modules += [new for new in imports if new not in seen and new.partition(".")[0] in packages]
+        seen.update(imports)
     return digest.hexdigest()[:16]
 
 

@@ -9,6 +9,7 @@ import pytest
 
 import bellmaze
 from bellmaze import InputError
+from bellmaze.algorithms.display import display_of
 from bellmaze.runs.timeline import complete
 from bellmaze.runs.view import View
 from bellmaze.web import commands, replies
@@ -22,7 +23,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 def command(rng, session):
     timeline = session.timeline
     board = rng.randrange(len(timeline.boards))
-    layers = [*timeline.boards[board].layers(), *timeline.boards[board].focus_range]
+    display = display_of(timeline.boards[board])
+    layers = [*display.layers(), *display.focus_range]
     look = {"type": "view", "view": inputs.view(rng, layers)}
     until = {"steps": rng.choice([0, 3, 150, 600])} | inputs.some(
         rng, 0.2, rounds=[1], optimal=[True], error=[1]
