@@ -67,7 +67,7 @@ def test_both_planners_value_the_tiger(fog):
     app.press("Take its move")
     expect(app.page.get_by_role("definition").filter(has_text="85%")).to_be_visible()
     app.press("QMDP")
-    expect(planner).to_contain_text("worth 189 · converged")
+    expect(planner).to_contain_text("worth 19.37, though it expects 189 · converged")
 
 
 def test_the_state_is_a_position_an_observation_or_a_history(fog):
@@ -100,7 +100,7 @@ def test_a_planner_joins_the_learner_and_a_board_set_aside_outlasts_a_link(fog, 
     app = fog("tiger", "sarsa", {"alpha": 0.25})
     planner = app.page.get_by_role("region", name="Planner")
     expect(planner).to_contain_text("beside SARSA")
-    for name, worth in ("Point-based", "19.37"), ("QMDP", "189"):
+    for name, worth in ("Point-based", "19.37"), ("QMDP", "19.37, though it expects 189"):
         app.press(name)
         expect(planner).to_contain_text(f"{worth} · converged")
     app.press("State")

@@ -56,7 +56,7 @@ def test_the_equation_shows_the_engines_numbers_and_the_choice(app):
     expect(update.locator(".numbers")).to_contain_text("".join(term["text"] for term in told["numbers"]))
     expect(update).to_contain_text(told["choice"]["how"].capitalize())
     expect(update.locator("[aria-live]")).to_have_text(f"Step 670. {told['text']}")
-    expect(app.page.get_by_role("img", name="Return per episode")).to_have_accessible_name(
+    expect(app.page.get_by_role("img", name="Total reward per episode")).to_have_accessible_name(
         re.compile(r"Q-learning: \S+ at 1, .* optimal policy: 1$")
     )
 

@@ -86,6 +86,11 @@ def test_deep_trees_are_counted_and_not_drawn():
     assert not shallow.branching.shares
 
 
+def test_a_tree_whose_branches_end_claims_no_power_of_sequences():
+    branching = viewer("maximization-bias")(tab="tree", depth=2).branching
+    assert (branching.sequences, branching.levels[-1].leaves) == (None, "11")
+
+
 def test_the_chain_of_a_run_in_fog_has_its_value_or_says_why_not():
     def values_of(run):
         view = {"page": "chains", "chains": {"tab": "values", "policy": "run"}}

@@ -1,6 +1,8 @@
 import json
 import signal
 import socket
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 
@@ -148,6 +150,29 @@ def test_a_function_that_fails_is_reported_on_the_page_alone(server):
     env.close()
     with page_of(env) as page:
         assert "division by zero" in page.until(lambda frame: frame["over"])["progress"]["trouble"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "script", "trouble"),
+    [
+        ("1 / 0", "crashed", "line 4: ZeroDivisionError: division by zero"),
+        ("with env: {}['Q']", "crashed", "line 4: KeyError: 'Q'"),
+        ("with env: raise SystemExit(0)", "ended", ""),
+    ],
+)
+def test_a_script_that_crashes_is_not_shown_as_finished(server, tmp_path, ending, script, trouble):
+    lines = [
+        "import bellmaze",
+        "env = bellmaze.make_env(['S.G'])",
+        f"print((env := bellmaze.watch(env, values={{}}, server={server.url!r}, browser=False)).url)",
+        ending,
+    ]
+    (tmp_path / "mine.py").write_text("\n".join(lines))
+    done = subprocess.run([sys.executable, tmp_path / "mine.py"], capture_output=True, text=True, check=False)
+    with socket_of(done.stdout.strip(), "page") as line:
+        progress = Page(line).until(lambda frame: frame["over"])["progress"]
+    assert (progress["script"], progress["trouble"].removeprefix("mine.py, ")) == (script, trouble)
+    assert (progress["verdict"] is None) == (script == "crashed")
 
 
 def test_a_table_of_the_wrong_shape_is_refused_at_once():

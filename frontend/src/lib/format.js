@@ -10,6 +10,18 @@ export function number(x) {
   return typeset(String(Number(size >= 1 ? x.toFixed(2) : x.toPrecision(3))));
 }
 
+/** With up to so many significant digits. @param {number} x @param {number} digits */
+export function significant(x, digits) {
+  const rounded = Number(x.toPrecision(digits));
+  return typeset(rounded && Math.abs(rounded) < 0.0001 ? rounded.toExponential() : String(rounded));
+}
+
+/** The half-width of a sampled value's 95% interval. @param {{margin: number}} sampling */
+export const margin = (sampling) => `± ${number(Number(sampling.margin.toPrecision(2)))}`;
+
+/** A policy's value, which may be sampled. @param {number} x @param {{margin: number} | null} sampling */
+export const withMargin = (x, sampling) => (sampling ? `${number(x)} ${margin(sampling)}` : number(x));
+
 /** @param {number} x */
 export const signed = (x) => (x > 0 ? "+" : "") + number(x);
 
@@ -33,8 +45,12 @@ export function cellNumber(x, scale) {
   const size = Math.abs(x);
   if (size === 0) return "0";
   if (size >= 999.5) return size < 1e15 ? compact(Number(x.toPrecision(2))) : typeset(x.toExponential(0));
-  const text = x.toFixed(size >= 99.95 ? 0 : scale > 2 || size >= 9.995 ? 1 : 2);
-  return typeset(Number(text) ? text : text.replace("-", ""));
+  if (size < 0.0995) {
+    // A small value gets all the decimals that fit, so that it does not pass for zero.
+    const rounded = Number(x.toFixed(x < 0 ? 2 : 3));
+    return rounded ? typeset(String(rounded)) : "≈0";
+  }
+  return typeset(x.toFixed(size >= 99.95 ? 0 : scale > 2 || size >= 9.995 ? 1 : 2));
 }
 
 /** A field's name at the start stays as it must be typed. @param {string} text */

@@ -12,7 +12,7 @@ from bellmaze.world.sight import NOTHING
 LISTED = 8
 
 
-class Suspect(BaseModel):
+class BayesRow(BaseModel):
     """One state's line of the working: predicted × likelihood ÷ evidence = posterior."""
 
     state: str
@@ -26,7 +26,7 @@ class BayesUpdate(BaseModel):
     action: str | None
     observation: str
     evidence: float  # the chance of that observation
-    suspects: list[Suspect]  # those that matter most, the likeliest first
+    suspects: list[BayesRow]  # those that matter most, the likeliest first
     unlisted: int
     text: str
 
@@ -44,7 +44,7 @@ def explain_update(
         np.argsort(-np.maximum(after, forecast.predicted)[reached].round(12), kind="stable")[:LISTED]
     ]
     suspects = [
-        Suspect(
+        BayesRow(
             state=model.name(s),
             prior=None if before is None else before[s],
             predicted=forecast.predicted[s],

@@ -10,7 +10,7 @@ from bellmaze.algorithms.display import display_of
 from bellmaze.chains.arguments import slot_of
 from bellmaze.errors import InputError, unknown
 from bellmaze.lessons.moment import Moment
-from bellmaze.lessons.readings import VOCABULARY, Action, Actions, Cells, Percent, Reading, State, Worth
+from bellmaze.lessons.readings import VOCABULARY, Action, Actions, Cells, Percent, PolicyValue, Reading, State
 from bellmaze.notation import factor, number
 
 _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"'  # a JSON string
@@ -60,7 +60,7 @@ def as_text(reading: Reading, moment: Moment) -> str:
         names = reading.names if isinstance(reading, Actions) else list(map(moment.model.name, reading.slots))
         more = [f"{len(names) - LISTED:,} more"] if len(names) > LISTED else []
         return " or ".join(names[:LISTED] + more)
-    if isinstance(reading, Worth):
+    if isinstance(reading, PolicyValue):
         return reading.evaluation.text
     if isinstance(reading, int):
         return f"{reading:,}".replace("-", "−")

@@ -12,7 +12,7 @@ from bellmaze.lessons.card import MAX_WORDS, Question, Truth
 from bellmaze.lessons.document import Panel, Quiz, Reveal, Scene
 from bellmaze.lessons.moment import Moment
 from bellmaze.lessons.placeholders import as_text, fill, fill_unchanged, read
-from bellmaze.lessons.readings import Actions, Cells, Percent, Worth
+from bellmaze.lessons.readings import Actions, Cells, Percent, PolicyValue
 from bellmaze.runs.experiment import Experiment
 from bellmaze.runs.view import View
 
@@ -154,6 +154,6 @@ def _tolerance(answer: float) -> float:
     if isinstance(answer, Percent):
         return 0.5
     digit = -1 if abs(answer) >= 1 else math.floor(math.log10(abs(answer) or 0.1)) - 1
-    sampling = answer.evaluation.sampling if isinstance(answer, Worth) else None
+    sampling = answer.evaluation.sampling if isinstance(answer, PolicyValue) else None
     margin = sampling.margin if sampling and math.isfinite(sampling.margin) else 0
     return max(0.5001 * 10.0**digit, margin)

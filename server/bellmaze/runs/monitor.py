@@ -61,13 +61,17 @@ class Monitor:
     def running(self, until: Until, board: int = 0) -> Work:
         """Advances until every board meets `until`, which is checked after each 1% more steps.
 
-        The episodes or sweeps that count are those of `board`.
+        The episodes or sweeps that count are those of `board`, unless `until` names another.
         """
         timeline = self.timeline
         steps = NEVER if until.steps is None else until.steps
         if until.board is not None:
-            yield from self._waiting_for(until.board, steps, until.rounds)
-            return
+            if until.board >= len(timeline.boards):
+                raise InputError(f"board: there are only {len(timeline.boards)}")
+            if timeline.boards[until.board].finished:
+                return
+            board = until.board
+            until = until.model_copy(update={"rounds": NEVER}) if until.rounds is None else until
         if not until.optimal and until.error is None:
             yield from timeline.advancing(steps, until.rounds, board)
             return
@@ -82,19 +86,6 @@ class Monitor:
             stride = max(1, timeline.step // 100, pacer.setting.space.size // 10)
             rounds = None if until.rounds is None else goal - pacer.rounds
             yield from timeline.advancing(min(stride, stop - timeline.step), rounds, board)
-
-    def _waiting_for(self, index: int, steps: int, rounds: int | None) -> Work:
-        """Advances all boards, and looks at this one after every few steps."""
-        timeline = self.timeline
-        if index >= len(timeline.boards):
-            raise InputError(f"board: there are only {len(timeline.boards)}")
-        stop = timeline.step + steps
-        goal = NEVER if rounds is None else timeline.boards[index].rounds + rounds
-        while timeline.step < stop and not timeline.finished:
-            board = timeline.boards[index]
-            if board.finished or board.rounds >= goal:
-                return
-            yield from timeline.advancing(min(max(100, timeline.step // 100), stop - timeline.step))
 
     def met(self, until: Until) -> bool:
         boards = enumerate(self.timeline.boards)

@@ -42,6 +42,9 @@ const POLICIES = [
   ["run", "The run's policy"],
 ];
 
+/** @param {keyof typeof TABS} tab */
+const legendOf = (tab) => (frame.value?.chains?.branching?.shares ? "Share of leaves" : TABS[tab][1]);
+
 export function ChainsPage() {
   const [shown, { tab }] = [world.value, view.value.chains];
   const choices =
@@ -67,7 +70,7 @@ export function ChainsPage() {
         <div class="layers">
           {choices && tab !== "tree" && <PolicyChoice />}
           {shown.kind === "graph" && <Editing />}
-          {TABS[tab][1] && <HeatLegend title={TABS[tab][1]} />}
+          {legendOf(tab) && <HeatLegend title={legendOf(tab)} />}
           <Zoom />
         </div>
         <LinkedBoard />
@@ -178,8 +181,9 @@ function HeatLegend({ title }) {
 }
 
 function LinkedBoard() {
-  const [title, legend] = TABS[view.value.chains.tab];
-  useFigure({ picture: { ...picture.value, legend }, caption: title });
+  const { tab } = view.value.chains;
+  const legend = legendOf(tab);
+  useFigure({ picture: { ...picture.value, legend }, caption: TABS[tab][0] });
   /** @param {Event} event */
   function hover(event) {
     const [shown, target] = [world.value, /** @type {HTMLElement} */ (event.target)];

@@ -7,11 +7,11 @@ import { theme } from "../../lib/theme.js";
 import { useSize } from "../../ui/hooks.js";
 import { hovered, nameOf, pointed, pointing } from "./linked.js";
 
-/** @typedef {Wire.Twig & {trail: number[], children: Node[], left: number, span: number}} Node `left` and `span` are in leaves. */
+/** @typedef {Wire.TreeNode & {trail: number[], children: Node[], left: number, span: number}} Node `left` and `span` are in leaves. */
 
 const LETTER = 6.6; // pixels
 
-/** Gives each leaf a column, and each other node the columns of its leaves. @param {Wire.Twig[]} twigs Parents first. */
+/** Gives each leaf a column, and each other node the columns of its leaves. @param {Wire.TreeNode[]} twigs Parents first. */
 function spread(twigs) {
   /** @type {Node[]} */
   const nodes = [];
@@ -34,7 +34,7 @@ function spread(twigs) {
 /** @param {number} x0 @param {number} y0 @param {number} x1 @param {number} y1 */
 const curve = (x0, y0, x1, y1) => `M${x0} ${y0}C${x0} ${(y0 + y1) / 2} ${x1} ${(y0 + y1) / 2} ${x1} ${y1}`;
 
-/** The tree, and below it, threads from its leaves to the states that they are. @param {{twigs: Wire.Twig[], label: string}} props */
+/** The tree, and below it, threads from its leaves to the states that they are. @param {{twigs: Wire.TreeNode[], label: string}} props */
 export function TreeDrawing({ twigs, label }) {
   const box = useRef(/** @type {HTMLDivElement | null} */ (null));
   const { width, height } = useSize(box);

@@ -26,7 +26,7 @@ function Large({ digits }) {
   );
 }
 
-/** @param {{branching: Wire.Branching, origin: number, text: string}} props */
+/** @param {{branching: Wire.TreeCounts, origin: number, text: string}} props */
 export function TreeView({ branching: { actions, sequences, levels, twigs }, origin, text }) {
   const { depth } = view.value.chains;
   const last = levels[levels.length - 1];
@@ -50,7 +50,7 @@ export function TreeView({ branching: { actions, sequences, levels, twigs }, ori
         />
       </div>
       <div class="tally" aria-live="polite">
-        {actions > 1 && (
+        {actions > 1 && sequences !== null && (
           <p>
             <b>
               <Large digits={sequences} />

@@ -93,7 +93,7 @@ function SampledReturn({ valuation: { payments, length, ended, total, expected, 
         {payments.map(({ slot, reward, weight }, t) => (
           <li key={t} {...pointing({ from: slot, to: [trail[t + 1]], trail: trail.slice(0, t + 2) })}>
             <div>
-              <small>{Number(weight.toFixed(2))}</small>
+              <small>{number(weight)}</small>
               <i style={{ height: `calc(${weight} * (100% - 1.2rem))` }} />
             </div>
             <em>{signed(reward)}</em>
@@ -107,7 +107,7 @@ function SampledReturn({ valuation: { payments, length, ended, total, expected, 
           γ<sup>t</sup>
         </var>{" "}
         times. Over {ended ? "its" : "its first"} {count(length)} {length === 1 ? "step" : "steps"}, this
-        episode returns <b>{number(total)}</b>. The mean of all returns is the value,{" "}
+        episode has a return of <b>{number(total)}</b>. The mean of all returns is the value,{" "}
         <b>{number(expected)}</b>.
       </p>
     </>

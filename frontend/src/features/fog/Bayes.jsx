@@ -17,7 +17,7 @@ const rule = (moved) => [
   { text: "P(o)", colour: "reward" },
 ];
 
-/** The last update of the belief, one state a line. @param {{walk: Wire.Wandering}} props */
+/** The last update of the belief, one state a line. @param {{walk: Wire.WalkState}} props */
 export function Bayes({ walk: { update, story, total } }) {
   const steps = stepsOf(story);
   return (
@@ -33,7 +33,7 @@ export function Bayes({ walk: { update, story, total } }) {
         )}
         <p class="sentence" aria-live={acting.value && update ? "off" : "polite"}>
           {update?.text ??
-            `It took ${count(steps)} ${steps === 1 ? "move" : "moves"}, for a discounted return of ${number(total)}.`}
+            `It took ${count(steps)} ${steps === 1 ? "move" : "moves"}, for a return of ${number(total)}.`}
         </p>
         {update && <Working update={update} />}
         {update?.suspects.length === 1 && withoutStarts() && (
@@ -54,7 +54,7 @@ export function Bayes({ walk: { update, story, total } }) {
 
 const BY_NUMBERS = new Intl.Collator("en", { numeric: true });
 
-/** The board's own order, so that a state's line stays in its place from move to move. @param {Wire.Suspect} a @param {Wire.Suspect} b */
+/** The board's own order, so that a state's line stays in its place from move to move. @param {Wire.BayesRow} a @param {Wire.BayesRow} b */
 function asOnBoard({ state: a }, { state: b }) {
   const shown = world.value;
   return shown.kind === "maze" ? BY_NUMBERS.compare(a, b) : shown.names.indexOf(a) - shown.names.indexOf(b);

@@ -1,13 +1,13 @@
-import { Dices, FlaskConical } from "lucide-preact";
+import { Dices, FlaskConical, Plus } from "lucide-preact";
 import { scaleFor } from "../../board/colours.js";
 import { algorithm } from "../../experiment/catalog.js";
 import { frame, methods, scene } from "../../experiment/store.js";
 import { floats } from "../../lib/binary.js";
-import { count, number, percent } from "../../lib/format.js";
+import { count, margin, number, percent } from "../../lib/format.js";
 import { theme } from "../../lib/theme.js";
 import { openExperiment } from "../../storage/opening.js";
 import { FogBoard, FogBoards, heatMap, worldSheet } from "./FogBoard.jsx";
-import { BELIEF_PLANNERS } from "./state.js";
+import { bringIn, hasRoom } from "./Joining.jsx";
 
 /** @param {Wire.Fog} fog @param {number} seed */
 function compare({ comparison }, seed) {
@@ -15,18 +15,43 @@ function compare({ comparison }, seed) {
   return openExperiment(JSON.stringify({ ...JSON.parse(comparison ?? "{}"), seed, view }));
 }
 
-/** @param {Wire.Method} method */
-function describe({ algorithm: name, parameters }) {
+/** @param {Wire.Method} method @param {boolean} foggy */
+function describe({ algorithm: name, parameters }, foggy) {
   const { title, family, unit } = algorithm(name);
-  if (unit === "sweep")
-    return { heading: BELIEF_PLANNERS.includes(name) ? "Plans over beliefs" : "Plans with the model", title };
+  if (unit === "sweep") return { heading: foggy ? "Plans, acts on beliefs" : "Plans with the model", title };
   const memory = Number(parameters.memory);
   const kind = family === "Policy gradient" ? "Stochastic" : "Greedy";
   const recall = memory ? `${memory} ${memory === 1 ? "step" : "steps"} of memory` : "no memory";
   return { heading: `${kind}, ${recall}`, title };
 }
 
-/** Learners are trained, frozen and evaluated. @param {{fog: Wire.Fog}} props */
+/** Whether its episodes end. @param {Wire.FrozenPolicy} policy */
+function endingOf({ continuing, stuck, sampling }) {
+  if (continuing) return "this world has no end";
+  if (!stuck) return sampling ? "every sampled episode ended" : "every episode ends";
+  if (sampling) return `${percent(stuck)} still going after ${count(sampling.horizon)} steps`;
+  return `stuck for ever in ${percent(stuck)} of episodes`;
+}
+
+/** All verdicts have the same lines, so that their boards stay level. @param {{policy: Wire.FrozenPolicy, anySampled: boolean}} props */
+function Verdict({ policy, anySampled }) {
+  const { start_value, sampling, stuck } = policy;
+  return (
+    <p class="fog-verdict">
+      <span>
+        expected return <b>{number(start_value)}</b>
+      </span>
+      {anySampled && (
+        <span>
+          {sampling ? `${margin(sampling)}, from ${count(sampling.episodes)} sampled episodes` : "exact"}
+        </span>
+      )}
+      <span class={stuck ? "stuck" : ""}>{endingOf(policy)}</span>
+    </p>
+  );
+}
+
+/** Methods are trained, frozen and evaluated. @param {{fog: Wire.Fog}} props */
 export function CompareTab({ fog }) {
   const { trials } = fog;
   if (!trials) return <Invitation fog={fog} />;
@@ -35,13 +60,13 @@ export function CompareTab({ fog }) {
   return (
     <div class="fog-trials">
       <FogBoards count={trials.length}>
-        {trials.map(({ start_value, stuck, moves }, i) => {
-          const { heading, title } = describe(methods.value[i]);
+        {trials.map((trial, i) => {
+          const { heading, title } = describe(methods.value[i], fog.foggy);
           const picture = heatMap(values[i], "signed");
           const tables = {
             ...picture.tables,
             actions: frame.value?.boards[i].tables.actions ?? [],
-            policy: moves,
+            policy: trial.moves,
           };
           return (
             <FogBoard
@@ -55,14 +80,7 @@ export function CompareTab({ fog }) {
               label={`${heading} (${title}): its moves, and the value of starting in each state`}
               sheet={{ picture: { ...picture, tables, scale, numbers: true, arrows: true } }}
             >
-              <p class="fog-verdict">
-                <span>
-                  expected return <b>{number(start_value)}</b>
-                </span>
-                <span class={stuck ? "stuck" : ""}>
-                  {stuck ? `stuck for ever in ${percent(stuck)} of episodes` : "every episode ends"}
-                </span>
-              </p>
+              <Verdict policy={trial} anySampled={trials.some(({ sampling }) => sampling)} />
             </FogBoard>
           );
         })}
@@ -71,16 +89,23 @@ export function CompareTab({ fog }) {
         <FogBoard title={<b>What looks alike</b>} label="The cells that look alike" sheet={worldSheet(fog)} />
         <div>
           <p>
-            Each learner trained for {count(frame.value?.step ?? 0)} steps. Then its policy was frozen and
-            evaluated exactly. A number is the value of starting there, and arrows show its moves.
+            After {count(frame.value?.step ?? 0)} steps, each policy was frozen and evaluated on what its
+            agent can observe. A number is the value of starting there, and arrows show its moves.
           </p>
           <p>
             Cells with the same letter are one state to an agent without memory. A greedy policy must treat
             them alike, a stochastic one can toss a coin, and memory can tell them apart.
           </p>
-          <button type="button" onClick={() => compare(fog, (scene.value?.seed ?? 0) + 1)}>
-            <Dices size={16} /> Aliased gridworld, another seed
-          </button>
+          <div class="row">
+            <button type="button" onClick={() => compare(fog, (scene.value?.seed ?? 0) + 1)}>
+              <Dices size={16} /> Aliased gridworld, another seed
+            </button>
+            {hasRoom() && !methods.value.some((method) => algorithm(method.algorithm).unit === "sweep") && (
+              <button type="button" onClick={() => bringIn("point-based")}>
+                <Plus size={16} /> Add a planner
+              </button>
+            )}
+          </div>
         </div>
       </section>
     </div>
@@ -96,7 +121,6 @@ function Invitation({ fog }) {
         Three learners train in the aliased gridworld: a greedy one, a stochastic one, and a greedy one that
         remembers its last step. Then their policies are frozen and evaluated. Which will find the goal?
       </p>
-      {fog.obstacle && <p class="aside">{fog.obstacle}</p>}
       <button type="button" class="primary" onClick={() => compare(fog, 0)}>
         <FlaskConical size={17} /> Train, freeze and evaluate
       </button>

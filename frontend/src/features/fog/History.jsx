@@ -8,7 +8,7 @@ const SIDES = ["up", "down", "left", "right"];
 /** @param {string} action */
 export const actionText = (action) => (world.value.kind === "maze" && GLYPHS[action]) || action;
 
-/** What was observed: its mark, within the walls that were felt. @param {{sighting: Wire.Sighting}} props */
+/** What was observed: its mark, within the walls that were felt. @param {{sighting: Wire.Percept}} props */
 export function Observation({ sighting: { observation, mark } }) {
   if (!mark || observation === null) return <b>{observation ?? "end"}</b>;
   const walls =
@@ -27,7 +27,7 @@ export function Observation({ sighting: { observation, mark } }) {
 
 /**
  * The history as a strip of O, R and A. With a `memory`, the part that makes the state is marked.
- * @param {{story: Wire.Story, memory?: number}} props
+ * @param {{story: Wire.History, memory?: number}} props
  */
 export function History({ story: { begin, sightings }, memory }) {
   const track = useRef(/** @type {HTMLOListElement | null} */ (null));

@@ -2,7 +2,7 @@ import { useEffect } from "preact/hooks";
 import { titles } from "../../board/shown.js";
 import { pause, runUntil } from "../../experiment/playback.js";
 import { board, described, focus, frame, scene } from "../../experiment/store.js";
-import { count, number } from "../../lib/format.js";
+import { count, number, withMargin } from "../../lib/format.js";
 import { Button, Tabs } from "../../ui/controls.jsx";
 import { actionText } from "./History.jsx";
 import { bringIn, hasRoom, Joining } from "./Joining.jsx";
@@ -25,7 +25,7 @@ const plan = () => runUntil({ rounds: SWEEPS, board: focus.value });
 /** @param {string} algorithm */
 const employ = (algorithm) => bringIn(algorithm, BELIEF_PLANNERS);
 
-/** What the board in focus makes of the belief, if it plans over beliefs. @param {{walk: Wire.Wandering}} props */
+/** What the board in focus makes of the belief, if it plans over beliefs. @param {{walk: Wire.WalkState}} props */
 export function Planner({ walk }) {
   const planned = Boolean(walk.plan);
   const earlier = plannerBoard();
@@ -56,8 +56,21 @@ export function Planner({ walk }) {
   );
 }
 
+/** What the plan earns, and the planner's own estimate if that differs. @param {{estimate: number, earned: Wire.PolicyValue | null}} props */
+function StartValue({ estimate, earned }) {
+  if (!earned) return <>It expects {number(estimate)}</>;
+  const text = withMargin(earned.start_value, earned.sampling);
+  return (
+    <>
+      Starting belief worth <b>{text}</b>
+      {earned.sampling && " (sampled)"}
+      {text !== number(estimate) && `, though it expects ${number(estimate)}`}
+    </>
+  );
+}
+
 /** @param {Wire.Plan & {steps: number}} props */
-function Choice({ counsel, start_value, steps }) {
+function Choice({ counsel, start_value, earned, steps }) {
   useEffect(() => () => setActing(false), []);
   const planning = frame.value?.playing;
   const { finished, rounds = 0 } = board.value ?? {};
@@ -89,7 +102,7 @@ function Choice({ counsel, start_value, steps }) {
       </div>
       <footer>
         <small class="grow">
-          Starting belief worth <b>{number(start_value)}</b> ·{" "}
+          <StartValue estimate={start_value} earned={earned} /> ·{" "}
           {planning ? "planning, " : finished ? "converged in " : ""}
           {count(rounds)} sweeps
         </small>

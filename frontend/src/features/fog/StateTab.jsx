@@ -65,7 +65,7 @@ export function StateTab({ fog }) {
   );
 }
 
-/** @param {{fog: Wire.Fog, mind: Wire.Mind}} props */
+/** @param {{fog: Wire.Fog, mind: Wire.AgentState}} props */
 function Table({ fog: { foggy }, mind: { memory, name, states_met, entries, possible, limit, full } }) {
   /** @type {[string, string][]} */
   const kinds = [["position", "Position"]];

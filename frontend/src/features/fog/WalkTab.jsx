@@ -27,7 +27,7 @@ function onKey(event) {
   event.preventDefault();
 }
 
-/** The user or a planner walks, and the belief follows. @param {{fog: Wire.Fog, walk: Wire.Wandering}} props */
+/** The user or a planner walks, and the belief follows. @param {{fog: Wire.Fog, walk: Wire.WalkState}} props */
 export function WalkTab({ fog, walk }) {
   useLayoutEffect(() => {
     addEventListener("keydown", onKey);
@@ -113,7 +113,7 @@ export function WalkTab({ fog, walk }) {
   );
 }
 
-/** @param {{walk: Wire.Wandering}} props */
+/** @param {{walk: Wire.WalkState}} props */
 function Moves({ walk: { actions, story } }) {
   const steps = stepsOf(story);
   return (

@@ -27,7 +27,7 @@ export function openTab(tab) {
   look({ fog: { ...fogView.value, tab }, board: board < 0 ? focus.value : board });
 }
 
-/** @param {Wire.Story} story */
+/** @param {Wire.History} story */
 export const stepsOf = (story) => story.begin + story.sightings.length - 1;
 
 /** The moves of the walk, without those that the server found no longer fit. */

@@ -125,18 +125,23 @@ async function show(next, play = true) {
     await move({ type: "seek", step: shot.step, update: shot.update });
   // With no connection the old board stays, and so must its words.
   if (mine !== ticket || offline.value) return;
+  const plays = isOpen && play && !calm.matches && shot.begin < shot.step;
+  const arrived = {
+    ...heading,
+    text: staged.text,
+    question: staged.question,
+    truth: revealed ? staged.truth : null,
+  };
   batch(() => {
-    card.value = {
-      ...heading,
-      text: staged.text,
-      question: staged.question,
-      truth: revealed ? staged.truth : null,
-    };
+    card.value = plays && shot === staged.shot ? { ...arrived, text: staged.text_while_playing } : arrived;
     [panel.value, spotlight.value, arriving.value] = [shot.panel, staged.spotlight, false];
-    playing.value = isOpen && play && !calm.matches && shot.begin < shot.step;
+    playing.value = plays;
   });
   if (index + 1 < lesson.scenes.length) stage(lesson.scenes[index + 1]);
-  if (playing.value) await playTo(shot, mine);
+  if (!plays) return;
+  await playTo(shot, mine);
+  // Also if the user took over meanwhile, the scene's text gets its numbers.
+  if (place.value === next) card.value = arrived;
 }
 
 /** @param {Lessons.Shot} shot @param {number} mine */

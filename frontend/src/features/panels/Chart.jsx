@@ -3,7 +3,7 @@ import { algorithm } from "../../experiment/catalog.js";
 import { board, described, look, methods, readable, view } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { floats } from "../../lib/binary.js";
-import { count } from "../../lib/format.js";
+import { count, margin } from "../../lib/format.js";
 import { Tabs } from "../../ui/controls.jsx";
 import { Plot } from "../../ui/Plot.jsx";
 import { inFog } from "../editor/index.js";
@@ -46,6 +46,20 @@ function kneeOf(series, skipped, goal) {
   return flattened ? 10 ** Math.floor(Math.log10(size)) : undefined;
 }
 
+/** Says if the values are those of an agent in fog, and if any are sampled. @param {{blind: boolean}} props */
+function ValueNote({ blind }) {
+  const margins = (readable.value?.boards ?? []).flatMap(({ curve }) => curve.sampling?.margin ?? []);
+  const widest = Math.max(...margins);
+  const precision = Number.isFinite(widest) ? `within ${margin({ margin: widest })}` : "from cut episodes";
+  if (!blind && !margins.length) return null;
+  return (
+    <small class="aside">
+      {blind && "On what the agent observes. "}
+      {margins.length > 0 && `Sampled, ${precision}.`}
+    </small>
+  );
+}
+
 export function Chart() {
   const { unit, predicts } = described.value;
   const planner = unit === "sweep";
@@ -53,19 +67,21 @@ export function Chart() {
   const chart = planner && wanted === "lengths" ? "returns" : wanted;
   const judged = chart === "error" || chart === "value";
   const title = {
-    returns: planner ? "Largest change per sweep" : "Return per episode",
+    returns: planner ? "Largest change per sweep" : "Total reward per episode",
     lengths: "Episode length",
     error: "RMS error by step",
-    value: "Exact value by step",
+    value: "Value by step",
   }[chart];
   /** @type {[Wire.View["chart"], string][]} */
   const own = planner
     ? [["returns", "Change"]]
     : [
-        ["returns", "Return"],
+        ["returns", "Total"],
         ["lengths", "Length"],
       ];
   const noisy = !judged && !planner && (board.value?.rounds ?? 0) > ROUGH;
+  const plain = chart === "returns" && !planner ? "Total reward" : title;
+  const heading = noisy ? `Mean ${chart === "returns" ? "total reward" : "length"}` : plain;
   // Episodes and sweeps do not share an axis, but steps do.
   const series = (readable.value?.boards ?? [])
     .map(({ curve }, index) => ({ name: titles.value[index], x: floats(curve.x), y: floats(curve.y) }))
@@ -82,7 +98,7 @@ export function Chart() {
     <section class="card chart" aria-label="Progress">
       <header>
         <h2 class="grow" title={noisy ? "A running mean" : undefined}>
-          {noisy ? `Mean ${chart === "returns" ? "return" : "length"}` : title}
+          {heading}
         </h2>
         <Tabs
           label="Chart"
@@ -118,6 +134,7 @@ export function Chart() {
         <p class="empty">The curve begins after the first {judged ? "step" : unit}.</p>
       )}
       {chart === "error" && <small class="aside">{board.value?.yardstick}</small>}
+      {chart === "value" && <ValueNote blind={blind} />}
       {!judged && cuts ? <small class="aside">{count(cuts)} cut at the step limit</small> : null}
     </section>
   );

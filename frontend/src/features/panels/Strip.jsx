@@ -3,6 +3,9 @@ import { GLYPHS } from "../../board/geometry.js";
 import { board, described } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { count, number, signed } from "../../lib/format.js";
+import { termsOf } from "./terms.js";
+
+const ENDS = { "going-on": "return so far", terminal: "return, episode ended", cut: "return, episode cut" };
 
 /** The episode as states, actions and rewards, and under each its term of the return. */
 export function Strip() {
@@ -18,6 +21,7 @@ export function Strip() {
 
   if (described.value.unit === "sweep") return <p class="hint">{plannerLine(shown)}</p>;
   if (!strip) return <p class="hint">The episode will appear here, step by step.</p>;
+  const terms = termsOf(strip.moments);
   const whole = strip.begin + strip.moments.length === strip.length;
   return (
     <div class="strip">
@@ -26,13 +30,11 @@ export function Strip() {
           <var>G</var>
           <sub>{count(strip.origin)}</sub> = <b>{number(strip.total)}</b>
         </span>
-        <small>
-          {{ "going-on": "return so far", terminal: "episode ended", cut: "episode cut" }[strip.end]}
-        </small>
+        <small>{ENDS[strip.end]}</small>
       </p>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <ol ref={track} aria-label="The episode" tabIndex={0}>
-        {strip.moments.map(({ state, action, reward, weight, counted }, i) => (
+        {strip.moments.map(({ state, action, reward, counted }, i) => (
           <li
             key={strip.begin + i}
             aria-current={strip.begin + i === current}
@@ -43,11 +45,7 @@ export function Strip() {
               <b>{state}</b> {(world.value.kind === "maze" && GLYPHS[action]) || action}{" "}
               <em>{signed(reward)}</em>
             </span>
-            <small>
-              {weight === null
-                ? ""
-                : `${weight === 1 && strip.begin + i === strip.origin ? "" : "+ "}${number(Number(weight.toPrecision(2)))} × ${number(reward)}`}
-            </small>
+            <small>{strip.begin + i > strip.origin ? `+ ${terms[i]}` : terms[i]}</small>
           </li>
         ))}
         <li>

@@ -38,7 +38,7 @@ export function Transport() {
         <button
           type="button"
           title={`To the end of the ${unit} (E)`}
-          disabled={over}
+          disabled={over || Boolean(board.value?.finished)}
           onClick={playback.round}
         >
           <span>{capitalised(unit)}</span>

@@ -9,7 +9,7 @@ import { call } from "../../transport/http.js";
 import { UndoRedo } from "../../ui/UndoRedo.jsx";
 import { Controls } from "./Controls.jsx";
 import { Methods, Protocol } from "./Designer.jsx";
-import { design, openBoards, shelf, worldOf } from "./design.js";
+import { design, openBoards, shelf, watchOnBoard, worldOf } from "./design.js";
 import { Gallery } from "./Gallery.jsx";
 import { Results } from "./Results.jsx";
 import { useStudy } from "./running.js";
@@ -72,7 +72,7 @@ function BookStudy({ figure, values }) {
               <b>{picture.world.fields.name}</b>: {count(seeds ?? 0)} seeds of {count(length ?? 0)} {unit}s,
               with {facts.map((fact) => fact.replaceAll(" ", "\u00a0")).join(", ")}.
             </small>
-            <button type="button" class="primary" onClick={() => openBoards(world, figure.design)}>
+            <button type="button" class="primary" onClick={() => watchOnBoard(world, figure.design)}>
               <Columns2 size={16} /> Watch it on the board
             </button>
             <button
@@ -101,7 +101,7 @@ function OwnStudy() {
           <Protocol study={study} />
           <section class="card setting" aria-label="World">
             <Thumbnail picture={usePicture(world)} />
-            <button type="button" onClick={() => openBoards(world, design.value)}>
+            <button type="button" onClick={() => watchOnBoard(world, design.value)}>
               <Columns2 size={16} /> Watch it on the board
             </button>
           </section>

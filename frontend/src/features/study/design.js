@@ -1,12 +1,15 @@
 // The user's own design, which is part of the view, and the ways between it and the playground.
 import { computed, signal } from "@preact/signals";
 import { algorithm, catalog } from "../../experiment/catalog.js";
+import { withFields } from "../../experiment/core/snapshot.js";
 import { onWorld } from "../../experiment/documents.js";
 import { look, methods, view } from "../../experiment/store.js";
+import { tell } from "../../lib/toasts.js";
 import { openExperiment } from "../../storage/opening.js";
 import { MOST_BOARDS } from "../panels/index.js";
+import { curvesOf, fitting } from "./boards.js";
 
-/** The book's figures and the measures, once they have arrived. @type {import("@preact/signals").Signal<Studies.Shelf | null>} */
+/** The book's figures and the measures, once they have arrived. @type {import("@preact/signals").Signal<Studies.Catalog | null>} */
 export const shelf = signal(null);
 
 /** @type {import("@preact/signals").ReadonlySignal<Studies.Design>} */
@@ -79,13 +82,15 @@ export function worldOf(figure) {
   return catalog.presets.find(({ name }) => name === figure.name)?.world ?? "{}";
 }
 
+/** @param {string} name @param {string} parameter */
+const takes = (name, parameter) => algorithm(name).parameters.some((control) => control.name === parameter);
+
 /**
- * Opens the world with a board for each method, or for the first two and the last two.
+ * Opens the world with a board for each curve, as far as there is room.
  * @param {string} world @param {Studies.Design} opened @param {Partial<Wire.View>} [seen]
  */
 export function openBoards(world, opened, seen) {
-  const all = opened.methods.map(({ algorithm, parameters }) => ({ algorithm, parameters }));
-  const [first, ...rivals] = all.toSpliced(MOST_BOARDS / 2, Math.max(0, all.length - MOST_BOARDS));
+  const [first, ...rivals] = fitting(curvesOf(opened, takes), MOST_BOARDS);
   const fields = {
     ...first,
     rivals,
@@ -93,4 +98,13 @@ export function openBoards(world, opened, seen) {
     view: { page: "board", study: view.value.study, ...seen },
   };
   return openExperiment(onWorld(world, fields));
+}
+
+/** Shows a study's curves on the board, and says so if some are left out. @param {string} world @param {Studies.Design} opened */
+export async function watchOnBoard(world, opened) {
+  const gamma = opened.vary === "gamma" ? opened.values[0] : undefined;
+  await openBoards(gamma === undefined ? world : withFields(world, { gamma }), opened);
+  const curves = curvesOf(opened, takes).length;
+  if (gamma !== undefined) tell(`All boards share one γ, so they have the study's first, ${gamma}.`);
+  else if (curves > MOST_BOARDS) tell(`Of ${curves} curves, the boards show the first two and the last two.`);
 }

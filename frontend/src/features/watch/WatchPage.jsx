@@ -58,6 +58,7 @@ function ScriptState() {
   const words = {
     running: frame.value?.playing ? "Live" : "Paused",
     ended: "Script finished",
+    crashed: "Script crashed",
     lost: "Script stopped",
   };
   return (
@@ -80,9 +81,9 @@ function Waiting() {
 }
 
 const ENDS = {
-  "going-on": "return so far",
-  terminal: "episode ended with return",
-  cut: "episode cut with return",
+  "going-on": "total reward so far",
+  terminal: "episode ended with total reward",
+  cut: "episode cut with total reward",
 };
 
 function LastMove() {

@@ -66,7 +66,7 @@ export function Curves() {
   // A planner has no episodes, and a policy no error.
   const [walks, errs] = [Boolean(board.value?.walker), progress.value?.rms_error != null];
   const returns = !errs || (walks && wanted === "returns");
-  const title = returns ? "Return per episode" : "RMS error";
+  const title = returns ? "Total reward per episode" : "RMS error";
   const series = returns ? { x: floats(curve.x), y: floats(curve.y) } : errors.value;
   const label = progress.value?.predicts ? "expected" : "optimal policy";
   return (
@@ -77,7 +77,7 @@ export function Curves() {
           <Tabs
             label="Chart"
             tabs={[
-              ["returns", "Return"],
+              ["returns", "Total"],
               ["error", "Error"],
             ]}
             current={wanted}

@@ -7,9 +7,9 @@ from bellmaze.lessons.readings.vocabulary import (
     Actions,
     Cells,
     Percent,
+    PolicyValue,
     Reading,
     State,
-    Worth,
 )
 
 __all__ = [
@@ -18,9 +18,9 @@ __all__ = [
     "Actions",
     "Cells",
     "Percent",
+    "PolicyValue",
     "Reading",
     "State",
-    "Worth",
     "run",
     "world",
 ]

@@ -12,8 +12,8 @@ from bellmaze.lessons.readings.vocabulary import (
     Action,
     Actions,
     Cells,
+    PolicyValue,
     State,
-    Worth,
     argmax_cells,
     likeliest_of,
     offered,
@@ -84,9 +84,9 @@ def error(m: Moment) -> float:
 
 
 @word
-def greedy_value(m: Moment) -> Worth:
+def greedy_value(m: Moment) -> PolicyValue:
     """What the run's policy earns from the start, on what the agent can observe and remember"""
-    return Worth.of_board(m)
+    return PolicyValue.of_board(m)
 
 
 @word

@@ -22,13 +22,13 @@ class Percent(float):
         return cls(100 * chance)
 
 
-class Worth(float):
+class PolicyValue(float):
     """What a policy earns from the start. Its text says so if it is sampled."""
 
     evaluation: Evaluation
 
     @classmethod
-    def of_board(cls, m: Moment) -> "Worth":
+    def of_board(cls, m: Moment) -> "PolicyValue":
         evaluation = m.evaluator.evaluate(m.board)
         worth = cls(evaluation.start_value)
         worth.evaluation = evaluation

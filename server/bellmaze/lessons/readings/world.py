@@ -12,8 +12,8 @@ from bellmaze.lessons.readings.vocabulary import (
     Actions,
     Cells,
     Percent,
+    PolicyValue,
     State,
-    Worth,
     argmax_cells,
     likeliest_of,
     word,
@@ -173,6 +173,6 @@ def planned_value(m: Moment) -> float:
 
 
 @word
-def frozen_value(m: Moment) -> Worth:
+def frozen_value(m: Moment) -> PolicyValue:
     """The same as greedy-value"""
-    return Worth.of_board(m)
+    return PolicyValue.of_board(m)

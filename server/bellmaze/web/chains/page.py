@@ -7,7 +7,7 @@ import numpy as np
 
 from bellmaze.algorithms.display.exhibits import chances, float32s
 from bellmaze.chains.markov import Chain, always
-from bellmaze.chains.sequences import TreeCounter, explain
+from bellmaze.chains.sequences import TreeCounter, explain, is_complete
 from bellmaze.errors import InputError
 from bellmaze.web.chains import matrix, replies
 from bellmaze.web.chains.approach import Distributions, SampledPath
@@ -117,9 +117,9 @@ class ChainsPage:
             origin=origin,
             text=explain(depth, level),
             heat=float32s(heat if shares else np.rint(heat * level.leaves)),
-            branching=replies.Branching(
+            branching=replies.TreeCounts(
                 actions=level.actions,
-                sequences=str(level.actions**depth),
+                sequences=str(level.actions**depth) if is_complete(depth, level) else None,
                 shares=shares,
                 levels=[
                     replies.TreeLevel(
@@ -127,7 +127,7 @@ class ChainsPage:
                     )
                     for d in listed
                 ],
-                twigs=[replies.Twig(**node._asdict()) for node in counter.nodes(depth)] if drawn else [],
+                twigs=[replies.TreeNode(**node._asdict()) for node in counter.nodes(depth)] if drawn else [],
             ),
         )
 

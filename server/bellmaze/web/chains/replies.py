@@ -53,7 +53,7 @@ class ValueRow(BaseModel):
     reward: float
 
 
-class Payment(BaseModel):
+class WeightedReward(BaseModel):
     slot: int  # the state that was left
     reward: float
     weight: float
@@ -64,7 +64,7 @@ class Valuation(BaseModel):
     rows: list[ValueRow]
     singular: bool
     bellman: str  # the equation of the origin, with its numbers
-    payments: list[Payment]  # the first of a sampled episode
+    payments: list[WeightedReward]  # the first of a sampled episode
     length: int
     ended: bool
     total: float
@@ -72,7 +72,7 @@ class Valuation(BaseModel):
     trail: list[int]
 
 
-class Twig(BaseModel):
+class TreeNode(BaseModel):
     parent: int
     slot: int
     action: str
@@ -85,12 +85,12 @@ class TreeLevel(BaseModel):
     states: int
 
 
-class Branching(BaseModel):
+class TreeCounts(BaseModel):
     actions: int
-    sequences: str
+    sequences: str | None  # nᵈ, if the tree really holds that many
     shares: bool  # the board shows each state's share of the leaves, as they are too many to count there
     levels: list[TreeLevel]  # the last is the depth asked for
-    twigs: list[Twig]  # none where the tree is too large to draw
+    twigs: list[TreeNode]  # none where the tree is too large to draw
 
 
 class Chains(BaseModel):
@@ -103,4 +103,4 @@ class Chains(BaseModel):
     matrix: MatrixWindow | None = None
     approach: Approach | None = None
     valuation: Valuation | None = None
-    branching: Branching | None = None
+    branching: TreeCounts | None = None

@@ -52,7 +52,7 @@ class Values:
             singular=self.resolvent is None,
             bellman=self._bellman(origin),
             payments=[
-                replies.Payment(slot=trail[t], reward=rewards[t], weight=weights[t])
+                replies.WeightedReward(slot=trail[t], reward=rewards[t], weight=weights[t])
                 for t in range(min(length, PAYMENTS))
             ],
             length=length,

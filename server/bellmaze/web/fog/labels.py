@@ -5,7 +5,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from bellmaze.algorithms.display.exhibits import float32s
-from bellmaze.web.fog.replies import Sighting
+from bellmaze.web.fog.replies import Percept
 from bellmaze.world.model import Model
 from bellmaze.world.sight import NOTHING
 
@@ -23,10 +23,10 @@ class ObservationLabels:
         self.by_slot = float32s(np.where(model.acting, self.numbers[typical], np.nan))
         self.marks = MARKS[: len(self.names)] if model.shape else []
 
-    def sighting(self, action: str | None, reward: float, o: int | None) -> Sighting:
+    def percept(self, action: str | None, reward: float, o: int | None) -> Percept:
         name = None if o is None else self.names[o] if self.names else self.model.name(o)
         marked = o is not None and self.numbers[o] < len(self.marks)
-        return Sighting(
+        return Percept(
             action=action,
             reward=None if action is None else reward,
             observation="nothing" if name == NOTHING else name,

@@ -13,7 +13,16 @@ from bellmaze.fog.walk import Walk
 from bellmaze.runs.evaluation import Evaluation
 from bellmaze.runs.view.fog import MAX_MOVES
 from bellmaze.web.fog.labels import ObservationLabels
-from bellmaze.web.fog.replies import Counsel, Fog, Mind, Plan, Story, Trial, Wandering, Worth
+from bellmaze.web.fog.replies import (
+    Advice,
+    AgentState,
+    Fog,
+    FrozenPolicy,
+    History,
+    Plan,
+    PolicyValue,
+    WalkState,
+)
 from bellmaze.web.session import Session
 
 MAX_SLOTS = 50_000  # of a world that can be walked on the page, where a link replays every move
@@ -53,7 +62,7 @@ class FogPage:
             fog.comparison = aliased_comparison().model_dump_json(exclude={"view"})
             boards = range(len(session.timeline.boards))
             if len(boards) > 1 and not session.motion:
-                fog.trials = [_trial(self._evaluation(index)) for index in boards]
+                fog.trials = [_frozen_policy(self._evaluation(index)) for index in boards]
         return fog
 
     def _current_walk(self) -> Walk:
@@ -70,7 +79,7 @@ class FogPage:
             walk.step(action)
         return walk
 
-    def _walk_view(self, labels: ObservationLabels) -> Wandering:
+    def _walk_view(self, labels: ObservationLabels) -> WalkState:
         walk = self._current_walk()
         board = self.session.timeline.boards[self.session.focus]
         size = walk.model.n_slots
@@ -80,23 +89,23 @@ class FogPage:
         plan = None
         if isinstance(board, BeliefPlanner):
             advice = walk.advice(board) if actions else None
-            counsel = Counsel(q=list(advice.q.items()), action=advice.action) if advice else None
+            counsel = Advice(q=list(advice.q.items()), action=advice.action) if advice else None
             plan = Plan(start_value=board.start_value, earned=self._earned(), counsel=counsel)
-        story = Story(
+        story = History(
             begin=len(walk.arrivals) - len(arrivals),
-            sightings=[labels.sighting(a, r, None if z is None else seen[z]) for a, r, _, z in arrivals],
+            sightings=[labels.percept(a, r, None if z is None else seen[z]) for a, r, _, z in arrivals],
             slot=arrivals[-1].slot,
         )
         belief = float32s(walk.current.spread(size) if walk.current else np.zeros(size))
-        return Wandering(
+        return WalkState(
             story=story, actions=actions, total=walk.total, belief=belief, update=walk.update(), plan=plan
         )
 
-    def _earned(self) -> Worth | None:
+    def _earned(self) -> PolicyValue | None:
         if self.session.motion:
             return None
         evaluation = self._evaluation(self.session.focus)
-        return Worth(start_value=evaluation.start_value, sampling=evaluation.sampling)
+        return PolicyValue(start_value=evaluation.start_value, sampling=evaluation.sampling)
 
     def _evaluation(self, index: int) -> Evaluation:
         """A board's evaluation, which is kept until the run moves."""
@@ -110,9 +119,9 @@ class FogPage:
         return self._evaluations[index]
 
 
-def _trial(evaluation: Evaluation) -> Trial:
+def _frozen_policy(evaluation: Evaluation) -> FrozenPolicy:
     moves = evaluation.moves
-    return Trial(
+    return FrozenPolicy(
         start_value=evaluation.start_value,
         sampling=evaluation.sampling,
         continuing=evaluation.continuing,
@@ -122,7 +131,7 @@ def _trial(evaluation: Evaluation) -> Trial:
     )
 
 
-def _agent_state(learner: Learner, labels: ObservationLabels) -> Mind:
+def _agent_state(learner: Learner, labels: ObservationLabels) -> AgentState:
     space = learner.setting.space
     now = learner.status
     memory = learner.setting.parameters.memory
@@ -131,14 +140,14 @@ def _agent_state(learner: Learner, labels: ObservationLabels) -> Mind:
     states = np.append(steps["s"], now["s"])
     seen = learner.state.histories[states, -1] if remembered else states
     actions = [None, *(space.actions[a] for a in steps["a"])]
-    story = Story(
+    story = History(
         begin=now["t"] - len(steps),
-        sightings=list(map(labels.sighting, actions, [0, *steps["r"]], seen.tolist())),
+        sightings=list(map(labels.percept, actions, [0, *steps["r"]], seen.tolist())),
         slot=now["true_state"],
     )
     sights = int((remembered.base if remembered else space).acting.sum())
     limit = remembered.limit if remembered else None
-    return Mind(
+    return AgentState(
         story=story,
         name=learner.space.name(learner.status["s"]),
         memory=memory,

@@ -8,8 +8,8 @@ from bellmaze.runs.evaluation import Sampling
 from bellmaze.runs.view.fog import FogTab
 
 
-class Sighting(BaseModel):
-    """O, and the A and R that led to it."""
+class Percept(BaseModel):
+    """An observation, with the action and the reward that led to it."""
 
     action: str | None
     reward: float | None
@@ -17,20 +17,20 @@ class Sighting(BaseModel):
     mark: str  # of the cells that look so
 
 
-class Story(BaseModel):
+class History(BaseModel):
     """The latest part of an episode's history."""
 
-    begin: int  # the step of the first sighting
-    sightings: list[Sighting]
+    begin: int  # the step of the first percept
+    sightings: list[Percept]
     slot: int  # where the agent really is
 
 
-class Counsel(BaseModel):
+class Advice(BaseModel):
     q: list[tuple[str, float]]
     action: str
 
 
-class Worth(BaseModel):
+class PolicyValue(BaseModel):
     """What a policy earns from the start."""
 
     start_value: float
@@ -39,12 +39,12 @@ class Worth(BaseModel):
 
 class Plan(BaseModel):
     start_value: float  # as the planner itself estimates it
-    earned: Worth | None  # None while it is planning
-    counsel: Counsel | None  # None once the walk is over
+    earned: PolicyValue | None  # None while it is planning
+    counsel: Advice | None  # None once the walk is over
 
 
-class Wandering(BaseModel):
-    story: Story
+class WalkState(BaseModel):
+    story: History
     actions: list[str]  # on offer; none once the walk is over
     total: float
     belief: Float32s  # [S]
@@ -52,10 +52,10 @@ class Wandering(BaseModel):
     plan: Plan | None  # if the run is one of a planner over beliefs
 
 
-class Mind(BaseModel):
+class AgentState(BaseModel):
     """A learner's state, and the table that it indexes."""
 
-    story: Story
+    story: History
     name: str
     memory: int
     states_met: int
@@ -65,7 +65,7 @@ class Mind(BaseModel):
     full: bool
 
 
-class Trial(Worth):
+class FrozenPolicy(PolicyValue):
     """A frozen policy."""
 
     continuing: bool  # no episode can end in this world
@@ -80,7 +80,7 @@ class Fog(BaseModel):
     looks: Float32s  # [S] the number of the observation that is typical of each state, or NaN
     marks: list[str]  # of the first of those numbers
     obstacle: str | None = None  # why the open tab has nothing to show
-    walk: Wandering | None = None
-    mind: Mind | None = None
-    trials: list[Trial] | None = None  # by board; None while they are in training
+    walk: WalkState | None = None
+    mind: AgentState | None = None
+    trials: list[FrozenPolicy] | None = None  # by board; None while they are in training
     comparison: str | None = None  # the experiment of the aliased gridworld, as JSON

@@ -21,7 +21,7 @@ from bellmaze.world.model import Flags, Floats, Model
 from bellmaze.world.numbering import performed
 from bellmaze.world.tables import uniform
 
-ScriptState = Literal["running", "ended", "lost"]
+ScriptState = Literal["running", "ended", "crashed", "lost"]
 ERROR = replies.LayerName(
     name="error", title="Error", help="Yours minus the exact value.", kind="signed", indices=1
 )
@@ -40,7 +40,7 @@ class Progress(BaseModel):
     wrong_arrows: int | None
     optimal: bool | None
     verdict: str | None  # the report of `check`, once the script has ended
-    trouble: str
+    trouble: str  # the exception that ended the script, or else why its table cannot be shown
 
 
 class Frame(replies.Frame):
@@ -69,8 +69,9 @@ class ScriptFramer:
         exact = evaluator.target
         judged = bool(tables) and not evaluator.predicts
         mistakes = evaluator.mistakes(estimate) & estimate.touched()[:, None] & judged
+        script = _script_state(snapshot, connected)
         progress = Progress(
-            script=_script_state(snapshot, connected),
+            script=script,
             speed=orders.speed,
             tables=list(tables),
             gamma=model.gamma,
@@ -79,8 +80,8 @@ class ScriptFramer:
             rms_error=evaluator.rms_error(estimate) if tables.keys() - {"policy"} else None,
             wrong_arrows=int(mistakes.any(axis=1).sum()) if judged else None,
             optimal=evaluator.is_optimal(estimate) if judged else None,
-            verdict=self._verdict_on(snapshot, evaluator, estimate) if snapshot.ended else None,
-            trouble=snapshot.trouble,
+            verdict=self._verdict_on(snapshot, evaluator, estimate) if script == "ended" else None,
+            trouble=snapshot.crash or snapshot.trouble,
         )
         return Frame(
             id=0,
@@ -135,7 +136,7 @@ class ScriptFramer:
 
 def _script_state(snapshot: Snapshot, connected: bool) -> ScriptState:
     if snapshot.ended:
-        return "ended"
+        return "crashed" if snapshot.crash else "ended"
     return "running" if connected else "lost"
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from bellmaze.studies.figures import FIGURES
 from bellmaze.studies.measures import MEASURES
 from bellmaze.web.studies.connection import serve_study
-from bellmaze.web.studies.messages import Accepted, FigureCard, MeasureCard, Progress, Refused, Shelf
+from bellmaze.web.studies.messages import Accepted, Catalog, FigureCard, MeasureCard, Progress, Refused
 
 router = APIRouter()
 
@@ -16,15 +16,15 @@ router = APIRouter()
 class Wire(BaseModel):
     """All that these routes send to the page."""
 
-    shelf: Shelf
+    shelf: Catalog
     news: Accepted | Progress | Refused
 
 
 @router.get("/studies")
 @cache
-def get_catalog() -> Shelf:
+def get_catalog() -> Catalog:
     """The book's figures, and what a study can measure."""
-    return Shelf(
+    return Catalog(
         figures=[
             FigureCard.model_validate(figure._asdict() | {"name": name, "design": figure.design()})
             for name, figure in FIGURES.items()

@@ -15,7 +15,7 @@ from bellmaze.jit import compiling
 from bellmaze.studies import Study
 from bellmaze.studies.calls import python_call
 from bellmaze.studies.study import CORES
-from bellmaze.web.studies.messages import Accepted, Order, Progress, Refused
+from bellmaze.web.studies.messages import Accepted, Progress, Refused, StudyRequest
 from bellmaze.web.workers import in_turn, promptly, work_for
 from bellmaze.world.world import World
 
@@ -47,7 +47,7 @@ async def serve_study(socket: WebSocket) -> None:
 
 def _accept(text: str) -> tuple[Study, str]:
     try:
-        request = Order.model_validate_json(text)
+        request = StudyRequest.model_validate_json(text)
     except ValidationError as error:
         raise describe(error) from None
     study = Study(World(request.world), request.design)

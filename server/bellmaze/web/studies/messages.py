@@ -10,7 +10,7 @@ from bellmaze.runs.view.study import Design, Unit
 from bellmaze.studies.report import Report
 
 
-class Order(Document):
+class StudyRequest(Document):
     """The first message on a socket. Any further one, or closing the socket, cancels the study."""
 
     world: Json
@@ -51,6 +51,6 @@ class MeasureCard(BaseModel):
     units: list[Unit]
 
 
-class Shelf(BaseModel):
+class Catalog(BaseModel):
     figures: list[FigureCard]
     measures: list[MeasureCard]
