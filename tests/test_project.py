@@ -105,8 +105,11 @@ def blocks(page, language):
 
 def run_fresh(source, folder):
     (folder / "example.py").write_text(source, "utf-8")
-    done = subprocess.run([sys.executable, "example.py"], cwd=folder, capture_output=True, check=False)
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", "example.py"], cwd=folder, capture_output=True, check=False
+    )
     assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
 
 
 FOR_CONTRIBUTORS = {"architecture", "adding-an-algorithm"}

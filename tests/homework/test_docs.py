@@ -3,24 +3,20 @@
 import doctest
 import re
 import shlex
-import webbrowser
 
 import httpx2
 
 import bellmaze
-from bellmaze.homework import watching
-from tests.test_project import ROOT, blocks
+from tests.test_project import ROOT, blocks, run_fresh
 
 HOMEWORK, API = ROOT / "docs/homework.md", ROOT / "docs/api.md"
 
 
-def test_the_first_example_watches_and_grades(server, monkeypatch, capsys):
-    monkeypatch.setattr(watching, "address_of", lambda _: server.url)
-    monkeypatch.setattr(webbrowser, "open", lambda _: False)
-    names = {}
-    exec(blocks(HOMEWORK, "python")[0], names)
-    names["env"].close()
-    assert capsys.readouterr().out.startswith("Not yet: the Q table is within 0.01 in 0 of 27 states")
+def test_the_first_example_watches_and_grades(server, tmp_path):
+    source = blocks(HOMEWORK, "python")[0]
+    unattended = source.replace("watch(env, q=Q)", f"watch(env, q=Q, server={server.url!r}, browser=False)")
+    assert unattended != source
+    assert run_fresh(unattended, tmp_path).startswith("Not yet: the Q table is within 0.01 in 0 of 27 states")
 
 
 def test_the_report_is_the_one_shown():
@@ -42,7 +38,9 @@ def test_the_curl_commands(server):
     assert [re.sub("[^#]", ".", row) for row in converted["rows"]] == ["..#", "#.."]
 
 
-def test_the_socket_example(server, capsys):
-    exec(blocks(API, "python")[0].replace("localhost:8000", f"127.0.0.1:{server.port}"), {})
+def test_the_socket_example(server, tmp_path):
+    printed = run_fresh(
+        blocks(API, "python")[0].replace("localhost:8000", f"127.0.0.1:{server.port}"), tmp_path
+    )
     run = bellmaze.Run(bellmaze.load({"rows": ["S.G"]}), "sarsa").advance(100)
-    assert capsys.readouterr().out == run.explain()["text"] + "\n"
+    assert printed.strip() == run.explain()["text"]
