@@ -46,7 +46,7 @@ test("undoing a name after a reload brings back the earlier one, and leaves the 
 test("a change after rewinding says what it replaces, keeps a version, and can be undone", async () => {
   const tab = (await tabOn()).move(seek(900)).move(seek(736)).change(tune(0.5)).settle();
   assert.deepEqual(timeline(tab), [736, 736]);
-  assert.match(tab.told.at(-1), /Steps 737 to 900 are replaced/);
+  assert.deepEqual([tab.told[0].step, tab.told[0].reached], [736, 900]);
   assert.equal(tab.work.versions[0].snapshot.moment.reached, 900);
   tab.ask({ type: "undo" }).settle();
   assert.deepEqual([timeline(tab), tab.connection.stage.parameters], [[736, 900], {}]);
@@ -189,4 +189,15 @@ test("numbers are not shown beside a step or an algorithm that they are not of",
   const { state, present } = tab.settle();
   assert.equal(frameFor(state, present).step, 900);
   assert.equal(frameFor(state, { ...present, scene: { methods: [{ algorithm: "dqn" }] } }), null);
+});
+
+test("a long run that only Redo could bring back is kept when Redo ends", async () => {
+  for (const jump of [{ type: "drive", action: "up" }, { type: "restart" }]) {
+    const tab = (await tabOn()).move(seek(20)).change(jump).move(seek(3000)).settle();
+    tab.ask({ type: "undo" }).change(draw("wall")).settle();
+    assert.deepEqual(
+      tab.work.versions.map(({ snapshot }) => snapshot.moment.reached),
+      [3000],
+    );
+  }
 });

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import { beginHistory } from "../src/experiment/core/history.js";
-import { titleOf } from "../src/experiment/core/snapshot.js";
+import { experimentDocument, titleOf } from "../src/experiment/core/snapshot.js";
+import { fingerprint } from "../src/lib/hash.js";
 import { unpack } from "../src/lib/packing.js";
 import { backupOf, isBackup, restoreBackup } from "../src/storage/backup.js";
 import { browserShelf } from "../src/storage/browser-shelf.js";
@@ -54,13 +55,10 @@ test("an experiment is listed once, however often it is saved, reloaded, looked 
 
 test("a preset is listed once it is run, and a link once however often it is opened", async () => {
   const tab = (await new Browser().newTab()).settle();
+  tab.ask({ type: "move", command: { type: "seek", step: 50 }, automatic: true }).settle();
   assert.deepEqual(await names(tab), []);
   assert.deepEqual(await names(tab.move({ type: "step" }).settle()), ["Preset"]);
-  for (const _ of [1, 2])
-    await tab
-      .open({ world: { name: "Link" }, step: 9 })
-      .settle()
-      .listed();
+  for (const _ of [1, 2]) await (await tab.open({ world: { name: "Link" }, step: 9 })).settle().listed();
   assert.deepEqual(await names(tab), ["Link", "Preset"]);
 });
 
@@ -150,8 +148,8 @@ test("the library's file restores experiments and lessons whole, once, and repla
   const file = await backupOf(tab.library);
   const other = await new Browser().newTab();
   assert.ok(isBackup(file));
-  assert.deepEqual(restoreBackup(other.library, file), { added: 2, known: 0 });
-  assert.deepEqual(restoreBackup(other.library, `${file}\r\n`), { added: 0, known: 2 });
+  assert.deepEqual(restoreBackup(other.library, file), { added: 2, known: 0, beside: 0 });
+  assert.deepEqual(restoreBackup(other.library, `${file}\r\n`), { added: 0, known: 2, beside: 0 });
   for (const { id } of await tab.listed())
     assert.equal(JSON.stringify(await other.library.read(id)), JSON.stringify(await tab.library.read(id)));
 
@@ -204,4 +202,38 @@ test("what format 1 left in localStorage moves over whole, and only once it is s
     Object.keys(storage).filter((key) => /experiment|lesson/.test(key)),
     ["bellmaze.experiment.broken"],
   );
+});
+
+test("a tab that comes back finds what was made of its experiment while it was away", async () => {
+  const a = await tabWithWork();
+  a.unload();
+  a.browser.tabs.pop();
+  const b = (await a.browser.newTab()).settle().change(draw("more")).settle();
+  await b.library.flush();
+  await a.load();
+  assert.deepEqual([JSON.parse(a.settle().present.scene.world).more, await names(a)], [1, ["A"]]);
+});
+
+test("renaming in one tab's list renames the experiment that another tab has open", async () => {
+  const a = await tabWithWork();
+  const b = (await a.browser.newTab()).open({ world: { name: "Other" } }).settle();
+  await b.keeper.amend(
+    (await b.listed()).find(({ name }) => name === "A"),
+    b.stamped({ type: "change", name: "A2" }),
+  );
+  await b.library.flush();
+  assert.deepEqual(
+    [titleOf(a.present), await names(a), await names(b)],
+    ["A2", ["A2", "Other"], ["A2", "Other"]],
+  );
+});
+
+test("one's own link leads back to the experiment, with its versions and its history", async () => {
+  const a = (await tabWithWork()).ask({ type: "save" });
+  const link = experimentDocument(a.present, a.work.view);
+  a.dispatch({ type: "shared", source: fingerprint(link) });
+  a.move({ type: "seek", step: 3 }).settle().close();
+  const b = (await (await a.browser.newTab()).open(link)).settle();
+  assert.deepEqual([b.present.moment.step, b.work.versions.length, b.work.history.past.length], [500, 1, 2]);
+  assert.deepEqual(await names(b.change(draw("more")).settle()), ["A"]);
 });

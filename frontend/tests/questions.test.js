@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { posed } from "../src/features/lessons/questions.js";
+import { posed, questionsOf } from "../src/features/lessons/questions.js";
 
 const pose = (kind, ...earlier) => posed(kind, earlier, { state: "0,0", answer: `{${kind}}` });
 
@@ -24,4 +24,14 @@ test("a kind that comes back has its own answer and tolerance again", () => {
   const own = { text: "How many?", why: "Add.", answer: "{visits 1,1}", tolerance: 2, reveal: null };
   assert.deepEqual(pose("other", own), own);
   assert.deepEqual(pose("other", own, pose("best", own)), own);
+});
+
+test("a scene's questions are followed back through moves and other scenes' deletion", () => {
+  const mine = { question: { text: "Mine" } };
+  const other = { question: { text: "Other" } };
+  const bare = { question: null };
+  const steps = [[other], [other, mine], [mine, other], [bare, other], [other, bare], [bare]].map(
+    (scenes) => ({ scenes }),
+  );
+  assert.deepEqual(questionsOf({ past: steps.slice(0, -1), present: steps.at(-1) }, 0), [mine.question]);
 });

@@ -5,8 +5,9 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { textsOf } from "../src/experiment/core/edits.js";
 import { isWaiting } from "../src/experiment/core/machine.js";
-import { editsOf } from "../src/experiment/core/snapshot.js";
+import { editsOf, experimentDocument } from "../src/experiment/core/snapshot.js";
 import { foresee } from "../src/experiment/core/work.js";
+import { fingerprint } from "../src/lib/hash.js";
 import { Browser, MemoryShelf, PRESET } from "./model/browser.js";
 
 const SEQUENCES = Number(process.env.SEQUENCES ?? 10_000);
@@ -157,6 +158,12 @@ const ACTIONS = {
   play: (tab) => tab.move({ type: "play" }),
   pause: (tab) => tab.move({ type: "pause" }),
   openLink: (tab, trial) => tab.open({ world: { [`maze#${trial.log.length}`]: 1 }, step: trial.roll(3) }),
+  async openOwnLink(tab, trial) {
+    const link = experimentDocument(tab.present, tab.work.view);
+    tab.dispatch({ type: "shared", source: fingerprint(link) });
+    await tab.library.flush();
+    await trial.pick(tab.browser.tabs).open(link);
+  },
   openBadLink: (tab) => tab.open({ world: { unsound: 1 } }),
   openScene: (tab) => tab.dispatch({ type: "open", work: tab.keeper.sample(PRESET, "borrowed") }),
   leaveLesson: (tab) => tab.resume(),
@@ -180,7 +187,7 @@ const ACTIONS = {
   },
   async reload(tab, trial) {
     const seen = () => [
-      [...reachable(tab.work)].sort(),
+      [...new Set(marksOf(tab.present))].sort(),
       tab.present.moment.step,
       foresee(tab.work).past.length,
     ];

@@ -65,10 +65,10 @@ export function App() {
       {Open ? (
         <Open />
       ) : (
-        <>
+        <div class="messages">
           <Status />
           <Toast />
-        </>
+        </div>
       )}
       {dropping.value && <p class="drop-anywhere">Drop a maze or an experiment to open it</p>}
     </>

@@ -10,13 +10,11 @@ import { complain } from "../lib/toasts.js";
 import { openExperiment, openInstead, resume } from "../storage/opening.js";
 import { keeper, openLibrary } from "../storage/stored.js";
 
-/** A link that Share has put in the address is of the experiment that is open already. */
-const linkInAddress = () =>
-  location.hash.startsWith("#e=") && !history.state?.shared ? location.hash.slice(3) : null;
+const linkInAddress = () => (location.hash.startsWith("#e=") ? location.hash.slice(3) : null);
 
 /** Once the experiment is in the library, a reload should go on from there. An embedded page has no library. */
 function forgetLink() {
-  if (location.hash.startsWith("#e=") && !hidden) history.replaceState(null, "", location.href.split("#")[0]);
+  if (linkInAddress() !== null && !hidden) history.replaceState(null, "", location.href.split("#")[0]);
 }
 
 /** Returns whether there was a link that could be read. */
@@ -36,10 +34,7 @@ function openLink() {
 export async function startOwnRun() {
   ownRun.connect("socket", { keep: (work) => keeper.keep(work), vacant: openInstead });
   await openLibrary();
-  if (!openLink()) {
-    forgetLink();
-    resume();
-  }
+  if (!openLink()) resume();
   addEventListener("hashchange", openLink);
   effect(() => {
     document.title = `${title.value} · bellmaze`;

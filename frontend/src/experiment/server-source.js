@@ -1,7 +1,9 @@
 // A run on the server, as a source of frames: the core, with its effects carried out on a socket.
 import { decode } from "@msgpack/msgpack";
 import { batch, computed, signal } from "@preact/signals";
+import { count } from "../lib/format.js";
 import { currentGesture } from "../lib/gesture.js";
+import { hidden } from "../lib/settings.js";
 import { tell } from "../lib/toasts.js";
 import { Socket } from "../transport/socket.js";
 import { catalog } from "./catalog.js";
@@ -111,6 +113,8 @@ export class ServerSource {
         return this.#keeper.keep?.(effect.work);
       case "vacant":
         return this.#keeper.vacant?.(effect.refused);
+      case "cut":
+        return tell(cutNotice(effect.moment));
       case "tell":
         return tell(effect.text, effect.bad);
       case "settle":
@@ -135,4 +139,12 @@ function shownOf(state) {
     unsent,
     ...connection,
   };
+}
+
+/** @param {import("./core/snapshot.js").Moment} moment The one at which a change has cut the run. */
+function cutNotice({ step, reached }) {
+  const steps =
+    step + 1 === reached ? `Step ${count(reached)} is` : `Steps ${count(step + 1)} to ${count(reached)} are`;
+  const copy = hidden ? "" : ", and the earlier run is kept under My experiments";
+  return `${steps} replaced. Undo goes back${copy}.`;
 }

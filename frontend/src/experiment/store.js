@@ -65,6 +65,9 @@ const ask = (wish) => source.peek().ask(wish);
 /** Moves along the timeline. Resolves to whether it did. @param {Ask.Command} command */
 export const move = (command) => ask({ type: "move", command }).then(Boolean);
 
+/** A move that the page makes by itself. It does not make a preset the user's own. @param {Ask.Command} command */
+export const moveUnasked = (command) => ask({ type: "move", command, automatic: true });
+
 /** A table or a program as text, or null. @param {Ask.Export["what"]} what @param {Ask.Export["format"]} [format] */
 export async function exported(what, format) {
   const text = await ask({ type: "move", command: { type: "export", what, format } });

@@ -28,7 +28,7 @@ export async function backupOf(library) {
 /**
  * Adds what the library lacks, and replaces nothing. A damaged file adds nothing at all.
  * @param {import("./library.js").Library} library @param {string} text
- * @returns {{added: number, known: number}}
+ * @returns {{added: number, known: number, beside: number}} So many of those added stand beside a newer self.
  */
 export function restoreBackup(library, text) {
   const records = recordsIn(text);
@@ -36,6 +36,7 @@ export function restoreBackup(library, text) {
   const { current } = library.piles;
   const superseded = new Set([...cards.values()].flatMap(({ ancestors }) => Object.keys(ancestors)));
   let added = 0;
+  let beside = 0;
   for (const { card, rows } of records) {
     const source = `${card.id} ${card.revision}`;
     const isListed = current.some(
@@ -44,10 +45,14 @@ export function restoreBackup(library, text) {
     if (isListed) continue;
     // What has been changed or deleted since the file was made comes back beside its successor.
     const taken = cards.has(card.id) || superseded.has(card.id);
-    library.add(taken ? { ...card, id: newId(), ancestors: {}, parent: null, source } : card, rows);
+    library.add(
+      taken ? { ...card, id: newId(), ancestors: {}, parent: null, source, amendment: false } : card,
+      rows,
+    );
     added++;
+    if (library.successorOf(card.id) && taken) beside++;
   }
-  return { added, known: records.length - added };
+  return { added, known: records.length - added, beside };
 }
 
 /** @param {string} text @returns {Stored[]} */

@@ -16,6 +16,7 @@ export const DELETED_DAYS = 30;
  * @property {string} name
  * @property {number} [time] Of the last change, if that was not just now.
  * @property {string | null} [source] Names the link or file that it still equals.
+ * @property {boolean} [amendment] This revision was made in the list, and changes only a name or the versions.
  * @property {string[]} [algorithms]
  * @property {number} [step]
  * @property {string[]} [formerNames] Those of its versions.

@@ -35,6 +35,8 @@ export class Keeper {
   #browser;
   #defaults;
   #open = "";
+  /** When this tab last closed its page, until it has something open again. */
+  #leftAt = Infinity;
 
   /**
    * @param {import("./library.js").Library} library
@@ -53,6 +55,7 @@ export class Keeper {
     if (work.id !== this.#open) {
       this.#library.release(this.#open);
       this.#open = work.id;
+      this.#leftAt = Infinity;
       this.#tab.set(OPEN, work.id);
     }
     this.#library.keep(work.id, () => {
@@ -63,12 +66,14 @@ export class Keeper {
 
   /** The page is closing. */
   leave() {
-    if (this.#open) this.#tab.set(LEFT, this.#open);
+    if (this.#open) this.#tab.set(LEFT, JSON.stringify({ id: this.#open, time: this.#library.now() }));
   }
 
   /** The page has started, or has come back. */
   arrive() {
-    const card = this.#library.cards.peek().get(this.#tab.get(LEFT) ?? "");
+    const { id = "", time = Infinity } = JSON.parse(this.#tab.get(LEFT) || "{}");
+    const card = this.#library.cards.peek().get(id);
+    this.#leftAt = Math.min(this.#leftAt, time);
     this.#tab.set(LEFT, "");
     if (card && !this.#library.owns(card.id)) this.#library.reclaim(card);
   }
@@ -78,18 +83,25 @@ export class Keeper {
     const library = this.#library;
     library.release(this.#open);
     const cards = library.cards.peek();
-    const place = cards.get(this.#tab.get(OPEN) ?? "");
-    // A new tab begins where the work has got to, which may have been under another address.
-    const last = cards.get(this.#browser.get(LATEST) ?? "");
-    const successor = last && library.successorOf(last.listed ? last.id : (last.parent ?? ""));
-    const noted = [place, successor && !standsFor(last, successor) ? successor : last].flatMap(
-      (card) => card ?? [],
-    );
+    const noted = [
+      this.#followed(this.#tab.get(OPEN), this.#leftAt),
+      this.#followed(this.#browser.get(LATEST), -Infinity),
+    ].flatMap((card) => card ?? []);
     const listed = library.piles.current.filter(
       ({ id, kind }) => kind === "experiment" && library.local.has(id),
     );
     const card = [...noted, ...listed].find((each) => !isDeleted(cards, each));
     return card ? this.open(card) : null;
+  }
+
+  /**
+   * A record, or the one that has gone on from it since a time, in another tab or under another address.
+   * @param {string | null} id @param {number} since
+   */
+  #followed(id, since) {
+    const card = this.#library.cards.peek().get(id ?? "");
+    const successor = card && this.#library.successorOf(card.listed ? card.id : (card.parent ?? ""));
+    return successor && successor.born > since && !standsFor(card, successor) ? successor : card;
   }
 
   /** @param {Card} card @returns {Promise<Work>} */
@@ -111,17 +123,28 @@ export class Keeper {
     return newWork({ id: this.#library.branch(null), standing }, document, this.#defaults, scene);
   }
 
-  /** A link, a file or a new maze. Opening the same one again does not list it twice. @param {string} document */
+  /**
+   * A link, a file or a new maze. If the library has an experiment that still equals it, this opens that one.
+   * @param {string} document @returns {Work | Promise<Work>}
+   */
   imported(document) {
     const source = fingerprint(document);
     const twin = this.#library.piles.current.find((card) => card.source === source) ?? null;
-    const id = this.#library.branch(twin);
-    return newWork({ id, standing: twin ? "copy" : "own", source }, document, this.#defaults);
+    const work = newWork(
+      { id: this.#library.branch(twin), standing: "own", source },
+      document,
+      this.#defaults,
+    );
+    if (!twin) return work;
+    return this.#library.read(twin.id).then((known) => {
+      const present = { ...known.history.present, moment: work.history.present.moment };
+      return { ...work, ...known, standing: "copy", view: work.view, history: { ...known.history, present } };
+    });
   }
 
   /** Changes an experiment that is not on the board. @param {Card} card @param {import("../experiment/core/work.js").Request} request */
   async amend(card, request) {
-    this.#store(amended(await this.open(card), request));
+    this.#store(amended(await this.open(card), request), { amendment: true });
   }
 
   /** @param {Card} card @param {import("../experiment/core/work.js").Request} naming */
@@ -132,9 +155,10 @@ export class Keeper {
     );
   }
 
-  /** @param {Work} work */
-  #store(work) {
-    this.#library.keep(work.id, () => entryOf(work));
+  /** @param {Work} work @param {Partial<import("./cards.js").Label>} [more] */
+  #store(work, more) {
+    const { label, content } = entryOf(work);
+    this.#library.keep(work.id, () => ({ label: { ...label, ...more }, content }));
     this.#library.release(work.id);
     return work.id;
   }

@@ -45,8 +45,9 @@ export class Library {
 
   /**
    * @param {Shelf | null} browser @param {Shelf | null} folder
-   * @param {{now: () => number, changed: () => void, stored: (card: Card) => void}} surroundings
+   * @param {{now: () => number, changed: () => void, stored: (card: Card) => void, listChanged: (id: string, heir: Card) => void}} surroundings
    *   `changed` should lead to a `flush` soon, and `stored` should reach `hear` in the other tabs.
+   *   `listChanged` tells of a record that is open here, and was renamed or deleted in another tab's list.
    */
   constructor(browser, folder, surroundings) {
     this.#browser = browser;
@@ -55,8 +56,12 @@ export class Library {
     if (browser) this.#turns.set(browser, Promise.resolve());
   }
 
+  now() {
+    return this.#surroundings.now();
+  }
+
   get piles() {
-    return sortOut(this.cards.value, this.#surroundings.now());
+    return sortOut(this.cards.value, this.now());
   }
 
   /** The listed record that has this id, or that has gone on from it. @param {string} id */
@@ -112,11 +117,23 @@ export class Library {
     const news = cards.filter(({ id, revision }) => revision > (known.get(id)?.revision ?? 0));
     for (const card of news) known.set(card.id, card);
     if (news.length) this.cards.value = known;
-    // Another tab has gone on from what is open here. Writing it again keeps both in the list.
-    for (const [id, { card, entry }] of this.#drafts) {
-      const overtaken = card.listed && news.some((heir) => heir.listed && supersedes(heir, card));
-      if (overtaken && entry && !this.#changed.has(id)) this.keep(id, entry);
+    for (const { card, entry } of this.#drafts.values()) {
+      const heirs = news.filter((heir) => !this.#own.has(heir.id) && Object.hasOwn(heir.ancestors, card.id));
+      if (card.listed && entry) for (const heir of heirs) this.#answer(card, entry, heir);
     }
+  }
+
+  /** Another tab has gone on from a record that is open here. @param {Card} card @param {() => Entry} entry @param {Card} heir */
+  #answer(card, entry, heir) {
+    const lineage = /** @type {import("./cards.js").Lineage} */ (this.#own.get(card.id));
+    // A new name from that tab's list is taken over, so that there is still one experiment.
+    const renamed = heir.amendment && heir.revision === 1 && heir.parent === card.id;
+    if (renamed) lineage.ancestors = { ...lineage.ancestors, [heir.id]: heir.revision };
+    // Writing it again keeps it in the list, beside what the other tab has made of it.
+    const overtaken = renamed || (heir.listed && supersedes(heir, card));
+    if (overtaken && !this.#changed.has(card.id)) this.keep(card.id, entry);
+    if (renamed || (heir.kind === "deletion" && supersedes(heir, card)))
+      this.#surroundings.listChanged(card.id, heir);
   }
 
   /** A record's content as it stands. @param {string} id @returns {Promise<any>} */
@@ -145,7 +162,7 @@ export class Library {
   /** The id of a new record, which goes on from `card` or from nothing. @param {Card | null} card */
   branch(card) {
     const id = newId();
-    this.#own.set(id, { id, revision: 0, born: this.#surroundings.now(), ...descentFrom(card) });
+    this.#own.set(id, { id, revision: 0, born: this.now(), ...descentFrom(card) });
     return id;
   }
 
@@ -185,7 +202,7 @@ export class Library {
   delete(id) {
     this.release(id);
     const card = /** @type {Card} */ (this.cards.peek().get(id));
-    const now = this.#surroundings.now();
+    const now = this.now();
     const lineage = { id: newId(), revision: 1, born: now, ...descentFrom(card) };
     this.add({ format: FORMAT, kind: "deletion", listed: false, name: "", time: now, ...lineage }, []);
   }
@@ -194,7 +211,7 @@ export class Library {
   async restore(card) {
     const content = await this.read(card.id);
     const id = this.idFor(card);
-    this.keep(id, () => ({ label: card, content }));
+    this.keep(id, () => ({ label: { ...card, amendment: false }, content }));
     this.release(id);
   }
 
@@ -251,7 +268,7 @@ export class Library {
       const lineage = /** @type {import("./cards.js").Lineage} */ (this.#own.get(id));
       lineage.revision++;
       const { label, content } = entry();
-      const card = { time: this.#surroundings.now(), ...label, ...lineage, format: FORMAT };
+      const card = { time: this.now(), ...label, ...lineage, format: FORMAT };
       /** @type {Draft} */
       const draft = this.#drafts.get(id) ?? { card, rows: [], stored: new Map() };
       const writer = draft.writer && !draft.writer.bloated ? draft.writer : new RowWriter();

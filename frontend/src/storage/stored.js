@@ -1,7 +1,9 @@
 // This page's library, joined to the browser: its shelves, its timer, the other tabs, and the page's closing.
 import { catalog } from "../experiment/catalog.js";
-import { frame, offline } from "../experiment/store.js";
+import { experimentId, frame, offline } from "../experiment/store.js";
+import { rename } from "../experiment/world.js";
 import { hidden, put } from "../lib/settings.js";
+import { tell } from "../lib/toasts.js";
 import { browserShelf } from "./browser-shelf.js";
 import { folderShelf } from "./folder-shelf.js";
 import { Keeper } from "./keeper.js";
@@ -35,6 +37,12 @@ export const library = new Library(
       otherTabs.postMessage(card);
       if (card.listed) askToPersist();
       rescue.settle(card);
+    },
+    listChanged(id, { kind, name }) {
+      if (id !== experimentId.peek()) return;
+      if (kind === "deletion")
+        tell("This experiment was deleted in another tab. Going on with it here brings it back.");
+      else rename(name);
     },
   },
 );

@@ -122,8 +122,8 @@ export function Menu({ label, name, stays, beside, children, class: kind }) {
   );
 }
 
-/** @param {{title: string, wide?: boolean, children: Children}} props */
-export function Dialog({ title, wide, children }) {
+/** @param {{title: string, wide?: boolean, tools?: Children, children: Children}} props */
+export function Dialog({ title, wide, tools, children }) {
   const element = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const close = () => element.current?.close();
   useEffect(() => {
@@ -142,7 +142,8 @@ export function Dialog({ title, wide, children }) {
       onPointerDown={(event) => event.target === element.current && close()}
     >
       <header>
-        <h2>{title}</h2>
+        <h2 class="grow">{title}</h2>
+        {tools}
         <IconButton icon={X} label="Close" onClick={close} />
       </header>
       <div class="dialog-body">{children}</div>

@@ -98,6 +98,9 @@ export class Tab {
     this.library = new Library(browser.shelf, browser.folder, {
       now: () => ++browser.time,
       changed() {},
+      listChanged: (id, { kind, name }) => {
+        if (id === this.work?.id && kind !== "deletion") this.ask({ type: "change", name });
+      },
       stored: (card) => {
         browser.rescue.settle(card);
         for (const tab of browser.tabs) if (tab !== this) tab.library.hear([card]);
@@ -141,6 +144,7 @@ export class Tab {
       }
       if (effect.type === "keep") this.keeper.keep(effect.work);
       if (effect.type === "tell") this.told.push(effect.text);
+      if (effect.type === "cut") this.told.push(effect.moment);
     }
   }
 
@@ -163,9 +167,11 @@ export class Tab {
     return this.ask({ type: "move", command });
   }
 
+  /** Gives the tab, or a promise of it where the library has to be read. */
   open(document) {
-    this.dispatch({ type: "open", work: this.keeper.imported(JSON.stringify(document)) });
-    return this;
+    const work = this.keeper.imported(typeof document === "string" ? document : JSON.stringify(document));
+    const show = (found) => this.dispatch({ type: "open", work: found }) ?? this;
+    return work instanceof Promise ? work.then(show) : show(work);
   }
 
   async openCard(card) {

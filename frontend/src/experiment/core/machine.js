@@ -34,6 +34,7 @@ import { confirm, enqueue, follow, isLocal, obey, opened } from "./work.js";
  *   | {type: "disconnected", reason: string}
  *   | {type: "reply", reply: Wire.Reply}
  *   | {type: "open", work: Work}
+ *   | {type: "shared", source: string}
  *   | {type: "look", changes: Partial<Wire.View>}
  *   | {type: "request", request: Request}} Event
  *
@@ -41,6 +42,7 @@ import { confirm, enqueue, follow, isLocal, obey, opened } from "./work.js";
  *   | {type: "keep", work: Work}
  *   | {type: "settle", ticket: number | string, outcome: string | boolean}
  *   | {type: "tell", text: string, bad: boolean}
+ *   | {type: "cut", moment: import("./snapshot.js").Moment}
  *   | {type: "vacant", refused: Work}} Effect An opening's ticket is its work's id. An export's outcome is its text.
  */
 
@@ -128,6 +130,9 @@ class Turn {
         return this.#clearBoard();
       case "adopt":
         if (state.work?.standing === "borrowed") state.work = { ...state.work, standing: "adopted" };
+        return;
+      case "shared":
+        state.work &&= { ...state.work, source: event.source };
         return;
       case "look":
         return this.#look(event.changes);
@@ -323,7 +328,7 @@ class Turn {
         session.scene,
       );
       state.work = work;
-      if (cut) this.#tell(cutNotice(current.history.present.moment), false);
+      if (cut) this.effects.push({ type: "cut", moment: current.history.present.moment });
     } else state.work = follow(current, frame, session.scene);
     state.frame = frame;
     state.cast = castOf(session.scene);
@@ -407,11 +412,4 @@ function openingCommand({ history: { present }, view }, served) {
   const kept = sharedCount(served.edits, recipe.edits);
   const { step, update, reached } = present.moment;
   return { type: "revise", kept, edits: textsOf(recipe.edits, kept), step, update, reached };
-}
-
-/** @param {import("./snapshot.js").Moment} moment */
-function cutNotice({ step, reached }) {
-  const [first, last] = [step + 1, reached].map((n) => n.toLocaleString("en-US"));
-  const steps = first === last ? `Step ${last} is` : `Steps ${first} to ${last} are`;
-  return `${steps} replaced. Undo goes back, and the earlier run is kept under My experiments.`;
 }

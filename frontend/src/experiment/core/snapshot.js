@@ -19,6 +19,7 @@ import { madeIn, withMade } from "./view.js";
  * @property {string | null} name Null leaves it to the world's own name.
  * @property {import("./view.js").Made} made
  * @property {string} gesture That of the change that led here.
+ * @property {number} since How far the run reached just after that change.
  * @property {Impact} impact What that change did to the run.
  * @property {Wire.View["page"]} page Where that change was made.
  *
@@ -39,6 +40,7 @@ export function firstSnapshot(document, view) {
     name: null,
     made: madeIn(view),
     gesture: "",
+    since: 0,
     impact: "none",
     page: view.page,
   };

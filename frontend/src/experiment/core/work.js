@@ -35,7 +35,7 @@ import { completeView } from "./view.js";
  * @property {string | null} [name]
  * @property {Version} [version] To go back to.
  *
- * @typedef {({type: "change"} & Change) | {type: "move", command: Ask.Command} | {type: "undo" | "redo", of?: string} | {type: "save"} | {type: "forget" | "recall", version: Version}} Wish
+ * @typedef {({type: "change"} & Change) | {type: "move", command: Ask.Command, automatic?: boolean} | {type: "undo" | "redo", of?: string} | {type: "save"} | {type: "forget" | "recall", version: Version}} Wish
  * @typedef {Wish & {gesture: string, time: number, ticket?: number}} Request Its ticket is settled with the outcome.
  * @typedef {Request & {type: "change"}} ChangeRequest
  */
@@ -73,7 +73,10 @@ export const isLocal = (request) => !("command" in request);
  * @returns {{work: Work, overtaken?: Request}}
  */
 export function enqueue(work, request, sent = 0) {
-  if (request.type === "move") return { work: { ...work, queue: [...work.queue, request] } };
+  if (request.type === "move") {
+    const queued = { ...work, queue: [...work.queue, request] };
+    return { work: runsOn(work, request.command) && !request.automatic ? touched(queued) : queued };
+  }
   const { queue } = work;
   if (request.type === "undo" || request.type === "redo") {
     // It is meant for the change that the user sees. If that one comes to nothing, it must not take another.
@@ -90,6 +93,13 @@ export function enqueue(work, request, sent = 0) {
     return { work: touched({ ...work, queue: [...queue, request] }) };
   const both = merged(/** @type {ChangeRequest} */ (queue[at]), /** @type {ChangeRequest} */ (request));
   return { work: { ...work, queue: queue.with(at, both) }, overtaken: queue[at] };
+}
+
+/** Whether a move makes new steps, and does not only revisit old ones. @param {Work} work @param {Ask.Command} command */
+function runsOn({ history }, command) {
+  const { step, reached } = history.present.moment;
+  if (command.type === "seek") return command.step > reached;
+  return command.type === "play" || (command.type === "step" && !command.back && step === reached);
 }
 
 /** Names the changes that can be merged with each other. @param {Request} request */
@@ -200,17 +210,22 @@ function committed(work, change, result, impact) {
     ...result,
     name,
     gesture,
+    since: result.moment.reached,
     made: made ? { ...result.made, ...made } : result.made,
     impact: IMPACTS.indexOf(earlier) > IMPACTS.indexOf(impact) ? earlier : impact,
     page: work.view.page,
   };
   const depth = Math.min(DEPTH, Math.ceil(HISTORY_BYTES / (result.scene?.world.length ?? 1)));
-  return { ...work, history: commit(history, next, gesture, Math.max(depth, 10)) };
+  // Redo ends here, and a long run that only it could bring back is kept.
+  const longRuns = history.future.filter(
+    (each) => each.impact === "jump" && each.moment.reached - each.since >= LONG_RUN,
+  );
+  const kept = longRuns.reduce((sum, run) => withVersion(sum, "lost steps", change.time, run), work);
+  return { ...kept, history: commit(history, next, gesture, Math.max(depth, 10)) };
 }
 
-/** Keeps the present beside the history, unless it is kept already. @param {Work} work @param {Version["reason"]} reason @param {number} when @returns {Work} */
-function withVersion(work, reason, when) {
-  const { present } = work.history;
+/** Keeps a snapshot beside the history, unless it is kept already. @param {Work} work @param {Version["reason"]} reason @param {number} when @returns {Work} */
+function withVersion(work, reason, when, present = work.history.present) {
   const twin = work.versions.find(({ snapshot }) => isSame(snapshot, present));
   if (twin && reason !== "saved") return work;
   // Its time is also what tells a version from the others.
@@ -242,10 +257,8 @@ export function opened(work, frame, scene) {
 
 /** A frame of a run that has at most moved along its timeline. @param {Work} work @param {Wire.Frame} frame @param {Wire.Scene | null} scene */
 export function follow(work, frame, scene) {
-  const { present } = work.history;
-  const moment = momentOf(frame);
-  const next = { ...work, history: { ...work.history, present: { ...present, moment, scene } } };
-  return moment.reached > present.moment.reached ? touched(next) : next;
+  const present = { ...work.history.present, moment: momentOf(frame), scene };
+  return { ...work, history: { ...work.history, present } };
 }
 
 /**

@@ -70,6 +70,7 @@ export function ChainsPage() {
         <div class="layers">
           {choices && tab !== "tree" && <PolicyChoice />}
           {shown.kind === "graph" && <Editing />}
+          <UndoRedo kind="icon" />
           {legendOf(tab) && <HeatLegend title={legendOf(tab)} />}
           <Zoom />
         </div>
@@ -155,19 +156,16 @@ function PolicyChoice() {
 
 function Editing() {
   return (
-    <>
-      <button
-        type="button"
-        class="chip"
-        onClick={() => {
-          editing.value = true;
-          look({ page: "board" });
-        }}
-      >
-        <Pencil size={14} /> Edit the graph
-      </button>
-      <UndoRedo kind="icon" />
-    </>
+    <button
+      type="button"
+      class="chip"
+      onClick={() => {
+        editing.value = true;
+        look({ page: "board" });
+      }}
+    >
+      <Pencil size={14} /> Edit the graph
+    </button>
   );
 }
 

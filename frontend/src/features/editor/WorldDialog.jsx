@@ -1,16 +1,24 @@
 import { Trash2 } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { DIRECTIONS, GLYPHS } from "../../board/geometry.js";
 import { catalog } from "../../experiment/catalog.js";
-import { frame } from "../../experiment/store.js";
-import { changeWorld, namedWorldText, openLayout, replaceWorld, world } from "../../experiment/world.js";
+import { experimentId, frame } from "../../experiment/store.js";
+import {
+  changeWorld,
+  namedWorldText,
+  openLayout,
+  replaceWorld,
+  title,
+  world,
+} from "../../experiment/world.js";
 import { readNumbers } from "../../lib/numbers.js";
+import { put } from "../../lib/settings.js";
 import { tell } from "../../lib/toasts.js";
 import { Check, Dialog, Field, IconButton, Select, Tabs, TextField } from "../../ui/controls.jsx";
 import { closeDialog, dialog, openDialog } from "../../ui/dialogs.js";
 import { NameField } from "../../ui/NameField.jsx";
 import { NumberField, whenRead } from "../../ui/NumberField.jsx";
-import { useUndoKeys } from "../../ui/UndoRedo.jsx";
+import { UndoRedo, useUndoKeys } from "../../ui/UndoRedo.jsx";
 import { resized } from "./resize.js";
 import { seeing, sightOf } from "./sight.js";
 import { Tiles } from "./Tiles.jsx";
@@ -35,7 +43,7 @@ export function WorldDialog() {
         ]
       : [];
   return (
-    <Dialog title="Edit the world">
+    <Dialog title="Edit the world" tools={<UndoRedo kind="icon" />}>
       <Tabs
         label="Part"
         tabs={[["rules", "Rules"], ...extra, ["source", "Document"]]}
@@ -265,15 +273,26 @@ function Changes({ maze }) {
   );
 }
 
-/** What was typed and not applied, and the world that it began from. It outlasts the dialog. */
-let typed = { from: "", text: "" };
+const TYPED = "bellmaze.typed.";
 
 function Source() {
   // Indented as text, since parsing would reorder states whose names are numbers.
-  const [text, setText] = useState(() =>
-    typed.from === namedWorldText() ? typed.text : indented(namedWorldText()),
-  );
-  typed = { from: namedWorldText(), text };
+  const inForce = useMemo(() => indented(namedWorldText()), [world.value, title.value]);
+  // What was typed and not applied stays with the experiment in this tab.
+  const key = TYPED + experimentId.value;
+  const [typed, setTyped] = useState(sessionStorage.getItem(key));
+  const text = typed ?? inForce;
+  /** @param {string | null} next */
+  function setText(next) {
+    setTyped(next);
+    if (next === null) sessionStorage.removeItem(key);
+    else put(sessionStorage, key, next);
+  }
+  async function apply() {
+    if (!(await replaceWorld(text))) return;
+    setText(null);
+    closeDialog();
+  }
   return (
     <>
       <textarea
@@ -284,12 +303,17 @@ function Source() {
         onInput={(event) => setText(event.currentTarget.value)}
       />
       <div class="row">
-        <p class="aside grow">The whole world as JSON. The agent keeps what it has learned.</p>
-        <button
-          type="button"
-          class="primary"
-          onClick={() => replaceWorld(text).then((done) => done && closeDialog())}
-        >
+        <p class="aside grow">
+          {text === inForce
+            ? "The whole world as JSON. The agent keeps what it has learned."
+            : "This is what you typed, and not the world on the board."}
+        </p>
+        {text !== inForce && (
+          <button type="button" onClick={() => setText(null)}>
+            Discard
+          </button>
+        )}
+        <button type="button" class="primary" onClick={apply}>
           Apply
         </button>
       </div>

@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { titles } from "../../board/shown.js";
-import { pause, runUntil } from "../../experiment/playback.js";
-import { board, described, focus, frame, scene } from "../../experiment/store.js";
+import { pause } from "../../experiment/playback.js";
+import { board, described, focus, frame, moveUnasked, scene } from "../../experiment/store.js";
 import { count, number, withMargin } from "../../lib/format.js";
 import { Button, Tabs } from "../../ui/controls.jsx";
 import { actionText } from "./History.jsx";
@@ -21,7 +21,7 @@ function setActing(on) {
   acting.value = on;
 }
 
-const plan = () => runUntil({ rounds: SWEEPS, board: focus.value });
+const plan = () => moveUnasked({ type: "play", until: { rounds: SWEEPS, board: focus.value } });
 /** @param {string} algorithm */
 const employ = (algorithm) => bringIn(algorithm, BELIEF_PLANNERS);
 

@@ -10,6 +10,7 @@ import { Field, IconButton, Menu } from "../../ui/controls.jsx";
 import { Embedding } from "../../ui/Embedding.jsx";
 import { UndoRedo, useUndoKeys } from "../../ui/UndoRedo.jsx";
 import { startLesson } from "./player.js";
+import { questionsOf } from "./questions.js";
 import { SceneForm } from "./SceneForm.jsx";
 import { addressOf, changeLesson, deleteLesson, desk, lessonText, waysThrough } from "./shelf.js";
 
@@ -99,7 +100,13 @@ export function Editor({ open: { id, history, scene }, course }) {
           A scene begins as whatever is on the board. Add it, close this, set up the next one and come back.
         </p>
       ) : (
-        <SceneForm key={`${index} of ${scenes.length}`} scene={scenes[index]} course={course} change={change}>
+        <SceneForm
+          key={index}
+          soFar={questionsOf(history, index)}
+          scene={scenes[index]}
+          course={course}
+          change={change}
+        >
           <IconButton
             icon={ArrowUp}
             label="Move earlier"

@@ -34,9 +34,10 @@ function argumentsFor(text) {
 }
 
 /**
- * @param {{scene: Lessons.DraftScene, course: Lessons.Course, change: (changes: Partial<Lessons.DraftScene>) => void, children: import("preact").ComponentChildren}} props
+ * @param {{scene: Lessons.DraftScene, soFar: Lessons.Quiz[], course: Lessons.Course, change: (changes: Partial<Lessons.DraftScene>) => void, children: import("preact").ComponentChildren}} props
+ *   `soFar` has the scene's questions up to now, so that "Ask for" can bring their words back.
  */
-export function SceneForm({ scene, course, change, children }) {
+export function SceneForm({ scene, soFar, course, change, children }) {
   const { question } = scene;
   /** @type {Record<string, string>} */
   const samples = useMemo(() => argumentsFor(scene.experiment), [scene.experiment]);
@@ -48,12 +49,8 @@ export function SceneForm({ scene, course, change, children }) {
   const words = { course, placeholder };
   /** @param {Partial<Lessons.Quiz>} changes */
   const rephrase = (changes) => question && change({ question: { ...question, ...changes } });
-  // The questions that "Ask for" has replaced or removed, so that it can bring their words back.
-  const [replaced, setReplaced] = useState(/** @type {Lessons.Quiz[]} */ ([]));
-  const soFar = question ? [...replaced, question] : replaced;
   /** @param {string} kind */
   function pose(kind) {
-    setReplaced(soFar);
     change({
       question: kind ? posed(kind, soFar, { state: samples.state, answer: placeholder(kind) }) : null,
     });

@@ -49,3 +49,24 @@ export function posed(kind, earlier, { state, answer }) {
     why,
   };
 }
+
+/**
+ * The questions that a scene has had, oldest first, as far back as the lesson's undo history goes.
+ * @param {import("../../storage/lessons.js").LessonHistory} history @param {number} index The scene's place now.
+ */
+export function questionsOf({ past, present }, index) {
+  /** @type {Lessons.Quiz[]} */
+  const questions = [];
+  let later = present.scenes;
+  let place = index;
+  for (const { scenes } of [present, ...past.toReversed()]) {
+    // A change either moves, adds or deletes scenes, or else rewrites one in its place.
+    const moved = scenes.indexOf(later[place]);
+    if (moved < 0 && scenes.length !== later.length) break;
+    if (moved >= 0) place = moved;
+    const { question } = scenes[place];
+    if (question && question !== questions[0]) questions.unshift(question);
+    later = scenes;
+  }
+  return questions;
+}

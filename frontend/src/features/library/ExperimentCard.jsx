@@ -128,7 +128,7 @@ function VersionRow({ card, version }) {
       <button type="button" class="item" onClick={() => openVersion(card, version)}>
         <Icon size={14} />
         <span class="grow">
-          {heading} <time>{when(time)}</time>{" "}
+          <time>{when(time)}</time> <span class="name">{heading}</span>{" "}
           <small>
             {methods}, step {count(step)}
             {reached > step && ` of ${count(reached)}`}

@@ -18,6 +18,8 @@ import { useUndoKeys } from "../../ui/UndoRedo.jsx";
 /** @typedef {import("../../experiment/core/work.js").Wish} Wish */
 /** @typedef {import("../../experiment/core/work.js").Version} Version */
 
+const LONG_NAME = 50; // characters
+
 /** @param {Wish} wish */
 const stamped = (wish) => ({ ...wish, gesture: newId(), time: Date.now() });
 
@@ -54,11 +56,12 @@ export function deleteVersion(card, version) {
   );
 }
 
-/** @param {Card} card @param {string} name */
+/** An empty name changes nothing. Returns whether the name will do. @param {Card} card @param {string} name */
 export function renameCard(card, name) {
   const fault = nameFault(name);
   if (fault) tell(fault, true);
-  else if (name.trim() !== card.name) amend(card, { type: "change", name: name.trim() || null });
+  else if (toast.value?.bad) dismiss();
+  if (!fault && name.trim() && name.trim() !== card.name) amend(card, { type: "change", name: name.trim() });
   return !fault;
 }
 
@@ -77,7 +80,9 @@ export function deleteCard(card) {
   if (onBoard) ownRun.dispatch({ type: "close" });
   library.delete(card.id);
   if (onBoard) resume();
-  offerUndo(`Deleted “${card.name}”.`, () => restore(card));
+  offerUndo(card.name.length > LONG_NAME ? `The ${card.kind} is deleted.` : `Deleted “${card.name}”.`, () =>
+    restore(card),
+  );
 }
 
 /** @param {Card} card */
@@ -95,11 +100,12 @@ export async function downloadLibrary() {
 export async function bringLibrary(source) {
   if (typeof source === "string" || !isBackup(await source.slice(0, 200).text())) return false;
   if (source.size > MAX_BACKUP) throw new Error(`a library file may have ${MAX_BACKUP / 1e6} MB at most`);
-  const { added, known } = restoreBackup(library, await source.text());
+  const { added, known, beside } = restoreBackup(library, await source.text());
   openDialog("mine");
   const already = known ? ` ${count(known)} ${known === 1 ? "was" : "were"} here already.` : "";
+  const twins = beside ? ` ${count(beside)} had changed since, so both are listed.` : "";
   if (await library.flush())
-    tell(`Restored ${count(added)} of the file's experiments and lessons.${already}`);
+    tell(`Restored ${count(added)} of the file's experiments and lessons.${already}${twins}`);
   return true;
 }
 

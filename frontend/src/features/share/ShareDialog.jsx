@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { figuresOnPage } from "../../board/figures.js";
 import { experimentText, link } from "../../experiment/documents.js";
 import { pause } from "../../experiment/playback.js";
@@ -16,7 +16,7 @@ import {
 } from "../../experiment/store.js";
 import { namedWorldText, title, world } from "../../experiment/world.js";
 import { download } from "../../lib/download.js";
-import { hidden } from "../../lib/settings.js";
+import { fingerprint } from "../../lib/hash.js";
 import { complain, tell } from "../../lib/toasts.js";
 import { library } from "../../storage/stored.js";
 import { copyFrom } from "../../ui/clipboard.js";
@@ -49,11 +49,15 @@ export function ShareDialog() {
     if (frame.value?.playing) pause();
   }, []);
   const [fault, setFault] = useState(/** @type {string | null} */ (null));
-  const address = useMemo(link, [snapshot.value, view.value]);
+  const text = useMemo(experimentText, [snapshot.value, view.value]);
+  const address = useMemo(() => link(text), [text]);
   // While the dialog is open, the address bar holds the link too, as that is where many people look for it.
-  useEffect(() => {
-    history.replaceState({ shared: true }, "", address);
-    return () => hidden || history.replaceState(null, "", location.href.split("#")[0]);
+  useLayoutEffect(() => {
+    const before = location.href;
+    // Opened in this browser, the link then leads back to this experiment, and not to a second one.
+    ownRun.dispatch({ type: "shared", source: fingerprint(text) });
+    history.replaceState(null, "", address);
+    return () => location.href === address && history.replaceState(null, "", before);
   }, [address]);
   /** Does something that the name goes into, once the run has all changes. @param {() => unknown} act */
   const named = (act) => () => (fault ? tell(`${fault} Shorten it first.`, true) : settled().then(act));

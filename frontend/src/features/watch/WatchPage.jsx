@@ -47,7 +47,9 @@ export function WatchPage() {
         )}
       </main>
       <Controls />
-      <Toast />
+      <div class="messages">
+        <Toast />
+      </div>
     </>
   );
 }
