@@ -7,7 +7,8 @@ import "./spotlight.css";
 /** A board's box on the screen, and a state's box within that. @param {Element} board @param {number} slot @returns {Box[]} */
 function boxesOf(board, slot) {
   const { left, top, width, height } = board.getBoundingClientRect();
-  const [shown, whole] = [world.value, { left, top, width, height }];
+  const shown = world.value;
+  const whole = { left, top, width, height };
   if (shown.kind === "graph") {
     const node = board.querySelector(`[data-slot="${slot}"]`)?.getBoundingClientRect();
     return node

@@ -20,8 +20,10 @@ function common({ tables, scale, numbers, arrows }, { maze, left, top, cell, wid
  */
 export function changesBetween(old, oldGrid, next, grid) {
   if (old.theme !== next.theme || common(old, oldGrid) !== common(next, grid)) return undefined;
-  const [was, is] = [old.tables, next.tables];
-  const [oldCells, cells] = [oldGrid.maze.cells, grid.maze.cells];
+  const was = old.tables;
+  const is = next.tables;
+  const oldCells = oldGrid.maze.cells;
+  const cells = grid.maze.cells;
   if (!was || !is || !next.scale) return (slot) => oldCells[slot] !== cells[slot];
   const seen = isCrowded(next, grid) ? Number : next.scale.shade;
   const actions = is.actions.length;

@@ -45,7 +45,8 @@ function roundUp(x) {
 
 /** One scale for all of `tables`. @param {Float32Array[]} tables @param {Scale["kind"]} kind @param {Theme} colours @returns {Scale} */
 export function scaleFor(tables, kind, colours) {
-  let [least, most] = [0, 0];
+  let least = 0;
+  let most = 0;
   for (const table of tables) {
     for (let i = 0; i < table.length; i++) {
       const value = table[i];

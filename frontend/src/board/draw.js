@@ -24,7 +24,8 @@ export function drawLegend(pen, { scale, theme, legend }, right, y) {
   const [low, high] = [compact(scale.low), compact(scale.high)];
   const type = { size: 12, fill: theme.soft, weight: 500 };
   const end = right - 7.5 * high.length - 6;
-  const [bar, pieces] = [96, 32];
+  const bar = 96;
+  const pieces = 32;
   for (let i = 0; i < pieces; i++) {
     const fill = scale.shades[scale.shade(scale.low + ((scale.high - scale.low) * i) / (pieces - 1))];
     pen.box(end - bar + (i * bar) / pieces, y - 5, bar / pieces + 0.5, 10, 0, { fill });

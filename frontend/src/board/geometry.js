@@ -78,8 +78,10 @@ export class Grid {
   /** The cell under a point, or with `nearest`, the closest one. @param {number} x @param {number} y */
   slotAt(x, y, nearest = false) {
     const { width, height } = this.maze;
-    const [column, row] = [Math.floor((x - this.left) / this.cell), Math.floor((y - this.top) / this.cell)];
-    const [c, r] = [Math.max(0, Math.min(column, width - 1)), Math.max(0, Math.min(row, height - 1))];
+    const column = Math.floor((x - this.left) / this.cell);
+    const row = Math.floor((y - this.top) / this.cell);
+    const c = Math.max(0, Math.min(column, width - 1));
+    const r = Math.max(0, Math.min(row, height - 1));
     return nearest || (c === column && r === row) ? r * width + c : null;
   }
 

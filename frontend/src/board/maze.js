@@ -65,7 +65,8 @@ function fillOf({ tables, scale, theme }, look, slot) {
  */
 function drawCell(pen, picture, grid, look, slot, x, y) {
   const { theme, tables } = picture;
-  const [size, fill] = [boxSize(grid), fillOf(picture, look, slot)];
+  const size = boxSize(grid);
+  const fill = fillOf(picture, look, slot);
   if (grid.cell < ROOM_FOR.boxes) pen.patch(x - size / 2, y - size / 2, size, size, fill, 1);
   else {
     const rim = fill === theme.floor || theme.bold > 1 ? theme.bold : 0;
@@ -214,7 +215,10 @@ function drawArrows(pen, { tables, theme }, slot, x, y, size, place) {
     }
     const slant = dx && dy ? Math.SQRT1_2 : 1;
     const out = size * reach * (dx && dy ? 0.88 : 1);
-    const [cx, cy, ux, uy] = [x + dx * out, y + dy * out, dx * slant * half, dy * slant * half];
+    const cx = x + dx * out;
+    const cy = y + dy * out;
+    const ux = dx * slant * half;
+    const uy = dy * slant * half;
     pen.shapes(
       [
         [

@@ -24,7 +24,8 @@ export function drawOverlay(pen, picture, grid, arrived = 1) {
   const real = (/** @type {number} */ slot) => slot < grid.maze.cells.length;
   for (const slot of new Set(picture.notices?.flatMap((notice) => notice.slots).filter(real))) {
     const { x, y } = grid.centre(slot);
-    const [half, side] = [size / 2, size * (size >= 16 ? 0.3 : 0.8)];
+    const half = size / 2;
+    const side = size * (size >= 16 ? 0.3 : 0.8);
     pen.shapes([[x + half, y + half, x + half - side, y + half, x + half, y + half - side]], {
       fill: theme.bad,
     });
@@ -44,7 +45,8 @@ export function drawOverlay(pen, picture, grid, arrived = 1) {
   const spot = (slot) => ({ x: grid.centre(slot).x + shift, y: grid.centre(slot).y - shift });
   if (board.edges) drawEdges(pen, board.edges, grid, theme);
   const trail = board.walker?.trail.filter(real).map(spot) ?? [];
-  const [from, to] = [trail.at(-2) ?? trail.at(-1), trail.at(-1)];
+  const from = trail.at(-2) ?? trail.at(-1);
+  const to = trail.at(-1);
   if (from && to) trail[trail.length - 1] = between(from, to, arrived);
   for (let i = 1; i < trail.length; i++) {
     // Between wedges there is only room where one cell meets the next.
@@ -176,13 +178,12 @@ function drawEdges(pen, bytes, grid, theme) {
     if (pairs[i] === pairs[i + 1] || pairs[i + 1] >= grid.maze.cells.length) continue;
     const [a, b] = [grid.centre(pairs[i]), grid.centre(pairs[i + 1])];
     const length = Math.hypot(b.x - a.x, b.y - a.y);
-    const [ux, uy] = [((b.x - a.x) / length) * grid.cell, ((b.y - a.y) / length) * grid.cell];
-    const [x0, y0, x1, y1] = [
-      a.x + ux * 0.3 - uy * 0.17,
-      a.y + uy * 0.3 + ux * 0.17,
-      b.x - ux * 0.3 - uy * 0.17,
-      b.y - uy * 0.3 + ux * 0.17,
-    ];
+    const ux = ((b.x - a.x) / length) * grid.cell;
+    const uy = ((b.y - a.y) / length) * grid.cell;
+    const x0 = a.x + ux * 0.3 - uy * 0.17;
+    const y0 = a.y + uy * 0.3 + ux * 0.17;
+    const x1 = b.x - ux * 0.3 - uy * 0.17;
+    const y1 = b.y - uy * 0.3 + ux * 0.17;
     lines.push([x0, y0, x1, y1, x1 - ux * 0.1 - uy * 0.07, y1 - uy * 0.1 + ux * 0.07]);
   }
   pen.shapes(lines, { stroke: theme.ink, width: Math.max(1, grid.cell / 45), alpha: 0.75 });

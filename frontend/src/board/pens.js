@@ -68,7 +68,8 @@ export function canvasPen(canvas, width, height, ratio = devicePixelRatio, kept 
   return {
     patch(x, y, w, h, fill, gap = 0) {
       const [left, top] = [snap(x), snap(y)];
-      const [across, down] = [snap(x + w) - left - snap(gap), snap(y + h) - top - snap(gap)];
+      const across = snap(x + w) - left - snap(gap);
+      const down = snap(y + h) - top - snap(gap);
       if (!fill) return context.clearRect(left, top, across, down);
       if (fill !== filling) context.fillStyle = filling = fill;
       context.fillRect(left, top, across, down);

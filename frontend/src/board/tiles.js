@@ -61,7 +61,8 @@ export function lookOf(character, tile, theme) {
 /** @param {number} x @param {number} y @param {number} radius */
 function star(x, y, radius) {
   return Array.from({ length: 10 }, (_, i) => {
-    const [angle, reach] = [(i * Math.PI) / 5, i % 2 ? 0.46 * radius : radius];
+    const angle = (i * Math.PI) / 5;
+    const reach = i % 2 ? 0.46 * radius : radius;
     return [x + reach * Math.sin(angle), y - reach * Math.cos(angle)];
   }).flat();
 }

@@ -224,7 +224,8 @@ function optionsFor(current, colours) {
 }
 /** At most four powers of ten. @type {uPlot.Axis.Splits} */
 const decades = (_, __, low, high) => {
-  const [first, last] = [Math.ceil(Math.log10(low)), Math.round(Math.log10(high))];
+  const first = Math.ceil(Math.log10(low));
+  const last = Math.round(Math.log10(high));
   const stride = Math.max(1, Math.ceil((last - first) / 3));
   return Array.from(
     { length: Math.floor((last - first) / stride) + 1 },

@@ -56,10 +56,8 @@ export function Menu({ label, name, stays, beside, children, class: kind }) {
 
   useEffect(() => {
     if (!open || !button.current || !panel.current) return;
-    const [anchor, { offsetWidth: width, offsetHeight: height, style }] = [
-      button.current.getBoundingClientRect(),
-      panel.current,
-    ];
+    const anchor = button.current.getBoundingClientRect();
+    const { offsetWidth: width, offsetHeight: height, style } = panel.current;
     const aside = beside && anchor.right + width + 16 < innerWidth && innerWidth > 860;
     const above = !aside && anchor.bottom + height + 14 > innerHeight && anchor.top > height;
     const [left, top] = aside

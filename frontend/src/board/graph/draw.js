@@ -124,7 +124,8 @@ function drawLabel(pen, { theme, tables, scale, numbers }, { box, words, reward,
       }
     : { fill: theme.page };
   pen.box(x - width / 2, y - height / 2, width, height, 13.5, paint);
-  const [half, row] = [width / 2 - (named ? 12 : 6), valued ? y - 8 : y];
+  const half = width / 2 - (named ? 12 : 6);
+  const row = valued ? y - 8 : y;
   const both = words && reward;
   const type = {
     size: TYPE,

@@ -102,7 +102,9 @@ function route(states, links) {
 
   /** @param {Link} link */
   function candidates(link) {
-    const [from, to, size] = [states[link.from], link.to.map((slot) => states[slot]), sizeOf(link)];
+    const from = states[link.from];
+    const to = link.to.map((slot) => states[slot]);
+    const size = sizeOf(link);
     const outward = Math.atan2(from.y - centre.y, from.x - centre.x);
     const hub = routes.get(link.stem)?.box;
     if (link.kind === "start") return stems(from, size, [], outward, [34]);

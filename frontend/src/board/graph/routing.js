@@ -53,7 +53,8 @@ export class Ink {
         const key = keyOf(point);
         return sum + onSolid * (this.#solid.get(key) ?? 0) + onLine * (this.#lines.get(key) ?? 0);
       }, 0);
-    let [best, least] = [routes[0], Infinity];
+    let best = routes[0];
+    let least = Infinity;
     for (const route of routes) {
       if (route.cost >= least) continue;
       const cost = route.cost + covered(route.line, 3, 0.35) + covered(grains(route.box), 6, 0.35);

@@ -46,7 +46,8 @@ const POLICIES = [
 const legendOf = (tab) => (frame.value?.chains?.branching?.shares ? "Share of leaves" : TABS[tab][1]);
 
 export function ChainsPage() {
-  const [shown, { tab }] = [world.value, view.value.chains];
+  const shown = world.value;
+  const { tab } = view.value.chains;
   const choices =
     shown.kind === "maze"
       ? shown.fields.moves.length > 1
@@ -184,7 +185,8 @@ function LinkedBoard() {
   useFigure({ picture: { ...picture.value, legend }, caption: TABS[tab][0] });
   /** @param {Event} event */
   function hover(event) {
-    const [shown, target] = [world.value, /** @type {HTMLElement} */ (event.target)];
+    const shown = world.value;
+    const target = /** @type {HTMLElement} */ (event.target);
     const box = target.getBoundingClientRect();
     if (shown.kind === "graph") hovered.value = target.dataset.slot ? Number(target.dataset.slot) : null;
     else if (event instanceof PointerEvent)

@@ -179,12 +179,14 @@ function Working({ choices }) {
 /** The whole matrix in small, with the window on it. @param {{matrix: Wire.MatrixWindow, size: number}} props */
 function Overview({ matrix: { overview, row, column, rows }, size }) {
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
-  const [side, colours] = [rows.length, theme.value];
+  const side = rows.length;
+  const colours = theme.value;
   useLayoutEffect(() => {
     if (!canvas.current) return;
     const pen = canvasPen(canvas.current, MAP, MAP);
     const blocks = Math.sqrt(overview.length);
-    const [block, unit] = [MAP / blocks, MAP / size];
+    const block = MAP / blocks;
+    const unit = MAP / size;
     for (const [i, filled] of overview.entries())
       if (filled)
         pen.box((i % blocks) * block, Math.floor(i / blocks) * block, block, block, 0, {
@@ -203,7 +205,8 @@ function Overview({ matrix: { overview, row, column, rows }, size }) {
   /** @param {PointerEvent} event */
   const jump = ({ buttons, offsetX, offsetY }) =>
     buttons && go((offsetY / MAP) * size - side / 2, (offsetX / MAP) * size - side / 2);
-  const [stride, last] = [side / 2, size - side];
+  const stride = side / 2;
+  const last = size - side;
   return (
     <figure class="overview">
       <div>

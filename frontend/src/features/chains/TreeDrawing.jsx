@@ -41,7 +41,8 @@ export function TreeDrawing({ twigs, label }) {
   const nodes = useMemo(() => spread(twigs), [twigs]);
   const leaves = nodes.filter(({ children }) => !children.length);
   const reached = [...new Set(leaves.toSorted((a, b) => a.left - b.left).map(({ slot }) => slot))];
-  const [column, berth] = [width / nodes[0].span, width / reached.length];
+  const column = width / nodes[0].span;
+  const berth = width / reached.length;
   const rise = (height * 0.72 - 14) / Math.max(1, nodes[nodes.length - 1].trail.length - 1);
   const xOf = (/** @type {Node} */ { left, span }) => (left + span / 2) * column;
   const yOf = (/** @type {Node} */ { trail }) => 14 + (trail.length - 1) * rise;
@@ -53,7 +54,8 @@ export function TreeDrawing({ twigs, label }) {
 
   /** The branches of one action. A dot parts those that chance picks among. @param {Node} parent @param {Node[]} outcomes */
   function fork(parent, outcomes) {
-    const [{ action, left }, span] = [outcomes[0], outcomes.reduce((sum, each) => sum + each.span, 0)];
+    const { action, left } = outcomes[0];
+    const span = outcomes.reduce((sum, each) => sum + each.span, 0);
     const split = outcomes.length > 1;
     const [x, y] = [(left + span / 2) * column, yOf(parent) + rise * (split ? 0.42 : 0.62)];
     const word = (world.value.kind === "maze" && GLYPHS[action]) || shortened(action, 12);

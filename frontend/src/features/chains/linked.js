@@ -66,7 +66,9 @@ const atRandom = computed(() => view.value.chains.policy === "random" && view.va
 
 /** @type {import("@preact/signals").ReadonlySignal<import("../../board/picture.js").Picture>} */
 const backdrop = computed(() => {
-  const [shown, chains, own] = [world.value, frame.value?.chains, frame.value?.boards[0]?.tables];
+  const shown = world.value;
+  const chains = frame.value?.chains;
+  const own = frame.value?.boards[0]?.tables;
   const slots = shown.kind === "maze" ? shown.cells.length + 1 : shown.names.length;
   const bare = { world: shown, theme: theme.value };
   if (!chains || own?.values.length !== 4 * slots) return bare;

@@ -113,7 +113,8 @@ function Caption() {
 
 /** The lesson's words and its question. The others' answers show only after one's own. */
 function Scene() {
-  const [shown, guess] = [card.value, myGuess()];
+  const shown = card.value;
+  const guess = myGuess();
   if (!shown) return null;
   const open = isAsking(shown) && parting.value !== "ended";
   return (

@@ -16,11 +16,13 @@ import "./poll.css";
 
 /** The room's answers to the lesson's question, as they come in. */
 export function Poll() {
-  const [shown, maze] = [card.value, world.value];
+  const shown = card.value;
+  const maze = world.value;
   if (!status.value || !shown?.question) return null;
   const counts = tally.value?.key === shown.key ? tally.value.counts : [];
   const columns = columnsOf(shown.question, shown.truth ?? null, counts, maze);
-  const [answers, tallest] = [total(counts), Math.max(1, ...columns.map(({ all }) => all))];
+  const answers = total(counts);
+  const tallest = Math.max(1, ...columns.map(({ all }) => all));
   const right = columns.reduce((sum, column) => sum + column.right, 0);
   if (shown.truth && !answers) return null;
   return (
@@ -69,13 +71,12 @@ function OnTheBoard({ children }) {
 function Heat({ maze, counts, right }) {
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   const { width, height, ratio } = useSize(canvas);
-  const [colours, { camera }] = [theme.value, view.value];
+  const colours = theme.value;
+  const { camera } = view.value;
   useLayoutEffect(() => {
     if (!canvas.current || !width) return;
-    const [pen, grid] = [
-      canvasPen(canvas.current, width, height, ratio),
-      new Grid(maze, width, height, camera),
-    ];
+    const pen = canvasPen(canvas.current, width, height, ratio);
+    const grid = new Grid(maze, width, height, camera);
     const chosen = counts.flatMap(([slot, n]) =>
       Number(slot) < maze.cells.length ? [[Number(slot), n]] : [],
     );
@@ -85,7 +86,8 @@ function Heat({ maze, counts, right }) {
       outline(pen, grid, slot, { stroke: colours.good, width: Math.min(7, grid.cell / 9) });
     const size = Math.max(11, grid.cell * 0.2);
     for (const [slot, n] of grid.cell < 22 ? [] : chosen) {
-      const [{ x, y }, won] = [grid.centre(slot), right.includes(slot)];
+      const { x, y } = grid.centre(slot);
+      const won = right.includes(slot);
       const wide = size * (0.8 + 0.6 * String(n).length);
       const [left, top] = [x + grid.cell * 0.48 - wide, y + grid.cell * 0.48 - size * 1.4];
       pen.box(left, top, wide, size * 1.4, size * 0.7, { fill: won ? colours.good : colours.terms.old });

@@ -15,7 +15,9 @@ import { card } from "../lessons/index.js";
 import { hear, isAsking, isCode, parting } from "./room.js";
 import { roomSocket } from "./socket.js";
 
-const [VOTER, ANSWERS, LEFT] = ["bellmaze.voter", "bellmaze.answers", "bellmaze.left-room"];
+const VOTER = "bellmaze.voter";
+const ANSWERS = "bellmaze.answers";
+const LEFT = "bellmaze.left-room";
 
 /** The presenter's board is more than a room carries. */
 export const withheld = signal(false);

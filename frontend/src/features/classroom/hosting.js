@@ -105,7 +105,8 @@ function present(given) {
 function keepPosting(limit) {
   /** @type {Post} */
   let posted = {};
-  let [timer, next] = [0, 0];
+  let timer = 0;
+  let next = 0;
 
   function post() {
     timer = socket.free ? 0 : setTimeout(post, PERIOD / 2);

@@ -67,7 +67,8 @@ const blank = (bytes) => changed(bytes, () => Number.NaN);
 /** Rounds outward, so that the numbers still call for the same legend. @param {number} value @param {Scale} scale */
 function coarse(value, { low, high, kind }) {
   if (kind === "category" || !Number.isFinite(value)) return value;
-  const [reach, power] = [Math.max(-low, high), kind === "amount" ? 2 : 1];
+  const reach = Math.max(-low, high);
+  const power = kind === "amount" ? 2 : 1;
   const size = reach * (Math.ceil(SHADES * (Math.abs(value) / reach) ** (1 / power)) / SHADES) ** power;
   return Math.max(low, Math.min(Math.sign(value) * size, high));
 }

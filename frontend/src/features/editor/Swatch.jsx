@@ -11,7 +11,8 @@ export function Swatch({ character, tile }) {
   const colours = theme.value;
   useLayoutEffect(() => {
     if (!canvas.current) return;
-    const [pen, look] = [canvasPen(canvas.current, SIDE, SIDE, 3), lookOf(character, tile, colours)];
+    const pen = canvasPen(canvas.current, SIDE, SIDE, 3);
+    const look = lookOf(character, tile, colours);
     const bare = !look.fill && !look.border && !look.start;
     pen.box(1, 1, SIDE - 2, SIDE - 2, 4, {
       fill: look.fill ?? colours.floor,

@@ -65,7 +65,9 @@ export function listen(element, board, layout, hover) {
 
   /** @param {PointerEvent} event */
   function move(event) {
-    const [grid, at, before] = [layout(), pointOf(event), pointers.get(event.pointerId)];
+    const grid = layout();
+    const at = pointOf(event);
+    const before = pointers.get(event.pointerId);
     if (!before) {
       const slot = grid.slotAt(at.x, at.y);
       if (slot !== null) anchored.value?.move(slot);

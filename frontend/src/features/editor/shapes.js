@@ -2,7 +2,8 @@
 
 /** Every cell shares a side with the next, so a diagonal move cannot slip through a wall. @param {number} from @param {number} to @param {number} width */
 export function line(from, to, width) {
-  const [across, down] = [(to % width) - (from % width), Math.floor(to / width) - Math.floor(from / width)];
+  const across = (to % width) - (from % width);
+  const down = Math.floor(to / width) - Math.floor(from / width);
   const slots = [from];
   for (let [x, y, slot] = [0, 0, from]; slot !== to; slots.push(slot)) {
     if ((x + 0.5) * Math.abs(down) < (y + 0.5) * Math.abs(across))

@@ -149,7 +149,8 @@ function carry(maze, from, clicked) {
 
 /** A drag lays arrows along its path. A click near an edge switches that arrow. @param {Maze} maze @param {number} slot @param {string} toward @returns {Stroke} */
 function policyStroke(maze, slot, toward) {
-  let [last, dragged] = [slot, false];
+  let last = slot;
+  let dragged = false;
   return {
     move(to) {
       dragged = true;

@@ -60,7 +60,9 @@ export function pick(picked) {
 
 // A link or a preset may open on a view or a world that calls for another tool.
 effect(() => {
-  const [painted, graph, held] = [view.value.source === "painted", world.value.kind === "graph", tool.peek()];
+  const painted = view.value.source === "painted";
+  const graph = world.value.kind === "graph";
+  const held = tool.peek();
   if (painted) tool.value = "policy";
   else if (held === "policy" || (graph && typeof held === "object")) tool.value = "inspect";
 });

@@ -89,7 +89,8 @@ export function FogBoard({ title, label, sheet, from, onMove, children }) {
   function tap({ offsetX, offsetY }) {
     if (!grid || from === undefined) return;
     const { x, y } = grid.centre(from);
-    const [across, down] = [offsetX - x, offsetY - y];
+    const across = offsetX - x;
+    const down = offsetY - y;
     const reach = Math.max(Math.abs(across), Math.abs(down), grid.cell / 2);
     const straight = moveToward(Math.trunc(across / reach), Math.trunc(down / reach));
     const slanted = moveToward(Math.round(across / reach), Math.round(down / reach));

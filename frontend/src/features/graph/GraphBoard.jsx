@@ -23,7 +23,8 @@ const keep = (places) => lookAtChains({ places: /** @type {any} */ (Object.fromE
 
 /** Edits that wait are drawn too. The run's numbers stay for as long as the states are its own. @param {import("../../board/picture.js").Picture} picture */
 function withSketch(picture) {
-  const [graph, { world, theme }] = [sketched.value, picture];
+  const graph = sketched.value;
+  const { world, theme } = picture;
   if (graph?.kind !== "graph" || world.kind !== "graph") return picture;
   return world.names.every((name, slot) => name === graph.names[slot]) &&
     world.names.length === graph.names.length
@@ -101,7 +102,8 @@ export function GraphBoard({ picture: inForce, index, label }) {
   function put(event) {
     if (!moving.value || selected === null || !web.diagram.states[selected] || !element.current) return;
     event.stopPropagation();
-    const [box, from] = [element.current.getBoundingClientRect(), web.centre(selected)];
+    const box = element.current.getBoundingClientRect();
+    const from = web.centre(selected);
     keep(web.shifted(selected, event.clientX - box.left - from.x, event.clientY - box.top - from.y));
     moving.value = false;
   }

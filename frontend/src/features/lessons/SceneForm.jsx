@@ -138,7 +138,8 @@ function Wording({ label, rows, text, onText, course, placeholder }) {
   const area = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   /** @param {{currentTarget: HTMLSelectElement}} event */
   function insert({ currentTarget: list }) {
-    const [field, piece] = [area.current, placeholder(list.value)];
+    const field = area.current;
+    const piece = placeholder(list.value);
     list.value = "";
     if (!field || text.length + piece.length > course.max_text) return;
     field.setRangeText(piece, field.selectionStart, field.selectionEnd, "end");

@@ -107,7 +107,10 @@ async function show(next, play = true) {
   };
   batch(() => {
     if (!revealed || card.value?.key !== heading.key) guess.value = null;
-    [place.value, arriving.value, playing.value, handsOn.value] = [next, true, false, false];
+    place.value = next;
+    arriving.value = true;
+    playing.value = false;
+    handsOn.value = false;
   });
   if (!stagings.get(sceneText(scene))?.done) stopStaging(scene);
   const staged = await stagedOrWhyNot(scene);
@@ -134,7 +137,9 @@ async function show(next, play = true) {
   };
   batch(() => {
     card.value = plays && shot === staged.shot ? { ...arrived, text: staged.text_while_playing } : arrived;
-    [panel.value, spotlight.value, arriving.value] = [shot.panel, staged.spotlight, false];
+    panel.value = shot.panel;
+    spotlight.value = staged.spotlight;
+    arriving.value = false;
     playing.value = plays;
   });
   if (index + 1 < lesson.scenes.length) stage(lesson.scenes[index + 1]);
@@ -167,7 +172,8 @@ function neighbour(offset) {
 
 /** Where the back key would lead: to the question, or to the end of the scene before, in this lesson or the last. @type {import("@preact/signals").ReadonlySignal<Place | null>} */
 export const behind = computed(() => {
-  const [at, name] = [place.value, neighbour(-1)];
+  const at = place.value;
+  const name = neighbour(-1);
   if (at?.revealed) return { ...at, revealed: false };
   if (at?.index) return endOf(at.address, at.lesson, at.index - 1);
   const lesson = name && course.value?.lessons[name];
@@ -214,7 +220,9 @@ export function takeOver() {
   ticket++;
   batch(() => {
     ownRun.dispatch({ type: "adopt" });
-    [handsOn.value, playing.value, spotlight.value] = [true, false, null];
+    handsOn.value = true;
+    playing.value = false;
+    spotlight.value = null;
   });
 }
 
@@ -232,8 +240,12 @@ function endLesson() {
   ticket++;
   stopStaging();
   batch(() => {
-    [place.value, card.value, spotlight.value] = [null, null, null];
-    [arriving.value, playing.value, handsOn.value] = [false, false, false];
+    place.value = null;
+    card.value = null;
+    spotlight.value = null;
+    arriving.value = false;
+    playing.value = false;
+    handsOn.value = false;
   });
   if (ADDRESS.test(location.hash)) history.replaceState(null, "", location.href.split("#")[0]);
 }

@@ -28,7 +28,8 @@ function smoothed(y) {
  */
 function withoutOutset(series, lengths) {
   const later = series.flatMap(({ y }) => Array.from(y).slice(OUTSET));
-  const [least, most] = [Math.min(...later), Math.max(...later)];
+  const least = Math.min(...later);
+  const most = Math.max(...later);
   if (!(least < most)) return [null, null];
   return lengths ? [0, most * 1.2] : [least - (most - least) * 0.2, null];
 }

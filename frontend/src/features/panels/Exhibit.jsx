@@ -83,7 +83,9 @@ function Surface({ exhibit }) {
     if (!canvas.current || !width) return;
     const { x, y, side, minimum } = exhibit;
     const pen = canvasPen(canvas.current, width, height, ratio);
-    const [left, w, h] = [44, width - 50, height - 22];
+    const left = 44;
+    const w = width - 50;
+    const h = height - 22;
     pen.pixels(contours(floats(exhibit.heights), side, Math.round(w), Math.round(h), colours), left, 0, w, h);
     const within = (/** @type {number} */ share) => Math.max(0, Math.min(share, 1));
     /** @param {number} a @param {number} b */
@@ -132,8 +134,11 @@ function contours(heights, side, width, height, colours) {
   const [low, high] = [channels(colours.floor), channels(colours.much)];
   for (let row = 0; row < height; row++) {
     for (let column = 0; column < width; column++) {
-      const [gx, gy] = [(column / width) * (side - 1), ((height - 1 - row) / height) * (side - 1)];
-      const [corner, fx, fy] = [Math.floor(gy) * side + Math.floor(gx), gx % 1, gy % 1];
+      const gx = (column / width) * (side - 1);
+      const gy = ((height - 1 - row) / height) * (side - 1);
+      const corner = Math.floor(gy) * side + Math.floor(gx);
+      const fx = gx % 1;
+      const fy = gy % 1;
       const lower = heights[corner] * (1 - fx) + heights[corner + 1] * fx;
       const upper = heights[corner + side] * (1 - fx) + heights[corner + side + 1] * fx;
       const share =

@@ -64,7 +64,9 @@ const TABULAR = ["Prediction", "Control", "Learned model"];
 
 /** What the user has set stays, where it means the same to the new algorithm. @param {string} name */
 function choose(name) {
-  const [old, next, values] = [described.value, algorithm(name), methods.value[focus.value].parameters];
+  const old = described.value;
+  const next = algorithm(name);
+  const values = methods.value[focus.value].parameters;
   const alike = [old, next].every(({ family }) => TABULAR.includes(family));
   const lasting = [
     ...(alike ? ["alpha", "epsilon", "initial_value"] : []),

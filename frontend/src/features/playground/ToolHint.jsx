@@ -20,7 +20,8 @@ import { Strip } from "../panels/index.js";
 
 /** The line under the board: what the tool in hand needs, or else the episode. */
 export function ToolHint() {
-  const [maze, exact] = [world.value, readable.value?.exact];
+  const maze = world.value;
+  const exact = readable.value?.exact;
   if (openLayout.value !== null && maze.kind === "maze") {
     const from = maze.fields.changes[maze.layout - 1]?.at_step ?? 0;
     return (
@@ -76,7 +77,8 @@ async function copyFromRun() {
 
 /** Hands the painted policy to the algorithm, or to TD prediction if the algorithm has no use for one. */
 function predict() {
-  const [policy, current] = [paintedParameter(), methods.value];
+  const policy = paintedParameter();
+  const current = methods.value;
   if (described.value.predicts) changeRun({ type: "tune", board: focus.value, parameters: { policy } });
   else
     changeRun({

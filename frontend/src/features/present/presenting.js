@@ -40,7 +40,9 @@ export function present() {
 }
 
 export function stopPresenting() {
-  [projecting.value, withControls.value, blank.value] = [false, false, false];
+  projecting.value = false;
+  withControls.value = false;
+  blank.value = false;
   if (!guided.value) spotlight.value = null;
   if (document.fullscreenElement) document.exitFullscreen();
 }

@@ -92,7 +92,8 @@ export function exportSvg() {
 }
 
 export function exportPng() {
-  const [figures, canvas] = [stillFigures(), document.createElement("canvas")];
+  const figures = stillFigures();
+  const canvas = document.createElement("canvas");
   const paper = sheet(960, figures.length);
   drawSheet(canvasPen(canvas, paper.whole.width, paper.whole.height, 2), paper, figures);
   canvas.toBlob((blob) => blob && download(blob, title.value, ".png", "image/png"));
@@ -104,12 +105,10 @@ export function exportPng() {
  * @param {(share: number) => void} progress @param {AbortSignal} cancel
  */
 export async function exportAnimation(progress, cancel) {
-  const [last, paper, canvas, gif] = [
-    frame.value?.step ?? 0,
-    sheet(640, titles.value.length),
-    document.createElement("canvas"),
-    GIFEncoder(),
-  ];
+  const last = frame.value?.step ?? 0;
+  const paper = sheet(640, titles.value.length);
+  const canvas = document.createElement("canvas");
+  const gif = GIFEncoder();
   const pace = Math.max(1, Math.log(last) / Math.log(STILLS));
   const steps =
     last <= 2 * STILLS

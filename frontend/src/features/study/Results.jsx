@@ -44,7 +44,8 @@ export function Results({ study, goal }) {
   const curves = report.curves.filter((curve) => chosen === null || curve.method === chosen);
   const zoomable = tab === "curves" && report.window !== null;
   const sizes = curves.map(({ seeds, diverged }) => seeds - diverged);
-  const [fewest, most] = [Math.min(...sizes), Math.max(...sizes)];
+  const fewest = Math.min(...sizes);
+  const most = Math.max(...sizes);
   const sample = fewest === most ? count(most) : `${count(fewest)} to ${count(most)}`;
   return (
     <section class={`card results ${study.stale ? "stale" : ""}`} aria-label="Results">
