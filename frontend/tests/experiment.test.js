@@ -201,3 +201,8 @@ test("a long run that only Redo could bring back is kept when Redo ends", async 
     );
   }
 });
+
+test("undoing an edit after rewinding leaves the timeline as long as it was", async () => {
+  const tab = (await tabOn()).move(seek(100)).change(draw("wall")).move(seek(5000)).move(seek(3000)).settle();
+  assert.deepEqual(timeline(tab.ask({ type: "undo" }).settle()), [3000, 5000]);
+});

@@ -65,10 +65,14 @@ function recordsIn(text) {
     throw damaged;
   }
   if (file.format > FORMAT) throw new Error("the library file is from a newer bellmaze. Upgrade this one");
-  if (
-    !Array.isArray(file.records) ||
-    file.records.some((/** @type {any} */ record) => record?.seal !== sealOf({ ...record }))
-  )
-    throw damaged;
+  if (!Array.isArray(file.records) || !file.records.every(isSound)) throw damaged;
   return file.records;
+}
+
+/** @param {any} record */
+function isSound(record) {
+  const { id, revision, name, ancestors } = record?.card ?? {};
+  const listable =
+    typeof id === "string" && revision >= 1 && typeof name === "string" && ancestors?.constructor === Object;
+  return listable && record.seal === sealOf(record);
 }

@@ -1,7 +1,8 @@
 // The experiments in the library, and which of them this tab has open.
+import { amended } from "../experiment/core/queue.js";
 import { titleOf } from "../experiment/core/snapshot.js";
 import { completeView } from "../experiment/core/view.js";
-import { amended, foresee, lasting, newWork } from "../experiment/core/work.js";
+import { foresee, lasting, newWork } from "../experiment/core/work.js";
 import { fingerprint } from "../lib/hash.js";
 import { isDeleted, standsFor } from "./cards.js";
 

@@ -141,13 +141,14 @@ export class Library {
     const entry = this.#changed.get(id) ?? this.#drafts.get(id)?.entry;
     if (entry) return entry().content;
     const card = this.cards.peek().get(id);
-    if (card && card.format > FORMAT)
+    if (!card) throw new Error("That is no longer in the library.");
+    if (card.format > FORMAT)
       throw new Error("That was saved by a newer bellmaze. Reload, or upgrade this one.");
     const draft = this.#drafts.get(id);
-    if (draft && draft.card.revision === card?.revision) return readRows(draft.rows);
+    if (draft && draft.card.revision === card.revision) return readRows(draft.rows);
     for (const shelf of this.#turns.keys()) {
       const record = await shelf.read(id).catch(() => null);
-      if (card && record && record.card.revision >= card.revision) return readRows(record.rows);
+      if (record && record.card.revision >= card.revision) return readRows(record.rows);
     }
     throw new Error(
       "That is kept in this computer's folder, which is out of reach until the connection is back.",

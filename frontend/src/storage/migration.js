@@ -1,7 +1,8 @@
 // Format 1 of the library kept each experiment and lesson under a key of localStorage. This moves them over.
 import { beginHistory } from "../experiment/core/history.js";
+import { amended } from "../experiment/core/queue.js";
 import { sceneOf } from "../experiment/core/snapshot.js";
-import { amended, newWork } from "../experiment/core/work.js";
+import { newWork } from "../experiment/core/work.js";
 import { fingerprint } from "../lib/hash.js";
 import { newId } from "../lib/id.js";
 import { unpack } from "../lib/packing.js";

@@ -4,9 +4,10 @@
 // The page owns the experiment, and the server runs it. Requests wait in the experiment's queue and are done in
 // order. One change is with the server at a time, so the frame that answers it shows that change and no other.
 import { sharedCount, textsOf } from "./edits.js";
+import { enqueue } from "./queue.js";
 import { experimentDocument } from "./snapshot.js";
 import { withMade } from "./view.js";
-import { confirm, enqueue, follow, isLocal, obey, opened } from "./work.js";
+import { confirm, follow, isLocal, obey, opened } from "./work.js";
 
 /** @typedef {import("./work.js").Work} Work */
 /** @typedef {import("./work.js").Request} Request */

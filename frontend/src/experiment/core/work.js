@@ -1,8 +1,9 @@
 // One experiment as the page owns it: its undo history, its kept versions, and what the user has asked for
 // that has not happened yet. All of it is plain data that never changes in place, so storing it is cheap.
-import { countOf, upToStep } from "./edits.js";
+import { countOf } from "./edits.js";
 import { beginHistory, commit, DEPTH, redo, undo } from "./history.js";
 import { editsOf, firstSnapshot, momentOf, revised } from "./snapshot.js";
+import { lossOf, withRunsOfRedo, withVersion } from "./versions.js";
 import { completeView } from "./view.js";
 
 /** @typedef {import("./snapshot.js").Snapshot} Snapshot */
@@ -40,8 +41,6 @@ import { completeView } from "./view.js";
  * @typedef {Request & {type: "change"}} ChangeRequest
  */
 
-const LONG_RUN = 100; // steps that are worth keeping through a restart
-const MOST_RERUNNABLE = 10;
 const HISTORY_BYTES = 20e6; // of worlds, which shortens the history of a huge one
 const IMPACTS = ["none", "edit", "jump"];
 
@@ -59,66 +58,13 @@ export function newWork(identity, document, defaults, scene = null) {
   return { source: null, ...identity, history, queue: [], versions: [], view };
 }
 
-/** @param {Work} work @returns {Work} */
-function touched(work) {
+/** Changing or running an experiment makes it the user's own. @param {Work} work @returns {Work} */
+export function touched(work) {
   return work.standing === "borrowed" ? work : { ...work, standing: "own", source: null };
 }
 
 /** Whether the page can do it without the server. @param {Request} request */
 export const isLocal = (request) => !("command" in request);
-
-/**
- * Adds a request. A brush or a slider makes many, and each takes the place of the last that still waits.
- * @param {Work} work @param {Request} request @param {number} sent How many at the queue's head are with the server.
- * @returns {{work: Work, overtaken?: Request}}
- */
-export function enqueue(work, request, sent = 0) {
-  if (request.type === "move") {
-    const queued = { ...work, queue: [...work.queue, request] };
-    return { work: runsOn(work, request.command) && !request.automatic ? touched(queued) : queued };
-  }
-  const { queue } = work;
-  if (request.type === "undo" || request.type === "redo") {
-    // It is meant for the change that the user sees. If that one comes to nothing, it must not take another.
-    const { past, present, future } = foresee(work);
-    const of = (request.type === "undo" ? past.length && present : future.at(-1)) || null;
-    if (!of) return { work, overtaken: request };
-    return { work: touched({ ...work, queue: [...queue, { ...request, of: of.gesture }] }) };
-  }
-  const gestureBegins =
-    queue.findLastIndex(({ gesture, type }) => gesture !== request.gesture || type !== "change") + 1;
-  const stream = streamOf(request);
-  const at = queue.findLastIndex((other) => streamOf(other) === stream);
-  if (!stream || at < Math.max(gestureBegins, sent))
-    return { work: touched({ ...work, queue: [...queue, request] }) };
-  const both = merged(/** @type {ChangeRequest} */ (queue[at]), /** @type {ChangeRequest} */ (request));
-  return { work: { ...work, queue: queue.with(at, both) }, overtaken: queue[at] };
-}
-
-/** Whether a move makes new steps, and does not only revisit old ones. @param {Work} work @param {Ask.Command} command */
-function runsOn({ history }, command) {
-  const { step, reached } = history.present.moment;
-  if (command.type === "seek") return command.step > reached;
-  return command.type === "play" || (command.type === "step" && !command.back && step === reached);
-}
-
-/** Names the changes that can be merged with each other. @param {Request} request */
-function streamOf(request) {
-  if (request.type !== "change" || request.version) return null;
-  const { command } = request;
-  if (!command) return "page";
-  if (command.type === "tune") return `parameters ${command.board}`;
-  return command.type === "edit" && command.fields ? "fields" : null;
-}
-
-/** @param {ChangeRequest} older @param {ChangeRequest} newer @returns {ChangeRequest} */
-function merged(older, newer) {
-  const both = { ...older, ...newer, ...(older.made && { made: { ...older.made, ...newer.made } }) };
-  if (!newer.command) return both;
-  const part = newer.command.type === "tune" ? "parameters" : "fields";
-  const values = { ...Object(older.command)[part], ...Object(newer.command)[part] };
-  return { ...both, command: { ...newer.command, [part]: values } };
-}
 
 /** The history as it will be if the server agrees to all that waits. This is what the page shows. @param {Work} work */
 export function foresee(work) {
@@ -187,14 +133,18 @@ export function obey(work, request) {
  * Undo and Redo leave the run at its step where they can, as if the change had never been made, or unmade.
  * @param {Work} work @param {History} history With the present that is wanted. @param {Snapshot} crossed The one that the change made.
  */
-function travelled(work, history, { impact, page }) {
+function travelled(work, history, crossed) {
+  const { impact, page } = crossed;
   const left = work.history.present;
   let { present } = history;
   if (impact === "none")
     present = { ...present, recipe: left.recipe, moment: left.moment, scene: left.scene };
-  if (impact === "edit" && left.moment.step > present.moment.step) {
-    const { step } = left.moment;
-    present = { ...present, moment: momentOf({ step, reached: Math.max(step, present.moment.reached) }) };
+  if (impact === "edit") {
+    const { moment } = present;
+    const place = left.moment.step > moment.step ? momentOf({ step: left.moment.step }) : moment;
+    // Undo keeps the whole timeline. Redo cuts it again, where the edit did.
+    const reached = Math.max(place.reached, moment.reached, crossed === left ? left.moment.reached : 0);
+    present = { ...present, moment: { ...place, reached } };
   }
   const view = page === work.view.page ? work.view : { ...work.view, page };
   return { work: { ...work, history: { ...history, present }, view }, impact };
@@ -216,32 +166,8 @@ function committed(work, change, result, impact) {
     page: work.view.page,
   };
   const depth = Math.min(DEPTH, Math.ceil(HISTORY_BYTES / (result.scene?.world.length ?? 1)));
-  // Redo ends here, and a long run that only it could bring back is kept.
-  const longRuns = history.future.filter(
-    (each) => each.impact === "jump" && each.moment.reached - each.since >= LONG_RUN,
-  );
-  const kept = longRuns.reduce((sum, run) => withVersion(sum, "lost steps", change.time, run), work);
+  const kept = withRunsOfRedo(work, change.time);
   return { ...kept, history: commit(history, next, gesture, Math.max(depth, 10)) };
-}
-
-/** Keeps a snapshot beside the history, unless it is kept already. @param {Work} work @param {Version["reason"]} reason @param {number} when @returns {Work} */
-function withVersion(work, reason, when, present = work.history.present) {
-  const twin = work.versions.find(({ snapshot }) => isSame(snapshot, present));
-  if (twin && reason !== "saved") return work;
-  // Its time is also what tells a version from the others.
-  const time = Math.max(when, (work.versions.at(-1)?.time ?? 0) + 1);
-  const all = [
-    ...work.versions.filter((other) => other !== twin),
-    { reason, time, snapshot: present, view: work.view },
-  ];
-  const surplus = all.filter((version) => version.reason === "lost steps").slice(0, -MOST_RERUNNABLE);
-  return { ...work, versions: all.filter((version) => !surplus.includes(version)) };
-}
-
-/** @param {Snapshot} a @param {Snapshot} b */
-function isSame(a, b) {
-  const sameMoment = a.moment.step === b.moment.step && a.moment.reached === b.moment.reached;
-  return sameMoment && a.recipe === b.recipe && a.made === b.made && a.name === b.name;
 }
 
 /** The first frame of an opening. @param {Work} work @param {Wire.Frame} frame @param {Wire.Scene | null} scene */
@@ -281,18 +207,6 @@ export function confirm(work, change, frame, scene) {
   const loss = type !== "recast" && (restarted || cut) ? lossOf(before, cut) : null;
   const kept = loss ? withVersion(work, loss, change.time) : work;
   return { work: committed(kept, change, after, restarted || type === "drive" ? "jump" : "edit"), cut };
-}
-
-/** What is lost, if it is worth keeping, when a run restarts or is cut at its step. @param {Snapshot} before @param {boolean} cut */
-function lossOf(before, cut) {
-  const edits = editsOf(before);
-  if (upToStep(edits, before.moment.step) !== edits) return "lost edits";
-  return cut || edits || before.moment.reached >= LONG_RUN ? "lost steps" : null;
-}
-
-/** Does a local request for an experiment that is not on the board, as soon as it can be done. @param {Work} work @param {Request} request */
-export function amended(work, request) {
-  return work.queue.length ? enqueue(work, request).work : touched(obey(work, request).work);
 }
 
 /** Without what is only of the moment, and so is not stored. @param {Work} work */

@@ -1,7 +1,7 @@
 // What the list of experiments can do. The experiment on the board is changed there, and any other in the library.
 import { useEffect } from "preact/hooks";
 import { catalog } from "../../experiment/catalog.js";
-import { amended } from "../../experiment/core/work.js";
+import { amended } from "../../experiment/core/queue.js";
 import { experimentId, ownRun } from "../../experiment/store.js";
 import { nameFault } from "../../experiment/world.js";
 import { download } from "../../lib/download.js";
