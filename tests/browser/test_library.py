@@ -155,3 +155,16 @@ def test_a_new_maze_keeps_the_parameters_and_opens_where_it_can_be_drawn_on(app)
     expect(app.page.get_by_label("α step size, exactly")).to_have_value("0.25")
     paste(app.preset("Tiger"), "S.#\n..G")
     expect(app.button("Wall")).to_be_visible()
+
+
+def test_looking_at_a_world_that_plans_by_itself_lists_nothing(app):
+    expect(app.preset("Tiger").page.get_by_text("converged in")).to_be_visible()
+    app.preset("Cliff walking").press("Step")
+    expect(app.my_experiments()).to_have_count(1)
+
+
+def test_a_typed_document_waits_through_other_edits_and_a_reload(app):
+    app.press("Edit world", "Document").page.get_by_label("World document").fill('{"rows": ["S.G"]}')
+    app.close_dialog().press("Wall").drag((4, 1)).page.reload()
+    app.settle().press("Edit world", "Document", "Apply")
+    assert app.world()["rows"] == ["S.G"]

@@ -81,7 +81,7 @@ def test_a_phone_joins_follows_branches_off_and_rejoins_over_plain_http(visit, l
     assert secret not in presenter.page.content() + presenter.page.url + link
     check_looks(presenter)
 
-    phone = visit(lan, **PHONE).preset("4x3 world").open(f"{lan}join")
+    phone = visit(lan, **PHONE).preset("4x3 world").press("Step").open(f"{lan}join")
     phone.page.get_by_label("Room code").fill(presenter.page.locator(".code").inner_text())
     phone.button("Follow").click()
     phone.expect_step(300)
@@ -100,7 +100,7 @@ def test_a_phone_joins_follows_branches_off_and_rejoins_over_plain_http(visit, l
     phone.expect_step(300).page.reload()
     phone.expect_step(300).button("My copy").click()
     phone.expect_step(303)
-    expect(phone.my_experiments()).to_contain_text(["4x3 world"])
+    expect(phone.my_experiments()).to_contain_text(["Lecture maze", "4x3 world"])
     phone.close_dialog()
 
     presenter.press("Open room", "End the room")

@@ -24,7 +24,21 @@ export function trackGestures() {
   const first = { capture: true };
   for (const type of ["pointerdown", "click", "change"]) addEventListener(type, beginGesture, first);
   addEventListener("keydown", (event) => goesOn(event) || beginGesture(), first);
-  addEventListener("focusin", ({ target }) => isField(target, "input, textarea") && beginGesture(), first);
+  // Entering a field begins one too, but not where a press does the entering: a slider has moved by then.
+  let pressed = false;
+  for (const type of ["pointerdown", "pointerup", "pointercancel"])
+    addEventListener(
+      type,
+      () => {
+        pressed = type === "pointerdown";
+      },
+      first,
+    );
+  addEventListener(
+    "focusin",
+    ({ target }) => !pressed && isField(target, "input, textarea") && beginGesture(),
+    first,
+  );
   // A field reports its change as it is left, which may be in the middle of another gesture.
   addEventListener("change", beginGesture);
 }

@@ -127,8 +127,8 @@ function VersionRow({ card, version }) {
     <li>
       <button type="button" class="item" onClick={() => openVersion(card, version)}>
         <Icon size={14} />
-        <span class="grow">
-          <time>{when(time)}</time> <span class="name">{heading}</span>{" "}
+        <span class="version">
+          <span class="name">{heading}</span> <time>{when(time)}</time>{" "}
           <small>
             {methods}, step {count(step)}
             {reached > step && ` of ${count(reached)}`}
