@@ -13,6 +13,7 @@ import bellmaze
 from bellmaze import InputError, Run, compare
 from bellmaze.algorithms import registry
 from bellmaze.studies.calls import python_call
+from bellmaze.studies.report import Estimate
 
 ROOM = {"rows": ["S..", ".#.", "..G"], "slip": 0.2, "step_reward": -0.1, "step_limit": 50}
 # The agent's own cell turns into a wall, which breaks off its episode.
@@ -260,3 +261,7 @@ def test_the_python_call_makes_the_same_study(tmp_path, monkeypatch):
     names = {}
     exec(python_call(study.plan), names)
     assert names["study"].to_dict() == study.to_dict()
+
+
+def test_a_mean_that_rounds_to_zero_has_no_sign():
+    assert Estimate(mean=-0.2, margin=16).text == "0 ± 16"

@@ -26,8 +26,8 @@ import { useSize } from "./hooks.js";
  */
 
 const DASHES = [[], [7, 4], [2, 4], [10, 3, 2, 3]];
-/** The size of the type. @param {PlotProps} props @param {import("../lib/theme.js").Theme} colours */
-const typeOf = ({ large }, { bold }) => (bold > 1 ? 16 : large ? 13 : 11.5);
+/** The size of the type. uPlot scales only whole numbers by the pixel ratio. @param {PlotProps} props @param {import("../lib/theme.js").Theme} colours */
+const typeOf = ({ large }, { bold }) => (bold > 1 ? 16 : large ? 13 : 12);
 const fontOf = (/** @type {number} */ size) => `${size}px Inter, sans-serif`;
 
 /** Curves that fill their box. Each has a dash pattern as well as a colour. @param {PlotProps} props */

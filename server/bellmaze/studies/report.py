@@ -31,9 +31,9 @@ class Estimate(BaseModel):
         if mean is None:
             return "none"
         if not margin or not 1e-6 < margin < 1e9:
-            return f"{mean:.5g}" + (f" ± {margin:.2g}" if margin else "")
+            return f"{mean:z.5g}" + (f" ± {margin:.2g}" if margin else "")
         decimals = max(0, 1 - math.floor(math.log10(margin)))
-        return f"{mean:,.{decimals}f} ± {margin:,.{decimals}f}"
+        return f"{mean:z,.{decimals}f} ± {margin:,.{decimals}f}"
 
 
 class Line(BaseModel):

@@ -56,6 +56,7 @@ export function CompareTab({ fog }) {
   const { trials } = fog;
   if (!trials) return <Invitation fog={fog} />;
   const values = trials.map((trial) => floats(trial.values));
+  const lettered = fog.marks.length > 0;
   const scale = scaleFor(values, "signed", theme.value);
   return (
     <div class="fog-trials">
@@ -86,15 +87,22 @@ export function CompareTab({ fog }) {
         })}
       </FogBoards>
       <section class="card fog-moral" aria-label="How to read it">
-        <FogBoard title={<b>What looks alike</b>} label="The cells that look alike" sheet={worldSheet(fog)} />
+        {lettered && (
+          <FogBoard
+            title={<b>What looks alike</b>}
+            label="The cells that look alike"
+            sheet={worldSheet(fog)}
+          />
+        )}
         <div>
           <p>
             After {count(frame.value?.step ?? 0)} steps, each policy was frozen and evaluated on what its
             agent can observe. A number is the value of starting there, and arrows show its moves.
           </p>
           <p>
-            Cells with the same letter are one state to an agent without memory. A greedy policy must treat
-            them alike, a stochastic one can toss a coin, and memory can tell them apart.
+            {lettered ? "Cells with the same letter" : "States that look alike"} are one state to an agent
+            without memory. A greedy policy must treat them alike, a stochastic one can toss a coin, and
+            memory can tell them apart.
           </p>
           <div class="row">
             <button type="button" onClick={() => compare(fog, (scene.value?.seed ?? 0) + 1)}>

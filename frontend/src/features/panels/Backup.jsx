@@ -35,9 +35,12 @@ export function Backup({ root }) {
   const { placed, leaves, levels } = place(root);
   // A long chain runs from left to right; a tree hangs down.
   const lying = levels > 3;
-  const width = Math.max(370, lying ? 34 * levels + 50 : 30 * leaves + 20);
+  const column = Math.max(30, ...placed.map(({ node }) => 7 * node.edge.length + 3));
+  const width = Math.max(370, lying ? 34 * levels + 50 : column * leaves + 20);
   const height = lying ? 70 + 24 * leaves : 150;
   const gap = Math.min(70, (width - 20) / leaves);
+  // Where the edges fan out too tightly for their rewards, each reward stands under its leaf.
+  const crowded = !lying && gap < 2 * column;
   /** @param {Placed} spot */
   const at = ({ along, depth }) =>
     lying
@@ -49,20 +52,20 @@ export function Backup({ root }) {
   return (
     <svg
       class="backup"
-      viewBox={`0 0 ${width} ${height}`}
+      viewBox={`0 0 ${width} ${crowded ? height + 12 : height}`}
       role="img"
       aria-label={`Backup diagram, ${levels} levels deep and ${leaves} wide`}
     >
       {placed.map((spot, i) => {
         if (!spot.parent) return null;
         const [a, b] = [at(spot.parent), at(spot)];
-        const label = lying
-          ? { x: (a.x + b.x) / 2, y: b.y - 10 }
-          : { x: a.x + (b.x - a.x) * 0.62 + 5, y: a.y + (b.y - a.y) * 0.62 };
+        const below = crowded && !spot.node.children.length;
+        const beside = { x: a.x + (b.x - a.x) * 0.62 + 5, y: a.y + (b.y - a.y) * 0.62 };
+        const label = lying ? { x: (a.x + b.x) / 2, y: b.y - 10 } : below ? { x: b.x, y: b.y + 37 } : beside;
         return (
           <g key={i}>
             <line x1={a.x} y1={a.y} x2={b.x} y2={b.y} />
-            <text {...label} class="edge" text-anchor={lying ? "middle" : "start"}>
+            <text {...label} class="edge" text-anchor={lying || below ? "middle" : "start"}>
               {spot.node.edge}
             </text>
           </g>

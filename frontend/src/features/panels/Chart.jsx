@@ -47,14 +47,15 @@ function kneeOf(series, skipped, goal) {
   return flattened ? 10 ** Math.floor(Math.log10(size)) : undefined;
 }
 
-/** Says if the values are those of an agent in fog, and if any are sampled. @param {{blind: boolean}} props */
-function ValueNote({ blind }) {
+/** Says whose values they are, where that is not plain, and if any are sampled. @param {{blind: boolean, predicts: boolean}} props */
+function ValueNote({ blind, predicts }) {
   const margins = (readable.value?.boards ?? []).flatMap(({ curve }) => curve.sampling?.margin ?? []);
   const widest = Math.max(...margins);
   const precision = Number.isFinite(widest) ? `within ${margin({ margin: widest })}` : "from cut episodes";
-  if (!blind && !margins.length) return null;
+  if (!blind && !predicts && !margins.length) return null;
   return (
     <small class="aside">
+      {predicts && "For a predictor, of acting greedily on its estimates and not of π. "}
       {blind && "On what the agent observes. "}
       {margins.length > 0 && `Sampled, ${precision}.`}
     </small>
@@ -135,7 +136,12 @@ export function Chart() {
         <p class="empty">The curve begins after the first {judged ? "step" : unit}.</p>
       )}
       {chart === "error" && <small class="aside">{board.value?.yardstick}</small>}
-      {chart === "value" && <ValueNote blind={blind} />}
+      {chart === "value" && (
+        <ValueNote
+          blind={blind}
+          predicts={methods.value.some((method) => algorithm(method.algorithm).predicts)}
+        />
+      )}
       {!judged && cuts ? <small class="aside">{count(cuts)} cut at the step limit</small> : null}
     </section>
   );
