@@ -200,3 +200,46 @@ def test_faults_name_their_line(text, message):
 @pytest.mark.parametrize("text", ["3 2\n0 1\n0 0\n1 0", "3x2\n01\n00\n10"])
 def test_a_size_line_is_no_row_of_a_narrow_matrix(text):
     assert rows(text, wall=1) == [".#", "..", "#."]
+
+
+EITHER_WAY = "0 1 0 0\n0 1 0 1\n0 0 0 1\n1 1 0 0"
+
+
+@pytest.mark.parametrize(
+    "legend",
+    [
+        "Week 3 (0 = wall)",
+        "Legend: 1=free 0=wall S=start",
+        "A value of 0 means a wall",
+        "In this maze 0 is a wall.",
+        "A grid where 1s are open cells and 0s are walls",
+        "Each step costs 1. Walls are 0",
+        "0 = wall, and the reward is 1",
+    ],
+)
+def test_a_legend_may_stand_in_prose(legend):
+    assert rows(f"{legend}\n{EITHER_WAY}") == rows(EITHER_WAY, wall=0)
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "reward for hitting a wall = 0",
+        "cost of a wall: 0",
+        "Rewards: goal = 10, wall = 0",
+        "Level 0: wall following",
+        "Level 0: walls",
+        "Row 0 is a wall",
+        "number of walls: 0",
+        "not wall = 1",
+    ],
+)
+def test_other_prose_about_walls_is_no_legend(prose):
+    assert rows(f"{prose}\nS 0 1 0\n0 0 1 0\n0 0 0 G") == ["S.#.", "..#.", "...G"]
+    with pytest.raises(Ambiguous):
+        read(f"{prose}\n{EITHER_WAY}")
+
+
+def test_a_legend_that_the_marks_contradict_is_asked_about():
+    with pytest.raises(Ambiguous):
+        read("0 = wall\nS 0 1 0\n0 0 1 0\n0 0 0 G")

@@ -23,6 +23,7 @@ from bellmaze.formats import (
     pomdp,
     spreadsheet,
 )
+from bellmaze.formats.labels import without_labels
 from bellmaze.formats.lines import Line
 from bellmaze.formats.matrix import Matrix
 from bellmaze.formats.recognise import recognise
@@ -134,6 +135,7 @@ def _parse(text: str, name: str, format: str | None) -> object:
 
 
 def _parse_grid(lines: list[Line], name: str, format: str | None) -> object:
+    lines = without_labels(lines)
     if format != "berkeley":  # in which a dot is food
         lines = spreadsheet.fill_floor(lines)
     if format is None or format == "json":

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from bellmaze.formats.drawing import dedent, pad
 from bellmaze.formats.grid import Alphabet, translate
 from bellmaze.formats.lines import Line
+from bellmaze.formats.spaces import dedent, pad
 
 ALPHABET = Alphabet("a Berkeley layout", "%. ", "PGO1234", spaces_are_cells=True)
 TILES = {"%": "#", "P": "S", ".": "G"} | dict.fromkeys(" GO1234", ".")

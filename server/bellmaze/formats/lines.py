@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from bellmaze.errors import InputError
 from bellmaze.formats.text import split_row
@@ -14,6 +15,7 @@ from bellmaze.world.limits import MAX_SIDE
 MAX_LINES = 2_000
 MAX_LINE_LENGTH = 20_000
 READING = "Reading the file"
+GAP_ADVICE = "Delete it, or write a dot in each cell that is floor"
 UNKNOWN = "\ufffd"  # stands for a cell that holds more than one symbol
 
 _LETTERS = re.compile(r"[a-z\xc0-\uffff][a-z\xc0-\uffff]+")
@@ -73,6 +75,8 @@ class Line:
     @lazy
     def is_sheet_row(self) -> bool:
         """Whether it is split into cells that each hold one symbol at most."""
+        if len(self.symbols) == 1:
+            return len(self.text) == 1  # a lone string such as "  #  " is a whole row, not a padded cell
         return bool(self.symbols) and UNKNOWN not in self.symbols
 
     @lazy
@@ -95,9 +99,14 @@ class Line:
     @lazy
     def drawing(self) -> str:
         """One character a cell, for the formats in which a space is a cell too."""
+        return self.full_drawing.rstrip(" " if len(self.symbols) > 1 else ",; ")
+
+    @lazy
+    def full_drawing(self) -> str:
+        """`drawing` with the spaces at its end."""
         if len(self.symbols) > 1:
-            return self.symbols.rstrip()
-        drawn = (self.fields[0] if self.fields else self.text).rstrip(",; \t").lstrip(",;")
+            return self.symbols
+        drawn = (self.fields[0] if self.fields else self.text).rstrip(",;\t").lstrip(",;")
         return _within_limit(self.number, drawn.expandtabs()).upper()
 
 
@@ -141,6 +150,19 @@ def add(lines: list[Line], line: Line) -> None:
     # Web pages and Asian keyboards bring no-break spaces and full-width signs.
     text = unicodedata.normalize("NFKC", _within_limit(line.number, line.text))
     lines.append(replace(line, text=_within_limit(line.number, text)))
+
+
+def skipped(rows: list[Line]) -> list[int]:
+    """The number of the first line in each gap between `rows`. The layout of a list leaves no gaps."""
+    return [
+        above.number + 1
+        for above, below in pairwise(rows)
+        if below.number > above.number + 1 and not below.listed
+    ]
+
+
+def doubtful_gap(number: int) -> InputError:
+    return fault(number, f"this empty line may be a row of floor, or a gap. {GAP_ADVICE}")
 
 
 def _few_enough(number: int, parts: list[str]) -> list[str]:

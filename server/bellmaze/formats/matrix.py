@@ -1,13 +1,13 @@
 """Matrices of 0 and 1, in which either digit may be the wall."""
 
 import re
-from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from bellmaze.formats.grid import GOALS, STARTS, Alphabet, mark_tiles, translate
 from bellmaze.formats.header import Header
+from bellmaze.formats.legend import stated_wall
 from bellmaze.formats.lines import Line, fault
-from bellmaze.formats.polarity import evident_wall, joins, stated_wall
+from bellmaze.formats.polarity import evident_wall, joins
 
 _MARKS = "23" + STARTS + GOALS
 ALPHABET = Alphabet("a 0/1 matrix", "01", _MARKS)
@@ -31,7 +31,7 @@ class Matrix(NamedTuple):
 
 def read(lines: list[Line]) -> Matrix:
     header = Header()
-    body = _without_labels(header.take_named(lines))
+    body = header.take_named(lines)
     alphabet = max(ALPHABETS, key=lambda alphabet: alphabet.score(body))
     found = alphabet.find(header.take_bare(body, _width(body)))
     rows = alphabet.rectangle(found)
@@ -40,7 +40,8 @@ def read(lines: list[Line]) -> Matrix:
     floor = _place_marks(header, rows)
     wall = stated_wall(lines)
     if wall is not None:
-        return Matrix(rows, wall, floor)
+        contradicted = joins(rows, 1 - wall) and not joins(rows, wall)
+        return Matrix(rows, None if contradicted else wall, floor)
     if alphabet is not ALPHABET or 0 in floor:
         return Matrix(rows, 1, floor)
     if 1 in floor:
@@ -55,27 +56,19 @@ def _width(lines: list[Line]) -> int:
     return ALPHABET.width([line for line in rows if len(line.cells) > 2] or rows)
 
 
-def _is_numbering(labels: list[str]) -> bool:
-    """Whether `labels` run 0 1 2, 1 2 3, V1 V2 V3 or A B C."""
-    labels = [re.sub(r"^\D{1,20}(?=\d)", "", label.strip()) for label in labels]
-    n = len(labels)
-    return labels in ([*map(str, range(n))], [*map(str, range(1, n + 1))], [*ascii_uppercase[:n]])
-
-
-def _without_labels(lines: list[Line]) -> list[Line]:
-    """Drops the row and the column in which a data frame numbers its cells."""
-    table = [
-        line for line in lines if len(line.tokens) > 1 and (not line.worded or _is_numbering(line.tokens))
-    ]
-    if len(table) < 2 or not _is_numbering(table[0].tokens):
-        return lines
-    top, *rows = table
-    indexed = len(rows[0].tokens) == len(top.tokens) + 1 and _is_numbering([row.tokens[0] for row in rows])
-    if indexed:
-        stripped = {row: Line(row.number, ";".join(row.tokens[1:]), separator=";") for row in rows}
-        return [stripped.get(line, line) for line in lines if line is not top]
-    # The row 0 1 2 may be floor, wall and start.
-    return [line for line in lines if line is not top] if len(top.tokens) > 3 else lines
+def refuse_spaces_for_floor(lines: list[Line]) -> None:
+    """Among nothing but 1s and marks, spaces that do not part every cell from the next may be floor."""
+    plain = [line for line in lines if not line.worded]
+    symbols = set("".join(line.full_drawing for line in plain))
+    if any(len(line.symbols) > 1 for line in plain) or not {"1", " "} <= symbols <= set(
+        "1 " + STARTS + GOALS
+    ):
+        return
+    drawn = [line for line in plain if line.drawing]
+    layouts = {re.sub(r"\S", "1", line.drawing) for line in drawn}
+    if len(layouts) > 1 or any("11" in layout or " " not in layout.strip() for layout in layouts):
+        spaced = next(line for line in plain if " " in line.full_drawing)
+        raise fault(spaced.number, "a space among 1s may be floor or mere spacing. Write 0 for floor")
 
 
 def _digit_marks(lines: list[Line], rows: list[str]) -> dict[str, str]:

@@ -1,30 +1,9 @@
 """Whether 1 or 0 is the wall of a matrix. None means that the file does not show it."""
 
-import re
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from bellmaze.formats.lines import Line
-
-_MEANING = r"(?:(?P<wall>wall|block|obstacle)|free|open|path|floor|empty|passage)[a-z]{0,3}"
-_MEANS = r" ?(?:[=:]|-+>|is|are|means|for|represents) ?(?:an? |the )?"
-_LEGENDS = [
-    re.compile(rf"\b(?P<digit>[01])s?{_MEANS}{_MEANING}\b", re.I),
-    re.compile(rf"\b{_MEANING}{_MEANS}(?P<digit>[01])(?![\w.]| ?[,;] ?\d)", re.I),
-]
-
-
-def stated_wall(lines: list[Line]) -> int | None:
-    """The wall according to a legend such as `1 = wall` or `free: 0`."""
-    prose = "\n".join(line.text for line in lines if line.worded)
-    stated = {
-        int(match["digit"]) if match["wall"] else 1 - int(match["digit"])
-        for legend in _LEGENDS
-        for match in legend.finditer(prose)
-    }
-    return stated.pop() if len(stated) == 1 else None
 
 
 def evident_wall(rows: list[str]) -> int | None:

@@ -20,6 +20,7 @@ def recognise(lines: list[Line], suffix: str) -> str:
         raise InputError("there is nothing to read: it is empty")
     if movingai.recognises(lines):
         return "movingai"
+    matrix.refuse_spaces_for_floor(lines)
     scores = [(alphabet.score(lines), name) for name, alphabet in _ALPHABETS]
     score, name = max(scores, key=lambda fit: (fit[0], (fit[1], suffix) == ("berkeley", ".lay")))
     # A sheet in unknown symbols goes on to the first format, which names the symbol.

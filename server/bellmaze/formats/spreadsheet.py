@@ -2,11 +2,10 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
 
 from bellmaze.formats.drawing import WALLS
 from bellmaze.formats.grid import GOALS, STARTS
-from bellmaze.formats.lines import UNKNOWN, Line, fault
+from bellmaze.formats.lines import GAP_ADVICE, UNKNOWN, Line, doubtful_gap, fault, skipped
 from bellmaze.formats.text import guess_separator
 
 _MARKS = set(STARTS + GOALS + "R23")
@@ -43,14 +42,17 @@ def fill_floor(lines: list[Line]) -> list[Line]:
     else:
         _refuse_doubtful_gaps(rows, others)
     floor = "F" if any("H" in cells for cells in grid.values()) else "."  # holes lie in ice
-    filled = [
-        replace(row, text=",".join(cells.replace(" ", floor)), separator=",") for row, cells in grid.items()
-    ]
-    return sorted(filled + others, key=lambda line: line.number)
+    filled = {
+        row: replace(row, text=",".join(cells.replace(" ", floor)), separator=",")
+        for row, cells in grid.items()
+    }
+    return [filled.get(line, line) for line in lines if line in filled or line in others]
 
 
 def _empty_cells_are_floor(rows: list[Line]) -> bool:
     """Whether the sheet holds nothing but one kind of wall or holes, some marks and empty cells."""
+    if all(len(row.symbols) == 1 for row in rows):
+        return False  # the short lines of a drawing
     symbols = Counter("".join(row.symbols for row in rows))
     ragged = len({len(row.symbols) for row in rows}) > 1
     if not (" " in symbols or ragged) or symbols.keys() <= {" "}:
@@ -96,15 +98,15 @@ def _refuse_rows_with_words(others: list[Line]) -> None:
 
 def _refuse_doubtful_gaps(rows: list[Line], others: list[Line]) -> None:
     """In a maze with an open edge, an empty row is floor. These two kinds may as well be mere spacing."""
-    advice = "Delete it, or write a dot in each cell that is floor"
     for row, text_beside in (
         (rows[0], any(line.worded and line.number < rows[0].number for line in others)),
         (rows[-1], any(line.worded and line.number > rows[-1].number for line in others)),
     ):
         if text_beside and not row.tokens:
-            raise fault(row.number, f"this empty row may be floor, or a gap beside the text. {advice}")
-    if len({len(row.symbols) for row in rows}) > 1:
-        taken = sorted({line.number for line in rows + others})
-        for above, below in pairwise(taken):
-            if below > above + 1 and rows[0].number <= above < rows[-1].number:
-                raise fault(above + 1, f"this empty line may be a row of floor, or a gap. {advice}")
+            raise fault(row.number, f"this empty row may be floor, or a gap beside the text. {GAP_ADVICE}")
+    between = [line for line in others if rows[0].number < line.number < rows[-1].number]
+    gaps = skipped(sorted(rows + between, key=lambda line: line.number))
+    # An editor that strips separators leaves a row of floor empty, even after every other row.
+    ragged = len({len(row.symbols) for row in rows}) > 1
+    if gaps and (ragged or len(gaps) < len(rows) - 1):
+        raise doubtful_gap(gaps[0])
