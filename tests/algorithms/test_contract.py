@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from bellmaze import InputError, Run
 from bellmaze.algorithms import family_of, registry
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.display import display_of
+from bellmaze.notation import number
 from bellmaze.runs.run import explain
 from bellmaze.world.presets import presets
 
@@ -197,6 +199,77 @@ def test_the_arithmetic_of_every_update_gives_the_stored_value(name, variant):
                     assert stored(board, update, shown) == shown["after"]
                 checked += 1
     assert checked >= 5
+
+
+def updates_shown(name, variant, worlds=WORLDS, start=20, steps=12):
+    """The board and the explanation of each update in some steps, from the first one after `start`."""
+    for world in worlds:
+        run = Run(world, name, **variant).advance(steps=start)
+        board = run.timeline.boards[0]
+        while not board.n_updates and run.steps < start + 1000 and not board.finished:
+            run.advance()
+        for _ in range(steps):
+            for update in range(min(board.n_updates, 6)):
+                yield board, explain(board, update).model_dump()
+            run.advance()
+
+
+def read(text):
+    return float(text.strip("()").replace("−", "-"))
+
+
+@cases(lambda name: family_of(registry()[name]) != "Hidden state")  # whose terms belong to beliefs
+def test_a_marked_state_carries_the_number_of_its_term(name, variant):
+    carried = 0
+    for board, shown in updates_shown(name, variant, start=budget(name).steps, steps=30):
+        written = [term for line in [shown["numbers"], *(s["terms"] for s in shown["sums"])] for term in line]
+        valued = [mark for mark in shown["marks"] if mark["value"] is not None]
+        for mark in valued:
+            numbers = [read(term["text"]) for term in written if term["colour"] == mark["colour"]]
+            assert pytest.approx(mark["value"], rel=0.005) in numbers, shown
+            carried += 1
+        if not is_tabular(name) or "their means" in shown["text"]:
+            continue
+        for term in written:
+            if term["colour"] not in (None, "reward") and read(term["text"]):
+                values = [mark["value"] for mark in valued if mark["colour"] == term["colour"]]
+                assert values == [pytest.approx(read(term["text"]), rel=0.005)], shown
+        if isinstance(board, Learner) and board.learns_q and valued[0]["colour"] == "old":
+            assert valued[0]["action"] == shown["action"]
+    assert carried
+
+
+def test_sarsa_names_the_action_that_it_bootstraps_from():
+    run = Run("lecture-maze", "sarsa").advance(steps=3025)
+    shown = run.explain()
+    mark = shown["marks"][1]
+    q = run.to_dict()["q"]["1,0"]
+    assert mark["value"] == q[mark["action"]] < max(q.values())
+    assert f"a′ = {mark['action']}" in shown["text"]
+
+
+@cases(lambda name: is_tabular(name) and issubclass(registry()[name], Learner))
+def test_the_terms_as_written_give_the_stated_error_and_the_result(name, variant):
+    checked = 0
+    for start in 20, 1630:
+        for _, shown in updates_shown(name, variant, ["lecture-maze", "tiger", MAZE], start, steps=30):
+            line = "".join(term["text"] for term in shown["numbers"])
+            bracket = worked_out([{"text": line[line.index("[") + 1 : -1]}])
+            if stated := re.search(r"(\S+) (better|worse) than", shown["text"]):
+                error = Decimal(stated[1].replace("−", "-")) * (1 if stated[2] == "better" else -1)
+                assert_rounds_to(bracket, error, shown["text"])
+            elif "just as expected" in shown["text"]:
+                assert abs(bracket) <= 0.005 * max(1, abs(shown["before"])), shown["text"]
+            if "z" not in shown["rule"][1]["text"]:  # a trace is a rounded factor
+                result = Decimal(number(shown["after"]).replace("−", "-"))
+                assert_rounds_to(worked_out(shown["numbers"]), result, shown["text"])
+            checked += 1
+    assert checked
+
+
+def assert_rounds_to(value, written, text):
+    last_place = min(written.as_tuple().exponent, -2)
+    assert abs(value - float(written)) <= 0.5 * 10.0**last_place + 1e-12, text
 
 
 def assert_arithmetic(shown):

@@ -17,7 +17,7 @@ from tests.algorithms import test_contract as contract
 
 GUIDE = (Path(__file__).parents[2] / "docs/adding-an-algorithm.md").read_text("utf-8")
 FILES = dict(re.findall(r"Saved as `(\S+)\.py`:\n\n```python\n(.*?)```", GUIDE, re.DOTALL))
-NAMES = ["qv-learning", "tree-backup", "epsilon-soft-iteration"]
+NAMES = ["qv-learning", "tree-backup", "n-step-td", "epsilon-soft-iteration"]
 # Tree backup again, by someone who records no branches and takes the exploring policy for the target.
 FILES["control/unrecorded"] = (
     re.sub(r" +record_branch\(.*\n", "", FILES["control/tree_backup"])
@@ -129,6 +129,14 @@ def test_a_wall_on_a_step_that_waits_for_its_update_is_survived(name):
     result = run.edit({"rows": ["S#...G", "......"]}).drive("right", "right").to_dict()
     assert not result["diverged"]
     assert result["q"]["0,0"]["right"] == -0.5
+
+
+def test_one_step_td_is_td_0():
+    values = [
+        Run(contract.MAZE, name, alpha=0.1, **n).advance(steps=2000).to_dict()["values"]
+        for name, n in [("n-step-td", {"n": 1}), ("td-prediction", {})]
+    ]
+    assert values[0] == values[1]
 
 
 def test_without_exploration_the_planner_is_value_iteration():

@@ -63,7 +63,7 @@ function fillOf({ tables, scale, theme }, look, slot) {
  * @param {Pen} pen @param {Picture} picture @param {Grid} grid @param {Look} look
  * @param {number} slot @param {number} x @param {number} y
  */
-function drawCell(pen, picture, grid, look, slot, x, y) {
+export function drawCell(pen, picture, grid, look, slot, x, y) {
   const { theme, tables } = picture;
   const size = boxSize(grid);
   const fill = fillOf(picture, look, slot);

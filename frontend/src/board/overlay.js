@@ -1,9 +1,10 @@
 // What moves on top of a maze: trouble spots, the last update's cells, the agent and its trail.
 
 import { signed } from "../lib/format.js";
+import { badgesOf, drawPill, placeBadge } from "./badges.js";
 import { termColour } from "./colours.js";
-import { drawPill, earlierValues } from "./earlier.js";
-import { boxSize, isCrowded, isPixels } from "./maze.js";
+import { around, inkOf } from "./ink.js";
+import { boxSize, drawCell, isCrowded, isPixels } from "./maze.js";
 import { lookOf } from "./tiles.js";
 
 /** @typedef {import("./pens.js").Pen} Pen */
@@ -68,10 +69,14 @@ export function drawOverlay(pen, picture, grid, arrived = 1) {
       });
   }
   drawMarks(pen, board, grid, theme);
-  if (isCrowded(picture, grid)) drawEarlierValues(pen, picture, grid);
+  const radius = crowded ? size * 0.13 : Math.max(4.5, size * 0.3);
+  if (isCrowded(picture, grid)) {
+    const stands = board.walker ? [board.walker.slot, board.walker.next_slot].filter(real).map(spot) : [];
+    const agent = stands.map(({ x, y }) => around(x, y, 2 * radius, 2 * radius));
+    drawBadges(pen, picture, board, grid, agent);
+  }
   const here = trail.at(-1);
   if (!board.walker || !here) return;
-  const radius = crowded ? size * 0.13 : Math.max(4.5, size * 0.3);
   const { slot, next_slot: next } = board.walker;
   if (next !== slot && real(next))
     pen.disc(spot(next).x, spot(next).y, radius, { stroke: theme.ink, width: 1.5, dash: [3, 4] });
@@ -155,18 +160,27 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
   drawPill(pen, text, x, y, type, "reward", theme);
 }
 
-/** Each stands just above its cell's number. @param {Pen} pen @param {Picture} picture @param {Grid} grid */
-function drawEarlierValues(pen, picture, grid) {
+/**
+ * Each goes where its cell has room. A cell that has none goes without.
+ * @param {Pen} pen @param {Picture} picture @param {Wire.Board} board @param {Grid} grid
+ * @param {import("./ink.js").Area[]} agent Where the agent stands, and where it will start again.
+ */
+function drawBadges(pen, picture, board, grid, agent) {
+  const { theme } = picture;
+  const { cells, palette } = grid.maze;
   const size = boxSize(grid);
-  const type = Math.min(Math.max(7.5, size * 0.115), 17 * picture.theme.bold);
-  for (const { slot, colour, text } of earlierValues(picture)) {
-    if (slot >= grid.maze.cells.length) continue;
-    const { x, y } = grid.centre(slot);
-    const roomy = size >= 64;
-    // The agent stands in the top right corner, and a tile's label in the top left.
-    const aside = picture.board?.walker?.slot === slot ? -0.12 : roomy ? 0 : 0.14;
-    const words = roomy ? `was ${text}` : text;
-    drawPill(pen, words, x + size * aside, y - size * 0.21, type, colour, picture.theme);
+  const ground = size * 0.48; // a wedge reaches from the middle to the rim
+  const taken = [...agent, ...inkOf((ruler) => drawMarks(ruler, board, grid, theme), ground)];
+  for (const { mark, wordings } of badgesOf(picture).filter(({ mark }) => mark.slot < cells.length)) {
+    const { slot, colour } = mark;
+    const centre = grid.centre(slot);
+    const look = lookOf(cells[slot], palette[cells[slot]], theme);
+    if (look.kind !== "floor") continue;
+    taken.push(...inkOf((ruler) => drawCell(ruler, picture, grid, look, slot, centre.x, centre.y), ground));
+    const placed = placeBadge(wordings, centre, size, taken);
+    if (!placed) continue;
+    taken.push(placed.area);
+    drawPill(pen, placed.text, placed.x, placed.y, placed.type, colour, theme);
   }
 }
 

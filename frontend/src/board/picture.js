@@ -3,11 +3,13 @@
 import { floats } from "../lib/binary.js";
 import { scaleFor } from "./colours.js";
 
+const READABLE_SPEED = 5; // steps a second
+
 /**
  * @typedef {object} Tables
  * @property {string[]} actions
  * @property {Float32Array} shown The numbers of the heat map: values, or another layer.
- * @property {boolean} [ofValues] Whether each state shows its value, and not a layer or its action values.
+ * @property {boolean} [ofValues] Whether the states show their values or action values, and not a layer.
  * @property {Float32Array | null} q
  * @property {Uint8Array} policy
  * @property {Uint8Array | null} mistakes
@@ -21,6 +23,7 @@ import { scaleFor } from "./colours.js";
  * @property {string} [legend]
  * @property {boolean} [numbers]
  * @property {boolean} [arrows]
+ * @property {boolean} [racing] Whether updates follow each other too fast to be read.
  * @property {Wire.Board} [board] Whose agent and last update are shown.
  * @property {Wire.Notice[]} [notices]
  */
@@ -46,7 +49,7 @@ export function picturesOf(world, frame, view, theme) {
   const tables = sources.map(({ tables: { values, heat, q, ...rest } }) => ({
     ...rest,
     shown: layer && !heat ? new Float32Array(slots).fill(Number.NaN) : floats(heat ?? values),
-    ofValues: !layer && !q,
+    ofValues: !layer,
     q: q && (!layer || layer.name === "error") ? floats(q) : null,
   }));
   const scale = scaleFor(
@@ -62,6 +65,7 @@ export function picturesOf(world, frame, view, theme) {
     legend: layer?.title ?? (tables[index].q ? "Action value" : "Value"),
     numbers: view.numbers,
     arrows: view.arrows,
+    racing: frame?.playing && (frame.hurrying || !view.speed || view.speed > READABLE_SPEED),
     board: frame?.exact ? undefined : frame?.boards[index],
     notices: source.notices,
   }));

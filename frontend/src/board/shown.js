@@ -8,8 +8,8 @@ import { theme } from "../lib/theme.js";
 import { picturesOf } from "./picture.js";
 
 const options = computed(() => {
-  const { heat, numbers, arrows } = view.value;
-  return JSON.stringify({ heat, numbers, arrows });
+  const { heat, numbers, arrows, speed } = view.value;
+  return JSON.stringify({ heat, numbers, arrows, speed });
 });
 export const pictures = computed(() =>
   picturesOf(world.value, frame.value, JSON.parse(options.value), theme.value),

@@ -1,8 +1,8 @@
 // A graph: states as discs, actions as pills, outcomes as arrows. A small drawing drops its words.
 
 import { cellNumber, compact } from "../../lib/format.js";
+import { badgesOf, drawPill } from "../badges.js";
 import { mix, termColour } from "../colours.js";
-import { drawPill, earlierValues } from "../earlier.js";
 import { drawAgent } from "../overlay.js";
 import { shortened, TYPE, widthOf } from "./layout.js";
 import { apart, RADIUS, toward } from "./routing.js";
@@ -179,8 +179,10 @@ function drawState(pen, picture, graph, slot, point) {
   }
   for (const [i, { colour, label }] of marks.entries())
     if (label) badge(3 - i, label, termColour(theme, colour), true);
-  const earlier = earlierValues(picture).find((value) => value.slot === slot);
-  if (earlier) drawPill(pen, `was ${earlier.text}`, x, y - RADIUS - 2, 12, earlier.colour, theme);
+  // One stands above the state and a second below it, clear of the discs at the corners.
+  const badges = badgesOf(picture).filter(({ mark }) => mark.slot === slot);
+  for (const [i, { mark, wordings }] of badges.entries())
+    drawPill(pen, wordings[0], x, y + (i ? 1 : -1) * (RADIUS + 10 + 8 * i), 12, mark.colour, theme);
   if (notices?.some(({ slots }) => slots.includes(slot))) badge(1, "!", theme.bad, false);
   const corner = toward(point, -Math.PI / 4, RADIUS + 2);
   const walker = board?.walker;

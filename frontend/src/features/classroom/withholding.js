@@ -1,4 +1,5 @@
 // While a question is open, a room gets no more of a frame than the projector shows.
+import { badgesOf } from "../../board/badges.js";
 import { picturesOf } from "../../board/picture.js";
 import { world } from "../../experiment/world.js";
 import { floats } from "../../lib/binary.js";
@@ -17,7 +18,8 @@ const NONE = new Uint8Array();
 export function asShown(frame, view, panel) {
   const shows = (/** @type {typeof panel} */ name) => (panel ?? name) === name;
   const drawn = view.page === "board" || (view.page === "fog" && view.fog.tab === "state");
-  const scale = drawn ? picturesOf(world.value, frame, view, theme.value)[0].scale : undefined;
+  const pictures = drawn ? picturesOf(world.value, frame, view, theme.value) : [];
+  const scale = pictures[0]?.scale;
   const { exact, fog } = frame;
   return {
     ...frame,
@@ -30,10 +32,10 @@ export function asShown(frame, view, panel) {
       inspection: shows("inspector") ? exact.inspection : null,
       notices: [],
     },
-    boards: frame.boards.map((board) => ({
+    boards: frame.boards.map((board, index) => ({
       ...board,
       tables: tablesAsShown(board.tables, view, exact ? undefined : scale),
-      explanation: shows("update") ? board.explanation : marksOf(board.explanation, view),
+      explanation: shows("update") ? board.explanation : marksOf(board.explanation, pictures[index]),
       exhibits: shows("update") ? board.exhibits : [],
       walker: board.walker && { ...board.walker, strip: shows("episode") ? board.walker.strip : null },
       curve: shows("chart") ? board.curve : { x: NONE, y: NONE, goal: null, sampling: null },
@@ -73,11 +75,12 @@ function coarse(value, { low, high, kind }) {
   return Math.max(low, Math.min(Math.sign(value) * size, high));
 }
 
-/** What the board itself draws of an update. @param {Wire.Explanation} explanation @param {Wire.View} view @returns {Wire.Explanation} */
-function marksOf({ marks, action, moment, imagined, numbers }, view) {
+/** What the board itself draws of an update. @param {Wire.Explanation} explanation @param {import("../../board/picture.js").Picture} [picture] @returns {Wire.Explanation} */
+function marksOf({ marks, action, moment, imagined, numbers }, picture) {
   const working = { before: null, target: null, after: null, choice: null, backup: null, rule: [], sums: [] };
   const reward = numbers.filter(({ colour }) => colour === "reward").slice(0, 1);
-  const drawn = view.numbers ? marks : marks.map((mark) => ({ ...mark, value: null }));
+  const badged = picture ? badgesOf(picture).map(({ mark }) => mark) : [];
+  const drawn = marks.map((mark) => (badged.includes(mark) ? mark : { ...mark, value: null, action: null }));
   return {
     ...working,
     state: null,

@@ -25,7 +25,13 @@ from bellmaze.algorithms.display.explanation import (
     coloured,
     terms,
 )
-from bellmaze.algorithms.display.one_step import MOST_MARKS, bootstrap_node, root_node
+from bellmaze.algorithms.display.one_step import (
+    MOST_MARKS,
+    bootstrap_mark,
+    bootstrap_node,
+    estimate_mark,
+    root_node,
+)
 from bellmaze.algorithms.display.returns import UNTIL_THE_END
 from bellmaze.notation import factor, number
 from bellmaze.world.model import Floats
@@ -227,13 +233,12 @@ def explain_batch(display: WeightsDisplay, sample: Record, states: NDArray[Any],
     slots = display.algorithm.true_states()
     before = float(sample["before"])
     after = display.estimate(sample)
-    marks = [Mark(slot=slots[sample["s"]], colour=OLD, label="s")]
+    marks = [estimate_mark(display, sample, slots[sample["s"]])]
     if sample["s_next"] == NONE:
         below = Node(kind="terminal", label="end", colour=NEXT, edge=number(sample["r"]))
     else:
         below = bootstrap_node(space, sample, sample["r"], space.allowed[sample["s_next"]], "max")
-        marks.append(Mark(slot=slots[sample["s_next"]], colour=NEXT, label="s′"))
-    marks += [Mark(slot=slot, colour=IMAGINED) for slot in slots[states[:MOST_MARKS]].tolist()]
+        marks.append(bootstrap_mark(display, sample, slots[sample["s_next"]], "max"))
 
     explanation = Explanation(
         heading="Learning from memory",
@@ -250,5 +255,6 @@ def explain_batch(display: WeightsDisplay, sample: Record, states: NDArray[Any],
         f"{lead}, the value of {explanation.action} in {explanation.state}, whose target was "
         f"{number(sample['target'])}, becomes {explanation.equation}."
     )
-    explanation.mark(marks)
+    explanation.marks = [mark for mark in marks if mark.slot != NONE]
+    explanation.mark(Mark(slot=slot, colour=IMAGINED) for slot in slots[states[:MOST_MARKS]].tolist())
     return explanation

@@ -38,8 +38,9 @@ from bellmaze.algorithms.core.arrays import NONE, Record
 from bellmaze.algorithms.core.exploration import sample_policy
 from bellmaze.algorithms.display import Explanation, Layer, shows
 from bellmaze.algorithms.display.exhibits import Exhibit, Plot, Series, float32s
-from bellmaze.algorithms.display.explanation import OLD, REWARD, Formula, Mark, Node, coloured
-from bellmaze.algorithms.display.one_step import explain_update
+from bellmaze.algorithms.display.explanation import OLD, REWARD, Node
+from bellmaze.algorithms.display.one_step import estimate_mark, explain_update
+from bellmaze.algorithms.display.returns import return_target
 from bellmaze.jit import kernel
 from bellmaze.notation import number
 from bellmaze.world.model import Floats
@@ -106,14 +107,14 @@ class ReplayPredictionDisplay(ReplayDisplay, PredictionDisplay):
     def explain(self, update: int) -> Explanation:
         pair = self.updates[update]
         G = pair["target"]
-        explanation = explain_update(self, pair, Formula([coloured(REWARD, "G")], [coloured(REWARD, G)]))
+        explanation = explain_update(self, pair, return_target(pair))
         explanation.heading = "Learning from memory"
         explanation.moment = None
         explanation.text = (
             f"The memory holds a return of {number(G)} from {explanation.state}, "
             f"so its value becomes {explanation.equation}."
         )
-        explanation.mark([Mark(slot=self.algorithm.true_states()[pair["s"]], colour=OLD, label="s")])
+        explanation.mark([estimate_mark(self, pair, self.algorithm.true_states()[pair["s"]])])
         below = Node(kind="gap", label="stored return", colour=REWARD, edge=number(G))
         explanation.backup = Node(kind="state", label=str(explanation.state), colour=OLD, children=[below])
         return as_gradient_step(self, update, explanation)

@@ -136,6 +136,7 @@ def _spell_out(
         new_colour = f"{NEXT}{len(marks) - 1 or ''}"
         mark = marks.setdefault(s_next, Mark(slot=s_next, colour=new_colour, label="s′"))
         mark.value = float(_values_read(planner, s_next))
+        mark.note = "was"
         inner = terms(coloured(REWARD, r), f" + {factor(model.gamma)} × ", coloured(mark.colour, mark.value))
         line += inner if p == 1 else terms(f"{' + ' if line else ''}{factor(p)} [", *inner, "]")
         kind = "state" if model.acting[s_next] else "terminal"

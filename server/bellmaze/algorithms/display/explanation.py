@@ -29,7 +29,9 @@ class Mark(BaseModel):
     slot: int
     colour: str
     label: str = ""
-    value: float | None = None  # its value as the update read it. The table may hold a newer one by now
+    value: float | None = None  # the number of its term, which need not be the one that the state shows
+    action: str | None = None  # if that number is an action's value
+    note: str = ""  # a word for what the number is, such as "was" or "mean"
 
 
 class Sum(BaseModel):
@@ -96,20 +98,22 @@ class Formula(NamedTuple):
 
     rule: list[Term]
     numbers: list[Term]
+    extra: int = 0  # digits that its numbers have beyond the usual
 
     def minus(self, symbol: str, estimate: float) -> "Formula":
         """This target less the estimate that it is for."""
         return Formula(
             terms(*self.rule, " − ", coloured(OLD, symbol)),
-            terms(*self.numbers, " − ", coloured(OLD, estimate)),
+            terms(*self.numbers, " − ", coloured(OLD, estimate, self.extra)),
+            self.extra,
         )
 
     def bracketed(self) -> "Formula":
-        return Formula(terms("[", *self.rule, "]"), terms("[", *self.numbers, "]"))
+        return Formula(terms("[", *self.rule, "]"), terms("[", *self.numbers, "]"), self.extra)
 
 
-def coloured(colour: str, content: str | float) -> Term:
-    return Term(text=content if isinstance(content, str) else number(content), colour=colour)
+def coloured(colour: str, content: str | float, extra: int = 0) -> Term:
+    return Term(text=content if isinstance(content, str) else number(content, extra), colour=colour)
 
 
 def terms(*parts: str | Term) -> list[Term]:

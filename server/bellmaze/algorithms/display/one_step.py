@@ -8,6 +8,7 @@ from bellmaze.algorithms.core.agent import TERMINATED, TRUNCATED
 from bellmaze.algorithms.core.arrays import NONE, Record
 from bellmaze.algorithms.core.space import Space
 from bellmaze.algorithms.display.base import Display
+from bellmaze.algorithms.display.digits import extra_digits, stated_error
 from bellmaze.algorithms.display.explanation import (
     NEXT,
     OLD,
@@ -51,15 +52,18 @@ def explain_one_step(
     state = explanation.state
     action = display.last_setting.model.actions[step["a"]]
     doing = f"Leaving {state} by {action}" if update["a"] == NONE else f"Taking {action} in {state}"
+    if update["a_next"] != NONE and step["end"] != TERMINATED:
+        doing += f", with a′ = {display.last_setting.model.actions[update['a_next']]},"
     value = f"value in {table}" if table else "value"
     explanation.text = (
         f"{doing} turned out {verdict(update)}{ENDINGS.get(step['end'], '')}, "
         f"so its {value} becomes {explanation.equation}."
     )
     explanation.choice = choice_of(step)
-    explanation.marks = marks_of(step)
-    if update["a"] == NONE and step["end"] != TERMINATED:
-        explanation.marks[1].value = float(update["bootstrap"])
+    explanation.marks = [
+        estimate_mark(display, update, step["true_state"]),
+        last_mark(display, update, gather),
+    ]
     explanation.backup = root_node(display, update, step["a"], last_node(display, update, gather))
     return explanation
 
@@ -71,7 +75,7 @@ def explain_update(
     setting = display.last_setting
     of_action = update["a"] != NONE
     entry = coloured(OLD, f"{table or 'Q'}(s,a)" if of_action else "V(s)")
-    before = coloured(OLD, update["before"])
+    before = coloured(OLD, update["before"], target.extra)
 
     alpha = update["alpha"] / (trace or 1)
     if getattr(setting.parameters, "alpha", alpha) is None:
@@ -113,35 +117,59 @@ def explain_waiting(display: LearnerDisplay, reason: str) -> Explanation:
         heading="No update in this step",
         text=f"Taking {action} in {state} led to {reached} and paid {number(step['r'])}, but {reason}.",
         choice=choice_of(step),
-        marks=marks_of(step),
+        marks=[
+            Mark(slot=step["true_state"], colour=OLD, label="s"),
+            Mark(slot=step["true_state_next"], colour=NEXT, label="s′"),
+        ],
     )
 
 
 def one_step_target(display: LearnerDisplay, update: Record, bootstrap: str) -> Formula:
     """r + γ × bootstrap"""
-    gamma = factor(display.last_setting.model.gamma)
+    gamma = display.last_setting.model.gamma
+    r = update["r"]
+    estimate = update["bootstrap"]
+    extra = extra_digits(update, (1, r), (gamma, estimate))
     return Formula(
         terms(coloured(REWARD, "r"), " + γ ", coloured(NEXT, bootstrap)),
-        terms(coloured(REWARD, update["r"]), f" + {gamma} × ", coloured(NEXT, update["bootstrap"])),
+        terms(coloured(REWARD, r, extra), f" + {factor(gamma)} × ", coloured(NEXT, estimate, extra)),
+        extra,
     )
 
 
 def verdict(update: Record) -> str:
-    delta = update["target"] - update["before"]
-    if abs(delta) <= 1e-4 * abs(update["target"]):  # too little to show in the numbers beside it
+    error, _ = stated_error(update)
+    if error == 0:
         return "just as expected"
-    return f"{number(abs(delta))} {'better' if delta > 0 else 'worse'} than expected"
+    return f"{number(abs(error))} {'better' if error > 0 else 'worse'} than expected"
 
 
 def choice_of(step: Record) -> Choice:
     return Choice(how=CHOSEN_BY[step["chosen_by"]], chance=step["probability"])
 
 
-def marks_of(step: Record) -> list[Mark]:
-    return [
-        Mark(slot=step["true_state"], colour=OLD, label="s"),
-        Mark(slot=step["true_state_next"], colour=NEXT, label="s′"),
-    ]
+def estimate_mark(display: LearnerDisplay, update: Record, slot: int) -> Mark:
+    """The state of the updated entry, with the number that the entry had."""
+    action = None if update["a"] == NONE else display.last_setting.space.actions[update["a"]]
+    return Mark(slot=slot, colour=OLD, label="s", value=update["before"], action=action, note="was")
+
+
+def bootstrap_mark(display: LearnerDisplay, update: Record, slot: int, gather: Gather) -> Mark:
+    """The state that an update bootstrapped from, with the number that it took from there."""
+    mark = Mark(slot=slot, colour=NEXT, label="s′", value=update["bootstrap"])
+    if update["a_next"] != NONE:
+        mark.action = display.last_setting.space.actions[update["a_next"]]
+    else:
+        mark.note = gather or "was"
+    return mark
+
+
+def last_mark(display: LearnerDisplay, update: Record, gather: Gather) -> Mark:
+    """Where the last step led. The end of an episode has no estimate."""
+    step = display.last_step
+    if step["end"] == TERMINATED:
+        return Mark(slot=step["true_state_next"], colour=NEXT, label="s′")
+    return bootstrap_mark(display, update, step["true_state_next"], gather)
 
 
 def root_node(display: LearnerDisplay, update: Record, a: int, below: Node) -> Node:

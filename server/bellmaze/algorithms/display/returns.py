@@ -7,9 +7,9 @@ from bellmaze.algorithms.core.arrays import Record, Records
 from bellmaze.algorithms.core.monte_carlo import MonteCarlo
 from bellmaze.algorithms.core.n_step import NStep
 from bellmaze.algorithms.display.base import shows
+from bellmaze.algorithms.display.digits import extra_digits
 from bellmaze.algorithms.display.explanation import (
     NEXT,
-    OLD,
     REWARD,
     Explanation,
     Formula,
@@ -25,8 +25,10 @@ from bellmaze.algorithms.display.learner import LearnerDisplay
 from bellmaze.algorithms.display.one_step import (
     MOST_MARKS,
     choice_of,
+    estimate_mark,
     explain_update,
     explain_waiting,
+    last_mark,
     last_node,
     root_node,
 )
@@ -84,7 +86,7 @@ def explain_return(display: LearnerDisplay, index: int, gather: Gather = "") -> 
     G = update["target"]
     branches = _recorded_branches(display, index)
 
-    explanation = explain_update(display, update, Formula([coloured(REWARD, "G")], [coloured(REWARD, G)]))
+    explanation = explain_update(display, update, return_target(update))
     gamma = display.last_setting.model.gamma
     if len(branches):
         explanation.sums = _level_by_level(gamma, update, steps, branches)
@@ -99,14 +101,21 @@ def explain_return(display: LearnerDisplay, index: int, gather: Gather = "") -> 
         f"so its value becomes {explanation.equation}."
     )
     explanation.choice = choice_of(first)
-    explanation.marks = [
-        Mark(slot=first["true_state"], colour=OLD, label="s"),
-        Mark(slot=last["true_state_next"], colour=NEXT, label="end" if last["end"] == TERMINATED else "s′"),
-    ]
+    end = last_mark(display, update, gather)
+    if last["end"] == TERMINATED:
+        end.label = "end"
+    explanation.marks = [estimate_mark(display, update, first["true_state"]), end]
     explanation.mark(Mark(slot=slot, colour=REWARD) for slot in steps["true_state"][:MOST_MARKS].tolist())
     below = _chain(display, steps, last_node(display, update, gather), branching=len(branches) > 0)
     explanation.backup = root_node(display, update, first["a"], below)
     return explanation
+
+
+def return_target(update: Record) -> Formula:
+    """G"""
+    G = update["target"]
+    extra = extra_digits(update, (1, G))
+    return Formula([coloured(REWARD, "G")], [coloured(REWARD, G, extra)], extra)
 
 
 def _recorded_branches(display: LearnerDisplay, index: int) -> Records:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from bellmaze.algorithms.core.arrays import Record, Records
+from bellmaze.algorithms.core.arrays import NONE, Record, Records
 from bellmaze.algorithms.display import Explanation, Layer, LearnerDisplay, explain_one_step, shows
 from bellmaze.algorithms.display.backup import SHOWN_OUTCOMES
-from bellmaze.algorithms.display.explanation import IMAGINED, NEXT, OLD, Mark, Node, Term
+from bellmaze.algorithms.display.explanation import IMAGINED, NEXT, Mark, Node, Term
 from bellmaze.algorithms.display.one_step import (
     MOST_MARKS,
+    bootstrap_mark,
+    estimate_mark,
     explain_update,
     one_step_target,
     root_node,
@@ -97,7 +99,11 @@ class ModelDisplay(LearnerDisplay):
 
         shown = outcomes[:SHOWN_OUTCOMES]
         slots = self.algorithm.true_states()
-        explanation.mark([Mark(slot=slots[update["s"]], colour=OLD, label="s")])
+        explanation.mark([estimate_mark(self, update, slots[update["s"]])])
+        likeliest = slots[outcomes[0]["s_next"]]
+        # The term of several outcomes is their mean, which belongs to no one cell.
+        if len(outcomes) == 1 and not outcomes[0]["terminal"] and likeliest != NONE:
+            explanation.marks.append(bootstrap_mark(self, update, likeliest, "max"))
         explanation.mark(Mark(slot=slots[outcome["s_next"]], colour=NEXT, label="s′") for outcome in shown)
         leaves = [self._leaf(outcome) for outcome in shown]
         if len(outcomes) > len(shown):

@@ -58,6 +58,9 @@ class PolicyGradientDisplay(WeightsDisplay):
         explanation = critic.model_copy(
             update={"action": model.actions[step["a"]], "before": before, "after": after}
         )
+        if not self.algorithm.has_values:
+            preference = {"value": before, "action": explanation.action, "note": "h"}
+            explanation.marks[0] = explanation.marks[0].model_copy(update=preference)
         opening = "θ ← θ + α γᵗ " if p.gamma_t else "θ ← θ + α "
         explanation.rule = terms(
             opening, *signal.rule, " ∇ log ", coloured(OLD, "π(a|s)"), *gradient_scaling(actor)
