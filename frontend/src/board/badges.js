@@ -47,7 +47,9 @@ export function badgesOf({ world, board, tables, scale, numbers, racing }) {
  */
 function asWritten(value, colour, terms) {
   const texts = terms.filter((term) => term.colour === colour).map(({ text }) => text.replace(/[()]/g, ""));
-  return texts.find((text) => Math.abs(Number(text.replaceAll("−", "-")) / value - 1) < 0.005) ?? number(value);
+  return (
+    texts.find((text) => Math.abs(Number(text.replaceAll("−", "-")) / value - 1) < 0.005) ?? number(value)
+  );
 }
 
 /**

@@ -149,12 +149,14 @@ function drawMarks(pen, { explanation, walker }, grid, theme) {
   const reward = walker && explanation.numbers.find((term) => term.colour === "reward");
   const ends = ["old", "next"].flatMap((colour) => marks.find((mark) => mark.colour === colour) ?? []);
   if (!reward || ends[1]?.label !== "s′" || size < 64) return;
-  // The reward sits on the edge that was crossed, clear of the arrow there.
+  // The reward sits on the edge that was crossed, clear of the arrow and the agent there.
   const [a, b] = ends.map(({ slot }) => grid.centre(slot));
   const near = Math.hypot(b.x - a.x, b.y - a.y) < 1.5 * grid.cell && ends[0].slot !== ends[1].slot;
   const sideways = a.x !== b.x;
   const x = near ? (a.x + b.x) / 2 + (sideways ? 0 : size * 0.28) : a.x + size * 0.28;
-  const y = near ? (a.y + b.y) / 2 + (sideways && a.y === b.y ? size * 0.24 : 0) : a.y + size * 0.36;
+  const y = near
+    ? (a.y + b.y) / 2 + (sideways && a.y === b.y ? size * 0.24 : -size * 0.045)
+    : a.y + size * 0.36;
   const text = signed(Number(reward.text.replace(/[()]/g, "").replaceAll("−", "-")));
   const type = Math.min(Math.max(11, size * 0.125), 17) * Math.sqrt(theme.bold);
   drawPill(pen, text, x, y, type, "reward", theme);
