@@ -3,7 +3,7 @@
 import { cellNumber, number } from "../lib/format.js";
 import { mix, termColour } from "./colours.js";
 import { GLYPHS } from "./geometry.js";
-import { around, overlap, textWidth } from "./ink.js";
+import { around, overlap, textWidth, within } from "./ink.js";
 
 /** @typedef {import("./picture.js").Picture} Picture */
 /** @typedef {import("./ink.js").Area} Area */
@@ -60,16 +60,25 @@ function asWritten(value, colour, terms) {
 export function placeBadge(wordings, centre, size, taken) {
   const usual = Math.min(Math.max(8, size * 0.125), 20);
   const types = [usual, Math.max(SMALLEST_TYPE, usual * 0.85)];
+  const spots = ROWS.flatMap((row) =>
+    SHIFTS.map((shift) => ({ x: centre.x + shift * size, y: centre.y + row * size })),
+  );
+  return firstFit(wordings, types, spots, around(centre.x, centre.y, size * 0.91, size), taken);
+}
+
+/**
+ * The first wording, size of type and spot at which a pill is within `bounds` and clear of what is `taken`.
+ * @param {string[]} wordings @param {number[]} types @param {{x: number, y: number}[]} spots
+ * @param {Area} bounds @param {Area[]} taken
+ */
+export function firstFit(wordings, types, spots, bounds, taken) {
   for (const text of wordings)
     for (const type of types)
-      for (const row of ROWS)
-        for (const shift of SHIFTS) {
-          const x = centre.x + shift * size;
-          const y = centre.y + row * size;
-          const area = pillArea(text, x, y, type);
-          const inside = Math.max(area.right - centre.x, centre.x - area.left) <= size * 0.455;
-          if (inside && !taken.some((other) => overlap(area, other))) return { text, x, y, type, area };
-        }
+      for (const { x, y } of spots) {
+        const area = pillArea(text, x, y, type);
+        if (within(area, bounds) && !taken.some((other) => overlap(area, other)))
+          return { text, x, y, type, area };
+      }
   return null;
 }
 

@@ -17,6 +17,10 @@ export const around = (x, y, width, height) => ({
 /** @param {Area} a @param {Area} b */
 export const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
+/** @param {Area} a @param {Area} b */
+export const within = (a, b) =>
+  a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
+
 /**
  * The areas that `draw` would ink. Nothing is drawn.
  * @param {(pen: import("./pens.js").Pen) => void} draw

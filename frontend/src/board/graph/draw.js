@@ -1,8 +1,9 @@
 // A graph: states as discs, actions as pills, outcomes as arrows. A small drawing drops its words.
 
 import { cellNumber, compact } from "../../lib/format.js";
-import { badgesOf, drawPill } from "../badges.js";
+import { badgesOf, drawPill, firstFit } from "../badges.js";
 import { mix, termColour } from "../colours.js";
+import { inkOf } from "../ink.js";
 import { drawAgent } from "../overlay.js";
 import { shortened, TYPE, widthOf } from "./layout.js";
 import { apart, RADIUS, toward } from "./routing.js";
@@ -17,9 +18,51 @@ export { Web } from "./web.js";
 const TANGLE = 40; // arrows
 const LEGIBLE = 0.66;
 const WORDED = 0.38; // the least scale at which words can be read
+// Spots for a badge, in radii from a state's middle, the nearest first.
+const BESIDE = [
+  [0, -1.35],
+  [0, 1.6],
+  [1, -1.35],
+  [-1, -1.35],
+  [1, 1.6],
+  [-1, 1.6],
+  [2.6, 0],
+  [-2.6, 0],
+  [0, -1.9],
+  [0, 2.15],
+];
 
 /** @param {Pen} pen @param {Picture} picture @param {import("./web.js").Web} web */
 export function drawGraph(pen, picture, web) {
+  drawDiagram(pen, picture, web);
+  drawBadges(pen, picture, web);
+}
+
+/** A few states stay readable however much room their arrows take. @param {Picture} picture @param {import("./web.js").Web} web */
+const stateScale = ({ numbers }, { diagram, scale }) =>
+  diagram.states.length <= 30 && numbers ? Math.max(scale, LEGIBLE) : scale;
+
+/** Each goes beside its state, where it covers no words. @param {Pen} pen @param {Picture} picture @param {import("./web.js").Web} web */
+function drawBadges(pen, picture, web) {
+  const { states } = web.diagram;
+  const scale = stateScale(picture, web);
+  const badges = badgesOf(picture).filter(({ mark }) => mark.slot < states.length);
+  if (!badges.length || scale < WORDED) return;
+  // A badge may lie across an arrow, as the labels do.
+  const taken = inkOf((ruler) => drawDiagram({ ...ruler, shapes() {} }, picture, web), Infinity);
+  const bounds = { left: 0, top: 0, right: web.width, bottom: web.height };
+  for (const { mark, wordings } of badges) {
+    const { x, y } = web.onScreen(states[mark.slot]);
+    const spots = BESIDE.map(([dx, dy]) => ({ x: x + dx * RADIUS * scale, y: y + dy * RADIUS * scale }));
+    const placed = firstFit(wordings, [12 * scale], spots, bounds, taken);
+    if (!placed) continue;
+    taken.push(placed.area);
+    drawPill(pen, placed.text, placed.x, placed.y, placed.type, mark.colour, picture.theme);
+  }
+}
+
+/** @param {Pen} pen @param {Picture} picture @param {import("./web.js").Web} web */
+function drawDiagram(pen, picture, web) {
   const { states, links, omitted } = web.diagram;
   const own = scaled(pen, web.onScreen({ x: 0, y: 0 }), web.scale);
   // In a tangle, only the policy's arrows and those of the state being updated stand out and have words.
@@ -35,8 +78,7 @@ export function drawGraph(pen, picture, web) {
   for (const { link, style } of styled) drawLine(own, link, style);
   for (const { link, style, faint } of styled)
     if (!faint && (link.named || web.scale >= WORDED)) drawLabel(own, picture, link, style);
-  // A few states stay readable however much room their arrows take.
-  const scale = states.length <= 30 && picture.numbers ? Math.max(web.scale, LEGIBLE) : web.scale;
+  const scale = stateScale(picture, web);
   for (const [slot, point] of states.entries()) {
     drawState(scaled(pen, web.onScreen(point), scale), picture, web.graph, slot, { x: 0, y: 0 });
   }
@@ -179,10 +221,6 @@ function drawState(pen, picture, graph, slot, point) {
   }
   for (const [i, { colour, label }] of marks.entries())
     if (label) badge(3 - i, label, termColour(theme, colour), true);
-  // One stands above the state and a second below it, clear of the discs at the corners.
-  const badges = badgesOf(picture).filter(({ mark }) => mark.slot === slot);
-  for (const [i, { mark, wordings }] of badges.entries())
-    drawPill(pen, wordings[0], x, y + (i ? 1 : -1) * (RADIUS + 10 + 8 * i), 12, mark.colour, theme);
   if (notices?.some(({ slots }) => slots.includes(slot))) badge(1, "!", theme.bad, false);
   const corner = toward(point, -Math.PI / 4, RADIUS + 2);
   const walker = board?.walker;
