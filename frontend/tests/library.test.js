@@ -232,7 +232,8 @@ test("one's own link leads back to the experiment, with its versions and its his
   const a = (await tabWithWork()).ask({ type: "save" });
   const link = experimentDocument(a.present, a.work.view);
   a.dispatch({ type: "shared", source: fingerprint(link) });
-  a.move({ type: "seek", step: 3 }).settle().close();
+  a.dispatch({ type: "shared", source: "a later link" });
+  a.ask({ type: "save" }).move({ type: "seek", step: 3 }).settle().close();
   const b = (await (await a.browser.newTab()).open(link)).settle();
   assert.deepEqual([b.present.moment.step, b.work.versions.length, b.work.history.past.length], [500, 1, 2]);
   assert.deepEqual(await names(b.change(draw("more")).settle()), ["A"]);

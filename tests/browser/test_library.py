@@ -168,3 +168,12 @@ def test_a_typed_document_waits_through_other_edits_and_a_reload(app):
     app.close_dialog().press("Wall").drag((4, 1)).page.reload()
     app.settle().press("Edit world", "Document", "Apply")
     assert app.world()["rows"] == ["S.G"]
+
+
+def test_a_reload_with_share_open_finds_the_experiment_or_the_lesson_as_it_was(app):
+    app.press("Wall").drag((4, 1)).advance(50).press("Share", "Save").page.reload()
+    expect(app.settle().expect_step(50).button("Undo")).to_be_enabled()
+    app.page.evaluate("location.hash = 'lesson=policy-iteration&scene=3'")
+    app.expect_step(1269).press("Take over", "Share").page.reload()
+    app.settle().press("Leave the lesson").expect_step(50)
+    expect(app.my_experiments()).to_have_count(1)

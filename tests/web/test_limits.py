@@ -23,6 +23,17 @@ def test_a_full_server_says_so_and_has_room_again_when_someone_leaves(client, mo
         assert b"bad message" in third.receive_bytes()
 
 
+def test_a_page_of_another_release_is_asked_to_reload(client):
+    browser = {"user-agent": "Mozilla/5.0"}
+    for query in ("", "?page=0.0.1"):
+        with client.websocket_connect(f"/api/socket{query}", headers=dict(browser)) as old:
+            assert "Reload" in old.receive()["reason"]
+    version = client.get("/api/catalog").json()["version"]
+    with client.websocket_connect(f"/api/socket?page={version}", headers=browser) as current:
+        current.send_text("{")
+        assert b"bad message" in current.receive_bytes()
+
+
 def test_large_worlds_share_the_servers_memory_and_small_ones_always_fit():
     large = bellmaze.generate("obstacles", 350, 350).to_dict() | {"slip": 0.2}
     with (

@@ -2,8 +2,10 @@
 
 import { effect } from "@preact/signals";
 import { catalog } from "../experiment/catalog.js";
+import { RUN_SOCKET } from "../experiment/server-source.js";
 import { ownRun } from "../experiment/store.js";
 import { title } from "../experiment/world.js";
+import { restoreAddress } from "../features/share/index.js";
 import { unpack } from "../lib/packing.js";
 import { hidden } from "../lib/settings.js";
 import { complain } from "../lib/toasts.js";
@@ -32,7 +34,8 @@ function openLink() {
 }
 
 export async function startOwnRun() {
-  ownRun.connect("socket", { keep: (work) => keeper.keep(work), vacant: openInstead });
+  restoreAddress();
+  ownRun.connect(RUN_SOCKET, { keep: (work) => keeper.keep(work), vacant: openInstead });
   await openLibrary();
   if (!openLink()) resume();
   addEventListener("hashchange", openLink);

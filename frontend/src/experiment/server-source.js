@@ -16,7 +16,9 @@ import { nothingShown } from "./source.js";
 /** @typedef {import("./source.js").Source} Source */
 /** @typedef {{keep?: (work: Work) => void, vacant?: (refused: Work) => void}} Keeper */
 
-const TRY_LATER = 1013; // the close code of a server that is full
+/** It names the page's release, so that an upgraded server can ask for a reload. */
+export const RUN_SOCKET = `socket?page=${encodeURIComponent(catalog.version)}`;
+const TRY_LATER = 1013; // the close code of a server that is full, or has been upgraded
 
 /** @implements {Source} */
 export class ServerSource {

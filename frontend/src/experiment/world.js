@@ -139,12 +139,12 @@ export async function replaceWorld(text) {
   try {
     name = JSON.parse(text).name ?? null;
   } catch {
-    return changeRun({ type: "edit", document: text }); // the server says where the fault is
+    return change({ command: { type: "edit", document: text }, typed: null }); // the server says where the fault is
   }
   const fault =
     name === null ? null : typeof name === "string" ? nameFault(name) : "The name should be text in quotes.";
   if (fault) tell(fault, true);
   if (fault) return false;
   const document = withFields(text, { name: running.value.name ?? null });
-  return change({ command: { type: "edit", document }, ...(name !== title.value && { name }) });
+  return change({ command: { type: "edit", document }, typed: null, ...(name !== title.value && { name }) });
 }

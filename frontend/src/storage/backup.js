@@ -40,13 +40,15 @@ export function restoreBackup(library, text) {
   for (const { card, rows } of records) {
     const source = `${card.id} ${card.revision}`;
     const isListed = current.some(
-      (other) => other.source === source || `${other.id} ${other.revision}` === source,
+      (other) => other.sources?.includes(source) || `${other.id} ${other.revision}` === source,
     );
     if (isListed) continue;
     // What has been changed or deleted since the file was made comes back beside its successor.
     const taken = cards.has(card.id) || superseded.has(card.id);
     library.add(
-      taken ? { ...card, id: newId(), ancestors: {}, parent: null, source, amendment: false } : card,
+      taken
+        ? { ...card, id: newId(), ancestors: {}, parent: null, sources: [source], amendment: false }
+        : card,
       rows,
     );
     added++;

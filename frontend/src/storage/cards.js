@@ -15,7 +15,7 @@ export const DELETED_DAYS = 30;
  * @property {boolean} listed An unchanged copy is not. It only keeps a tab's place.
  * @property {string} name
  * @property {number} [time] Of the last change, if that was not just now.
- * @property {string | null} [source] Names the link or file that it still equals.
+ * @property {string[]} [sources] They name the links and files that it still equals.
  * @property {boolean} [amendment] This revision was made in the list, and changes only a name or the versions.
  * @property {string[]} [algorithms]
  * @property {number} [step]

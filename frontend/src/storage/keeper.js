@@ -22,7 +22,7 @@ export function entryOf(work) {
     kind: /** @type {const} */ ("experiment"),
     listed: work.standing === "own",
     name: titleOf(present),
-    source: work.source,
+    sources: work.sources,
     algorithms: present.scene?.methods.map(({ algorithm }) => algorithm) ?? [],
     step: present.moment.step,
     formerNames: [...new Set(work.versions.flatMap(({ snapshot }) => snapshot.name ?? []))],
@@ -114,7 +114,7 @@ export class Keeper {
       ...content,
       id,
       standing,
-      source: card.source ?? null,
+      sources: card.sources ?? [],
       view: completeView(content.view, this.#defaults),
     };
   }
@@ -130,9 +130,9 @@ export class Keeper {
    */
   imported(document) {
     const source = fingerprint(document);
-    const twin = this.#library.piles.current.find((card) => card.source === source) ?? null;
+    const twin = this.#library.piles.current.find((card) => card.sources?.includes(source)) ?? null;
     const work = newWork(
-      { id: this.#library.branch(twin), standing: "own", source },
+      { id: this.#library.branch(twin), standing: "own", sources: twin?.sources ?? [source] },
       document,
       this.#defaults,
     );
@@ -152,7 +152,7 @@ export class Keeper {
   async duplicate(card, naming) {
     const content = await this.#library.read(card.id);
     return this.#store(
-      amended({ ...content, id: this.#library.branch(null), standing: "own", source: null }, naming),
+      amended({ ...content, id: this.#library.branch(null), standing: "own", sources: [] }, naming),
     );
   }
 

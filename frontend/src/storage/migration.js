@@ -55,9 +55,9 @@ function adopt(library, oldId, { label, content }, time) {
   const { rows } = new RowWriter().write(content);
   const source = fingerprint(rows[0]);
   const known = library.cards.peek().get(oldId);
-  if (known?.source === source) return; // another tab has just moved it
+  if (known?.sources?.includes(source)) return; // another tab has just moved it
   const lineage = { id: known ? newId() : oldId, revision: 1, born: time, ancestors: {}, parent: null };
-  library.add({ ...label, ...lineage, format: FORMAT, time: time || Date.now(), source }, rows);
+  library.add({ ...label, ...lineage, format: FORMAT, time: time || Date.now(), sources: [source] }, rows);
 }
 
 /** @param {OldExperiment} old @param {Wire.View} defaults */

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { readNumber, Unreadable, withoutNoise, writeNumber } from "../lib/numbers.js";
-import { tell } from "../lib/toasts.js";
+import { dismiss, tell, toast } from "../lib/toasts.js";
 import { Field } from "./controls.jsx";
 
 const SLACK = 1e-9; // by which a number may pass a limit that is itself a rounded sum
@@ -13,7 +13,9 @@ const DIRECTIONS = { ArrowUp: 1, ArrowDown: -1 };
  */
 export function whenRead(label, read, use) {
   try {
-    use(read());
+    const value = read();
+    if (toast.peek()?.bad) dismiss(); // a complaint is out of date once the field is put right
+    use(value);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     tell(`${label.replace(/:$/, "")}: ${error.message}`, true);

@@ -5,7 +5,7 @@ import { chore } from "../lib/toasts.js";
 import { library } from "../storage/stored.js";
 
 function whyOffline() {
-  if (outage.value) return `${outage.value}. The page keeps trying`;
+  if (outage.value) return outage.value;
   return leaving.value
     ? "The connection is lost. What you chose will open once it is back"
     : "The connection is lost. Your work is safe here, and the page keeps trying";

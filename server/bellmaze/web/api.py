@@ -97,11 +97,16 @@ async def post_file(request: Request, name: Annotated[str, Query(max_length=1000
 
 
 @api.websocket("/socket")
-async def run_socket(socket: WebSocket) -> None:
+async def run_socket(socket: WebSocket, page: str = "") -> None:
     await socket.accept()
+    # A page of another release could not read the frames. While it is turned away, it keeps its changes.
+    if socket.headers.get("user-agent", "").startswith("Mozilla/") and page != api.version:
+        return await socket.close(TRY_LATER, "bellmaze has been upgraded. Reload to go on")
     capacity: Capacity = socket.state.capacity
     if capacity.full:
-        return await socket.close(TRY_LATER, f"The server is full: it holds {MAX_RUNS} runs at most")
+        return await socket.close(
+            TRY_LATER, f"The server is full: it holds {MAX_RUNS} runs at most. The page keeps trying"
+        )
     with capacity.reservation() as reservation:
         return await Playground(Channel(socket), reservation).serve()
 

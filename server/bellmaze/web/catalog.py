@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 from pydantic import BaseModel
@@ -27,6 +28,7 @@ class PresetCard(BaseModel):
 
 
 class Catalog(BaseModel):
+    version: str
     algorithms: list[Description]
     presets: list[PresetCard]
     generators: list[str]
@@ -41,6 +43,7 @@ class Catalog(BaseModel):
 @cache
 def catalog() -> Catalog:
     return Catalog(
+        version=version("bellmaze"),
         algorithms=descriptions(),
         presets=[
             PresetCard(**preset._asdict() | {"world": json.dumps(preset.world)})

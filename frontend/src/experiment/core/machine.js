@@ -7,7 +7,7 @@ import { sharedCount, textsOf } from "./edits.js";
 import { enqueue } from "./queue.js";
 import { experimentDocument } from "./snapshot.js";
 import { withMade } from "./view.js";
-import { confirm, follow, isLocal, obey, opened } from "./work.js";
+import { confirm, follow, isLocal, obey, opened, withSource } from "./work.js";
 
 /** @typedef {import("./work.js").Work} Work */
 /** @typedef {import("./work.js").Request} Request */
@@ -133,7 +133,7 @@ class Turn {
         if (state.work?.standing === "borrowed") state.work = { ...state.work, standing: "adopted" };
         return;
       case "shared":
-        state.work &&= { ...state.work, source: event.source };
+        state.work &&= withSource(state.work, event.source);
         return;
       case "look":
         return this.#look(event.changes);

@@ -24,6 +24,9 @@ export function enqueue(work, request, sent = 0) {
     if (!target) return { work, overtaken: request };
     return { work: touched({ ...work, queue: [...queue, { ...request, of: target.gesture }] }) };
   }
+  // Saving keeps the experiment, and changes nothing in it.
+  if (request.type === "save")
+    return { work: { ...touched({ ...work, queue: [...queue, request] }), sources: work.sources } };
   const gestureBegins =
     queue.findLastIndex(({ gesture, type }) => gesture !== request.gesture || type !== "change") + 1;
   const stream = streamOf(request);

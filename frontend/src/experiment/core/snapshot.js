@@ -17,6 +17,7 @@ import { madeIn, withMade } from "./view.js";
  * @property {Wire.Scene | null} scene The world and the methods in force at that moment.
  * @property {Record<string, any>} [draft] Fields of the world that are set, and that `scene` lacks as yet.
  * @property {string | null} name Null leaves it to the world's own name.
+ * @property {string | null} typed A world document that the user has typed, and not applied.
  * @property {import("./view.js").Made} made
  * @property {string} gesture That of the change that led here.
  * @property {number} since How far the run reached just after that change.
@@ -38,6 +39,7 @@ export function firstSnapshot(document, view) {
     moment: momentOf({}),
     scene: null,
     name: null,
+    typed: null,
     made: madeIn(view),
     gesture: "",
     since: 0,

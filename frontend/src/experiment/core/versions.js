@@ -24,9 +24,9 @@ export function withVersion(work, reason, when, present = work.history.present) 
 }
 
 /** @param {Snapshot} a @param {Snapshot} b */
-function isSame(a, b) {
+export function isSame(a, b) {
   const sameMoment = a.moment.step === b.moment.step && a.moment.reached === b.moment.reached;
-  return sameMoment && a.recipe === b.recipe && a.made === b.made && a.name === b.name;
+  return sameMoment && a.recipe === b.recipe && a.made === b.made && a.name === b.name && a.typed === b.typed;
 }
 
 /** What is lost, if it is worth keeping, when a run restarts or is cut at its step. @param {Snapshot} before @param {boolean} cut */

@@ -15,7 +15,7 @@ import { completeView } from "./view.js";
  * @property {"borrowed" | "adopted" | "copy" | "own"} standing A lesson's scene is borrowed, and adopted when the user
  *   takes it over; neither is stored. A preset or an entry of the library opens as a copy, which only keeps the tab's
  *   place. An adopted one or a copy becomes the user's own, and is listed, once it is changed or run.
- * @property {string | null} source Names the link or file that it still equals.
+ * @property {string[]} sources They name the links and files that it still equals.
  * @property {History} history
  * @property {Request[]} queue
  * @property {Version[]} versions Oldest first.
@@ -34,6 +34,7 @@ import { completeView } from "./view.js";
  * @property {Pick<Wire.Scene, "world" | "states">} [preview] The world that the command will give.
  * @property {import("./view.js").Made} [made]
  * @property {string | null} [name]
+ * @property {string | null} [typed]
  * @property {Version} [version] To go back to.
  *
  * @typedef {({type: "change"} & Change) | {type: "move", command: Ask.Command, automatic?: boolean} | {type: "undo" | "redo", of?: string} | {type: "save"} | {type: "forget" | "recall", version: Version}} Wish
@@ -42,10 +43,11 @@ import { completeView } from "./view.js";
  */
 
 const HISTORY_BYTES = 20e6; // of worlds, which shortens the history of a huge one
+const MOST_SOURCES = 20;
 const IMPACTS = ["none", "edit", "jump"];
 
 /**
- * @param {Pick<Work, "id" | "standing"> & Partial<Pick<Work, "source">>} identity
+ * @param {Pick<Work, "id" | "standing"> & Partial<Pick<Work, "sources">>} identity
  * @param {string} document An experiment. The server has yet to say whether it is sound.
  * @param {Wire.View} defaults
  * @param {Wire.Scene | null} [scene] To show meanwhile, if it is known to be sound.
@@ -55,12 +57,17 @@ export function newWork(identity, document, defaults, scene = null) {
   const fields = Object(JSON.parse(document));
   const view = completeView(fields.view, defaults);
   const history = beginHistory({ ...firstSnapshot(document, view), moment: momentOf(fields), scene });
-  return { source: null, ...identity, history, queue: [], versions: [], view };
+  return { sources: [], ...identity, history, queue: [], versions: [], view };
 }
 
 /** Changing or running an experiment makes it the user's own. @param {Work} work @returns {Work} */
 export function touched(work) {
-  return work.standing === "borrowed" ? work : { ...work, standing: "own", source: null };
+  return work.standing === "borrowed" ? work : { ...work, standing: "own", sources: [] };
+}
+
+/** @param {Work} work @param {string} source @returns {Work} */
+export function withSource(work, source) {
+  return { ...work, sources: [...new Set([...work.sources, source])].slice(-MOST_SOURCES) };
 }
 
 /** Whether the page can do it without the server. @param {Request} request */
@@ -153,12 +160,13 @@ function travelled(work, history, crossed) {
 /** @param {Work} work @param {ChangeRequest} change @param {Snapshot} result @param {Snapshot["impact"]} impact @returns {Work} */
 function committed(work, change, result, impact) {
   const { history } = work;
-  const { name = result.name, made, gesture } = change;
-  if (impact === "none" && !made && name === result.name) return work;
+  const { name = result.name, typed = result.typed, made, gesture } = change;
+  if (impact === "none" && !made && name === result.name && typed === result.typed) return work;
   const earlier = gesture === history.gesture ? history.present.impact : "none";
   const next = {
     ...result,
     name,
+    typed,
     gesture,
     since: result.moment.reached,
     made: made ? { ...result.made, ...made } : result.made,

@@ -1,18 +1,10 @@
 import { Trash2 } from "lucide-preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { DIRECTIONS, GLYPHS } from "../../board/geometry.js";
 import { catalog } from "../../experiment/catalog.js";
-import { experimentId, frame } from "../../experiment/store.js";
-import {
-  changeWorld,
-  namedWorldText,
-  openLayout,
-  replaceWorld,
-  title,
-  world,
-} from "../../experiment/world.js";
+import { frame } from "../../experiment/store.js";
+import { changeWorld, openLayout, world } from "../../experiment/world.js";
 import { readNumbers } from "../../lib/numbers.js";
-import { put } from "../../lib/settings.js";
 import { tell } from "../../lib/toasts.js";
 import { Check, Dialog, Field, IconButton, Select, Tabs, TextField } from "../../ui/controls.jsx";
 import { closeDialog, dialog, openDialog } from "../../ui/dialogs.js";
@@ -23,6 +15,7 @@ import { resized } from "./resize.js";
 import { seeing, sightOf } from "./sight.js";
 import { Tiles } from "./Tiles.jsx";
 import { COMMON, pick } from "./tools.js";
+import { WorldDocument } from "./WorldDocument.jsx";
 
 /** The moves as they lie on a number pad, line by line. */
 const PAD = Object.entries(DIRECTIONS).sort(([, [x, y]], [, [u, v]]) => y - v || x - u);
@@ -78,7 +71,7 @@ export function WorldDialog() {
       )}
       {dialog.value === "tiles" && current.kind === "maze" && <Tiles maze={current} />}
       {dialog.value === "changes" && current.kind === "maze" && <Changes maze={current} />}
-      {dialog.value === "source" && <Source />}
+      {dialog.value === "source" && <WorldDocument />}
     </Dialog>
   );
 }
@@ -271,64 +264,4 @@ function Changes({ maze }) {
       </div>
     </>
   );
-}
-
-const TYPED = "bellmaze.typed.";
-
-function Source() {
-  // Indented as text, since parsing would reorder states whose names are numbers.
-  const inForce = useMemo(() => indented(namedWorldText()), [world.value, title.value]);
-  // What was typed and not applied stays with the experiment in this tab.
-  const key = TYPED + experimentId.value;
-  const [typed, setTyped] = useState(sessionStorage.getItem(key));
-  const text = typed ?? inForce;
-  /** @param {string | null} next */
-  function setText(next) {
-    setTyped(next);
-    if (next === null) sessionStorage.removeItem(key);
-    else put(sessionStorage, key, next);
-  }
-  async function apply() {
-    if (!(await replaceWorld(text))) return;
-    setText(null);
-    closeDialog();
-  }
-  return (
-    <>
-      <textarea
-        class="source"
-        aria-label="World document"
-        spellcheck={false}
-        value={text}
-        onInput={(event) => setText(event.currentTarget.value)}
-      />
-      <div class="row">
-        <p class="aside grow">
-          {text === inForce
-            ? "The whole world as JSON. The agent keeps what it has learned."
-            : "This is what you typed, and not the world on the board."}
-        </p>
-        {text !== inForce && (
-          <button type="button" onClick={() => setText(null)}>
-            Discard
-          </button>
-        )}
-        <button type="button" class="primary" onClick={apply}>
-          Apply
-        </button>
-      </div>
-    </>
-  );
-}
-
-/** JSON with a line for each entry of its first two levels. @param {string} json */
-function indented(json) {
-  let depth = 0;
-  const newLine = () => `\n${"  ".repeat(depth)}`;
-  return json.replace(/"(?:[^"\\]|\\.)*"|[[{]\s*[\]}]|[[\]{}]|[,:]\s*/g, (token) => {
-    if (token === "[" || token === "{") return ++depth <= 2 ? token + newLine() : token;
-    if (token === "]" || token === "}") return depth-- <= 2 ? newLine() + token : token;
-    if (token[0] === ",") return depth <= 2 ? `,${newLine()}` : ", ";
-    return token[0] === ":" ? ": " : token;
-  });
 }

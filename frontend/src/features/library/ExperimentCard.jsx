@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import { Thumbnail, usePicture } from "../../board/Thumbnail.jsx";
 import { algorithm } from "../../experiment/catalog.js";
 import { titleOf, withFields } from "../../experiment/core/snapshot.js";
+import { isSame } from "../../experiment/core/versions.js";
 import { foresee } from "../../experiment/core/work.js";
 import { count, when } from "../../lib/format.js";
 import { library } from "../../storage/stored.js";
@@ -24,8 +25,15 @@ function useContent(card) {
     let wanted = true;
     library.read(card.id).then(
       (work) => {
-        const { scene, draft = {} } = foresee(work).present;
-        if (wanted && scene) setContent({ world: withFields(scene.world, draft), versions: work.versions });
+        const { present } = foresee(work);
+        const { scene, draft = {} } = present;
+        /** @type {Version[]} */
+        const all = work.versions;
+        // Undo may have brought an earlier run back to the board.
+        const versions = all.filter(
+          ({ reason, snapshot }) => reason === "saved" || !isSame(snapshot, present),
+        );
+        if (wanted && scene) setContent({ world: withFields(scene.world, draft), versions });
       },
       () => {}, // opening it says why
     );

@@ -23,8 +23,14 @@ import { copyFrom } from "../../ui/clipboard.js";
 import { Dialog } from "../../ui/controls.jsx";
 import { Embedding } from "../../ui/Embedding.jsx";
 import { NameField } from "../../ui/NameField.jsx";
+import { showInAddress } from "./address.js";
 import { exportAnimation, exportPng, exportSvg } from "./exporting.js";
 
+const EXACT = {
+  run: "",
+  exact: " of the optimal policy, as on the board",
+  painted: " of the painted policy, as on the board",
+};
 const LONG_LINK = 8000; // chats and mail programs cut longer ones
 
 /** @param {string} address */
@@ -51,13 +57,10 @@ export function ShareDialog() {
   const [fault, setFault] = useState(/** @type {string | null} */ (null));
   const text = useMemo(experimentText, [snapshot.value, view.value]);
   const address = useMemo(() => link(text), [text]);
-  // While the dialog is open, the address bar holds the link too, as that is where many people look for it.
   useLayoutEffect(() => {
-    const before = location.href;
     // Opened in this browser, the link then leads back to this experiment, and not to a second one.
     ownRun.dispatch({ type: "shared", source: fingerprint(text) });
-    history.replaceState(null, "", address);
-    return () => location.href === address && history.replaceState(null, "", before);
+    return showInAddress(address);
   }, [address]);
   /** Does something that the name goes into, once the run has all changes. @param {() => unknown} act */
   const named = (act) => () => (fault ? tell(`${fault} Shorten it first.`, true) : settled().then(act));
@@ -125,7 +128,7 @@ export function ShareDialog() {
           of the run on the Board page.
         </p>
       )}
-      <h3>Numbers</h3>
+      <h3>Numbers{EXACT[view.value.source]}</h3>
       <Numbers />
       <Snippet />
     </Dialog>

@@ -9,7 +9,7 @@ import { titles } from "../../board/shown.js";
 import { catalog } from "../../experiment/catalog.js";
 import { experimentDocument, momentOf } from "../../experiment/core/snapshot.js";
 import { newWork } from "../../experiment/core/work.js";
-import { ServerSource } from "../../experiment/server-source.js";
+import { RUN_SOCKET, ServerSource } from "../../experiment/server-source.js";
 import { frame, snapshot, view } from "../../experiment/store.js";
 import { readWorld, title, world } from "../../experiment/world.js";
 import { download } from "../../lib/download.js";
@@ -119,7 +119,7 @@ export async function exportAnimation(progress, cancel) {
     { ...present, moment: momentOf({}) },
     { ...view.value, chart: "returns" },
   );
-  const replay = new ServerSource().connect("socket");
+  const replay = new ServerSource().connect(RUN_SOCKET);
   replay.open(newWork({ id: "animation", standing: "borrowed" }, beginning, catalog.view));
   cancel.addEventListener("abort", () => replay.stop());
   try {
