@@ -3,54 +3,20 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
+from contextlib import asynccontextmanager
 from typing import Any
-from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
-from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse
+from starlette.responses import JSONResponse, RedirectResponse
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocketClose, WebSocketDisconnect
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from bellmaze.web.guard import Guard
+from bellmaze.web.page import page_files
 from bellmaze.web.settings import Settings
-
-STATIC = Path(__file__).with_name("static")
-HEADERS = {
-    "content-security-policy": "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'",
-    "x-content-type-options": "nosniff",
-    "cache-control": "no-cache",
-}
-
-
-class Guard:
-    """Lets no other site's page use the engine, and sets the headers of every response."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
-            await send(message)
-
-        app = self.app
-        if scope["type"] != "lifespan" and _from_elsewhere(Headers(scope=scope)):
-            app = WebSocketClose() if scope["type"] == "websocket" else PlainTextResponse("wrong origin", 403)
-        with suppress(WebSocketDisconnect):  # closing a socket whose client has already left
-            await app(scope, receive, send_with_headers)
-
-
-def _from_elsewhere(headers: Headers) -> bool:
-    ours = {headers.get("host"), headers.get("x-forwarded-host")}
-    return "origin" in headers and urlsplit(headers["origin"]).netloc not in ours
 
 
 def _load_engine(settings: Settings) -> tuple[ASGIApp, dict[str, Any]]:
@@ -72,6 +38,7 @@ def create_app(
     settings: Settings | None = None,
 ) -> Starlette:
     """`host` is the address that the server listens on, which decides who can reach its rooms."""
+    settings = settings or Settings()
     loaded: asyncio.Task[tuple[ASGIApp, dict[str, Any]]]
     status = "compiling"
 
@@ -96,7 +63,7 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         nonlocal loaded
-        loaded = asyncio.create_task(asyncio.to_thread(_load_engine, settings or Settings()))
+        loaded = asyncio.create_task(asyncio.to_thread(_load_engine, settings))
         running = asyncio.create_task(run())
         yield
         running.cancel()
@@ -121,8 +88,8 @@ def create_app(
             Route("/join", join),
             Route("/docs", docs),
             Mount("/api", engine),
-            Mount("/", StaticFiles(directory=STATIC, html=True)),
+            Mount("/", page_files()),
         ],
-        middleware=[Middleware(Guard), Middleware(GZipMiddleware, compresslevel=4)],
+        middleware=[Middleware(Guard, host, settings), Middleware(GZipMiddleware, compresslevel=4)],
         lifespan=lifespan,
     )
