@@ -3,27 +3,23 @@
 import json
 from functools import cache
 from importlib.metadata import version
-from typing import Annotated
 
 import numpy as np
-from fastapi import FastAPI, Query, Request, WebSocket
+from fastapi import FastAPI, Request, WebSocket
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
 
 from bellmaze.errors import InputError
 from bellmaze.exact import solve
-from bellmaze.formats import Ambiguous, load, readings, text_of, wall_label
-from bellmaze.runs.experiment import parse_experiment
-from bellmaze.web import homework, http_api, lessons, library, replies, rooms, studies
+from bellmaze.formats import load
+from bellmaze.web import homework, http_api, lessons, library, reading, replies, rooms, studies
 from bellmaze.web.capacity import MAX_RUNS, Capacity
 from bellmaze.web.catalog import Catalog, catalog
 from bellmaze.web.channel import TRY_LATER, Channel
 from bellmaze.web.frames import Framer
 from bellmaze.web.playground import Playground
-from bellmaze.web.requests import Attended, read_body
+from bellmaze.web.requests import Attended
 from bellmaze.web.session import Session, world_text
-from bellmaze.web.workers import promptly
 from bellmaze.world.generators import generate
 from bellmaze.world.presets import presets
 
@@ -36,24 +32,10 @@ api = FastAPI(
     root_path_in_servers=False,
 )
 api.add_middleware(Attended)
-for feature in (lessons, library, rooms, studies):
+for feature in (lessons, library, reading, rooms, studies):
     api.include_router(feature.router, include_in_schema=False)
 api.include_router(http_api.router)
 api.include_router(homework.router)
-
-
-class Reading(BaseModel):
-    label: str
-    world: str  # the document, as JSON
-
-
-class Import(BaseModel):
-    """An experiment, or the readings of a world. The first is the one to show, unless there is a question."""
-
-    experiment: str | None = None
-    question: str | None = None
-    readings: list[Reading] = []
-    wall: int | None = None  # the digit taken for the wall of a 0/1 matrix; a second reading has the other
 
 
 @api.exception_handler(InputError)
@@ -86,14 +68,8 @@ def get_previews() -> dict[str, list[float | None]]:
 
 
 @api.get("/generate", include_in_schema=False)
-def get_generated(kind: str, height: int, width: int, seed: int = 0, density: float = 0.2) -> Reading:
-    return Reading(label=kind, world=world_text(generate(kind, height, width, seed, density)))
-
-
-@api.post("/read", include_in_schema=False)
-async def post_file(request: Request, name: Annotated[str, Query(max_length=1000)] = "") -> Import:
-    content = await read_body(request)
-    return await promptly(lambda: _import(content, name))
+def get_generated(kind: str, height: int, width: int, seed: int = 0, density: float = 0.2) -> reading.Reading:
+    return reading.Reading(label=kind, world=world_text(generate(kind, height, width, seed, density)))
 
 
 @api.websocket("/socket")
@@ -109,29 +85,6 @@ async def run_socket(socket: WebSocket, page: str = "") -> None:
         )
     with capacity.reservation() as reservation:
         return await Playground(Channel(socket), reservation).serve()
-
-
-def _import(content: bytes, name: str) -> Import:
-    text = text_of(content)
-    try:
-        found = readings(text, name)
-    except Ambiguous as doubt:
-        choices = [Reading(label=label, world=world_text(world)) for label, world in doubt.readings]
-        return Import(question=doubt.question, readings=choices)
-    if _holds_experiment(text):
-        return Import(experiment=parse_experiment(text).model_dump_json())
-    shown = [
-        Reading(label=world.name if wall is None else wall_label(wall), world=world_text(world))
-        for world, wall in found
-    ]
-    return Import(readings=shown, wall=found[0].wall)
-
-
-def _holds_experiment(text: str) -> bool:
-    try:
-        return "world" in json.loads(text)
-    except (ValueError, TypeError):
-        return False
 
 
 def warm_up() -> None:

@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from bellmaze.web import homework, lessons, rooms, studies
-from bellmaze.web.api import Import
 from bellmaze.web.catalog import Catalog
 from bellmaze.web.commands import Command
+from bellmaze.web.reading import Import
 from bellmaze.web.replies import Reply
 
 
