@@ -33,9 +33,9 @@ types: install .venv/installed-dev
 bench: install .venv/installed-dev .venv/installed-bench system-packages
 	$(BIN)/python -m bench $(ONLY)
 
-# The tests use the system's Chromium, Firefox and Redis. As root on Debian, this installs them.
+# The tests use the system's Chromium, Firefox, Redis, Caddy and nginx. As root on Debian, this installs them.
 system-packages:
-	@missing=$$(for name in chromium firefox-esr redis-server; do command -v $$name >/dev/null || echo $$name; done); \
+	@missing=$$(for name in caddy chromium firefox-esr nginx redis-server; do command -v $$name >/dev/null || echo $$name; done); \
 	if [ -n "$$missing" ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes $$missing >/dev/null; \
 	fi

@@ -41,6 +41,8 @@ configs:
           refresh 2s
         }
         lb_try_duration 10s
+        # Passes on the X-Forwarded-Host of a proxy in front of this one.
+        trusted_proxies private_ranges
       }
       :8000 {
         # A watched script and its page, which are on one machine, must meet on one replica.

@@ -13,7 +13,7 @@ from tests.fuzz import inputs
 
 @pytest.fixture(scope="module")
 def client():
-    with TestClient(create_app()) as running:
+    with TestClient(create_app(), headers={"host": "localhost"}) as running:
         yield running
 
 

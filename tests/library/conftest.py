@@ -18,7 +18,7 @@ def serve(tmp_path, monkeypatch):
     def start(host="127.0.0.1", reached_at="127.0.0.1", **settings):
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, 0), family=family, dualstack_ipv6=host == "::")
-        app = create_app(settings=Settings(**{"library": tmp_path / "library"} | settings))
+        app = create_app(host=host, settings=Settings(**{"library": tmp_path / "library"} | settings))
         server = uvicorn.Server(uvicorn.Config(app, log_config=None))
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()

@@ -40,13 +40,13 @@ def test_work_is_found_however_the_server_is_started(serve, host, reached_at):
     assert client.get("library", headers=browser).json() == {"cards": [CARD]}
 
 
-def test_proxies_and_other_sites_are_kept_out(client):
+def test_proxies_and_other_sites_are_kept_out(serve):
+    client = serve("0.0.0.0")  # which answers under any name
     client.put("library/maze", json=WRITE)
     for header in [
         {"host": "rebound.test"},
         {"host": "localhost.rebound.test"},
         {"host": "127.0.0.1.rebound.test"},
-        {"host": "[::1"},
         {"forwarded": "for=127.0.0.1"},
         {"x-forwarded-for": "127.0.0.1"},
         {"x-forwarded-host": "localhost"},
@@ -60,6 +60,7 @@ def test_proxies_and_other_sites_are_kept_out(client):
         assert_kept_out(client, header)
     for origin in ["http://other.test", "http://127.0.0.1:1", "null"]:
         assert client.delete("library/maze", headers={"origin": origin}).status_code == 403
+    assert client.delete("library/maze", headers={"host": "[::1"}).status_code == 400
     assert client.get("library/maze").json()["rows"] == WRITE["rows"]
 
 

@@ -12,7 +12,7 @@ WORLD = presets()["lecture-maze"].world
 
 @pytest.fixture(scope="module")
 def client():
-    with TestClient(create_app()) as running:
+    with TestClient(create_app(), headers={"host": "localhost"}) as running:
         yield running
 
 

@@ -37,7 +37,7 @@ def test_a_page_of_another_release_is_asked_to_reload(client):
 def test_large_worlds_share_the_servers_memory_and_small_ones_always_fit():
     large = bellmaze.generate("obstacles", 350, 350).to_dict() | {"slip": 0.2}
     with (
-        TestClient(create_app(settings=Settings(memory=100))) as client,
+        TestClient(create_app(settings=Settings(memory=100)), headers={"host": "localhost"}) as client,
         client.websocket_connect("/api/socket") as other,
     ):
         second = Line(other)

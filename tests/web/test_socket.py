@@ -95,7 +95,7 @@ def test_another_sites_page_is_turned_away(client):
     with pytest.raises(WebSocketDisconnect), client.websocket_connect("/api/socket", headers=elsewhere):
         pass
     assert client.post("/api/read", content="S.G", headers=elsewhere).status_code == 403
-    assert client.post("/api/read", content="S.G", headers={"origin": "http://testserver"}).status_code == 200
+    assert client.post("/api/read", content="S.G", headers={"origin": "http://localhost"}).status_code == 200
 
 
 def test_http_faults_are_worded(client):

@@ -1,6 +1,7 @@
 """What the environment says about this server."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Self
 from urllib.parse import urlsplit
@@ -16,6 +17,8 @@ PREFIX = "BELLMAZE_"
 class Settings(Document):
     redis_url: str | None = None  # where replicas share their rooms
     public_url: str | None = None  # the address that students open
+    hosts: tuple[str, ...] = ()  # further names under which a server on loopback answers
+    secret_path: str | None = None  # under /SECRET/, the server answers whatever the name and the origin
     room_idle: Annotated[float, Field(ge=5, le=10**7)] = 3600  # seconds that a room outlives its presenter
     memory: Annotated[int, Field(ge=100)] = 4000  # MB that the open runs may take together
     library: Path | None = None  # the folder for the work of this computer's user
@@ -36,7 +39,7 @@ class Settings(Document):
         try:
             from redis.asyncio.connection import parse_url
         except ImportError:
-            raise InputError("needs the Redis client: pip install 'bellmaze[redis]'") from None
+            raise InputError("needs the Redis client: pip install redis") from None
         parse_url(url)
         return url
 
@@ -46,6 +49,21 @@ class Settings(Document):
         if folder is None or str(folder).lower() == "off":
             return None
         return os.path.abspath(os.path.expanduser(folder))
+
+    @field_validator("hosts", mode="before")
+    @classmethod
+    def _are_names(cls, hosts: str | tuple[str, ...]) -> tuple[str, ...]:
+        names = hosts.replace(",", " ").split() if isinstance(hosts, str) else hosts
+        if not all(re.fullmatch(r"[\w.*-]+", name, re.ASCII) for name in names):
+            raise InputError("should be names without ports, such as maze.example.edu,*.example.org")
+        return tuple(name.lower().removesuffix(".") for name in names)
+
+    @field_validator("secret_path")
+    @classmethod
+    def _is_hard_to_guess(cls, secret: str) -> str:
+        if not re.fullmatch(r"[\w-]{16,}", secret, re.ASCII):
+            raise InputError("should be 16 or more random letters and digits")
+        return secret
 
     @field_validator("public_url")
     @classmethod
