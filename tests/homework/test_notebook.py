@@ -1,4 +1,3 @@
-import html
 import json
 import os
 import re
@@ -11,7 +10,6 @@ import numpy as np
 import pytest
 
 import bellmaze
-from bellmaze.world.drawing import drawable
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NAME = r"<script>$\nope{$"
@@ -24,14 +22,10 @@ def subjects(source):
 
 
 @pytest.mark.parametrize("source", [{"name": NAME, "rows": ["S.#", "R.G"]}, GRAPH])
-def test_they_draw_themselves_and_names_stay_text(source, monkeypatch):
+def test_they_draw_themselves_and_names_stay_text(source):
     for subject in subjects(source):
         assert subject.plot().get_suptitle().startswith(NAME)
         assert re.fullmatch(r'<img src="data:image/png;base64,[^"]+" alt="[^"<]+">', subject._repr_html_())
-    monkeypatch.setattr(drawable, "find_spec", lambda _: None)
-    for subject in subjects(source):
-        assert html.escape(NAME) in subject._repr_html_()
-        assert "<script>" not in subject._repr_html_()
 
 
 def test_tables_come_as_arrays():

@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import sys
 import threading
 import tracemalloc
 
@@ -245,13 +244,6 @@ def test_the_plot_draws_the_means_and_keeps_labels_as_text(tmp_path):
     assert (tmp_path / "study.png").read_bytes().startswith(b"\x89PNG")
     assert curves.lines[0].get_ydata().tolist() == study.to_dict()["curves"][0]["mean"]
     assert [text.get_text() for text in response.get_legend().get_texts()] == [r"_$\oops$"]
-
-
-def test_without_matplotlib_the_plot_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
-    monkeypatch.delitem(sys.modules, "bellmaze.world.drawing.figures", raising=False)
-    with pytest.raises(InputError, match=r"bellmaze\[plot\]"):
-        compare(ROOM, "sarsa", seeds=1, episodes=1).plot()
 
 
 def test_the_python_call_makes_the_same_study(tmp_path, monkeypatch):

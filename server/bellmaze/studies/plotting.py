@@ -19,11 +19,9 @@ DASHES = ("-", "--", ":", "-.")
 
 
 def blank_figure(path: str | os.PathLike[str] | None = None) -> "Figure":
-    """Fails if matplotlib is missing, or cannot write a file of that name."""
-    try:
-        from bellmaze.world.drawing.figures import Figure  # one that a notebook draws
-    except ImportError:
-        raise InputError("a plot needs matplotlib. Install it with: pip install 'bellmaze[plot]'") from None
+    """Fails if matplotlib cannot write a file of that name."""
+    from bellmaze.world.drawing.figures import Figure  # one that a notebook draws
+
     figure = Figure((8, 4.8), dpi=150, layout="constrained")
     kinds = figure.canvas.get_supported_filetypes()
     if path is not None and (kind := Path(path).suffix[1:].lower()) not in kinds:

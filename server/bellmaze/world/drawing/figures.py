@@ -1,23 +1,21 @@
 """Worlds, solutions and runs as matplotlib figures. Users' names are never read as mathematics."""
 
+import base64
 import io
+from html import escape
 from typing import Any
 
+import matplotlib.figure
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.patches import FancyArrowPatch
 
 from bellmaze.notation import number
 from bellmaze.world.drawing import looks
 from bellmaze.world.drawing.sketch import Sketch
 from bellmaze.world.maze import OFFSETS
-
-try:
-    import matplotlib.figure
-    from matplotlib.axes import Axes
-    from matplotlib.cm import ScalarMappable
-    from matplotlib.colors import LinearSegmentedColormap, Normalize
-    from matplotlib.patches import FancyArrowPatch
-except ImportError as error:
-    raise ImportError("plot() needs matplotlib: pip install 'bellmaze[plot]'") from error
 
 INK = np.divide(looks.INK, 255).tolist()
 WITH_NUMBERS = 16  # the longest side of a maze whose cells have room for numbers
@@ -30,6 +28,11 @@ class Figure(matplotlib.figure.Figure):
 
     def _repr_png_(self) -> bytes:
         return png(self)
+
+
+def html_image(figure: matplotlib.figure.Figure, description: str) -> str:
+    data = base64.b64encode(png(figure)).decode()
+    return f'<img src="data:image/png;base64,{data}" alt="{escape(description)}">'
 
 
 def png(figure: matplotlib.figure.Figure) -> bytes:
