@@ -27,8 +27,8 @@ PAGE = ROOT / "server/bellmaze/web/static/app.js"
 
 DESCRIBE = "import platform, sys; print(*sys.version_info[:2], sys.maxsize, sys.platform, platform.machine())"
 PIP_FAILED = (
-    "pip could not install bellmaze, for the reason above. If a package failed to build, it is not yet "
-    "ready-made for this Python: start again with an earlier one, or install a C compiler. See docs/install.md."
+    "pip could not install bellmaze, for the reason above. If a package failed to build, it has no wheel "
+    "for this Python yet: start again with Python 3.13, or install a C compiler. See docs/install.md."
 )
 
 

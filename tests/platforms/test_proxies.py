@@ -40,11 +40,14 @@ class Proxies(ExitStack):
         self.folder = folder
 
     def nginx(self, behind, rewrite_host=False):
-        port, (locations,) = free_port(), blocks(MANUAL, "nginx")
+        (locations,) = blocks(MANUAL, "nginx")
         locations = locations.replace("8000", str(behind))
         if rewrite_host:
             locations = swap(locations, "Host $host", "X-Forwarded-Host $http_host")
-        file = self.folder / "nginx.conf"
+        return self.start_nginx(locations)
+
+    def start_nginx(self, locations):
+        port, file = free_port(), self.folder / "nginx.conf"
         file.write_text(NGINX % (port, locations))
         return self.start("nginx", port, "-e", "stderr", "-p", self.folder, "-c", file)
 

@@ -15,6 +15,7 @@ import gymnasium
 from bellmaze.errors import InputError
 from bellmaze.formats.environment import state_name
 from bellmaze.homework import crashes
+from bellmaze.homework.cells import display, live_page
 from bellmaze.homework.environment import WorldEnv, world_of
 from bellmaze.homework.grading import read_following
 from bellmaze.homework.hosting import address_of
@@ -37,7 +38,8 @@ class Watched(gymnasium.Wrapper[Any, Any, Any, Any]):
     def __init__(self, env: Any, watcher: "Watcher") -> None:
         super().__init__(env)
         self._watcher = watcher
-        self.url = watcher.url
+        self.page = watcher.page
+        self.url = watcher.page.url
         self.step = watcher.recorder.step  # type: ignore[method-assign]
         self.reset = watcher.recorder.reset  # type: ignore[method-assign]
 
@@ -79,7 +81,8 @@ def watch(
     if not isinstance(env, gymnasium.Env):
         raise InputError(f"watch needs a Gymnasium environment, such as make_env(world), not {env!r:.60}")
     watcher = Watcher(env, _given(values, q, policy), gamma, following, speed, server)
-    print(f"Watch your agent at {watcher.url}", file=sys.stderr, flush=True)
+    if watcher.proxy != "colab":  # where the page has no address outside its cell
+        print(f"Watch your agent at {watcher.page.url}", file=sys.stderr, flush=True)
     if browser:
         watcher.open_page()
     return Watched(env, watcher)
@@ -117,14 +120,16 @@ class Watcher:
         greeting = Hello.read(hello)
         address = address_of(server)
         key = secrets.token_urlsafe(12)
-        self.url = f"{address}#watch={key}"
+        self.page = live_page(address, f"watch={key}")
+        self.proxy = address.proxy
         self._patience = LEASE if server else STARTING
         self._lock = threading.Lock()
         self._next_snapshot = 0.0
         self._next_step = 0.0
         self._attended = monotonic()
         self._episode = 0  # the one that a granted episode is in
-        self.link = Link(f"ws{address.removeprefix('http')}api/watch/{key}/script", greeting, self._tick)
+        socket = f"ws{address.direct.removeprefix('http')}api/watch/{key}/script"
+        self.link = Link(socket, greeting, self._tick)
         self.link.thread.start()
         atexit.register(self._close_at_exit)
 
@@ -133,10 +138,13 @@ class Watcher:
         link, failed = self.link, threading.Event()
 
         def open_browser() -> None:
-            if not webbrowser.open(self.url):
+            if not webbrowser.open(self.page.url):
                 failed.set()
 
-        threading.Thread(target=open_browser, daemon=True).start()
+        if not self.proxy:
+            threading.Thread(target=open_browser, daemon=True).start()
+        elif not display(self.page):  # the user's browser is on another computer
+            return
         deadline = monotonic() + STARTING
         while not (link.orders.watched or link.refused or failed.wait(TICK)) and monotonic() < deadline:
             continue
