@@ -85,3 +85,8 @@ def test_a_port_in_use_is_named(command):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"port {port}" in command("--port", port, "--no-browser", fails=True)
+
+
+@pytest.mark.parametrize("name", ["", "serve", "solve", "train", "compare", "check", "convert", "lessons"])
+def test_help(command, name):
+    assert command(*name.split(), "--help").startswith(f"Usage: bellmaze {name}")

@@ -50,6 +50,11 @@ export function HelpDialog() {
         </div>
       </div>
       <Check label="Use single-character shortcuts" checked={lettersOn.value} onChange={setLetters} />
+      <p>
+        <a class="aside" href="notices.txt" target="_blank" rel="noopener">
+          Licences of the libraries and fonts
+        </a>
+      </p>
     </Dialog>
   );
 }
