@@ -128,8 +128,15 @@ def install_packages(extras: List[str]) -> None:
         project = f".[{','.join(extras)}]" if extras else "."
         pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", project]
         run(pip, PIP_FAILED, SKIP_JUPYTER_BUILDER="1")  # `build_page` does that, whenever the sources change
+        point_to_sources()
         for stamp in stamps:
             stamp.write_bytes(wanted)
+
+
+def point_to_sources() -> None:
+    """By a relative path. On Windows, Python 3.11 misreads an absolute one with an é in it."""
+    for pointer in VENV.glob("**/site-packages/*bellmaze.pth"):
+        pointer.write_text(os.path.relpath(ROOT / "server", pointer.parent))
 
 
 def build_page() -> None:

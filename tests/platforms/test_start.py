@@ -50,6 +50,17 @@ def test_a_broken_venv_is_not_used_and_a_failed_one_is_not_kept(clone):
     assert "pip could not install bellmaze" in start_in(clone)
 
 
+def test_the_installed_package_finds_its_sources_without_spelling_the_folders_name(tmp_path, monkeypatch):
+    root = tmp_path / "José"
+    pointer = root / ".venv/Lib/site-packages/_editable_impl_bellmaze.pth"
+    pointer.parent.mkdir(parents=True)
+    pointer.write_text(str(root / "server"), "utf-8")
+    monkeypatch.setattr(start, "ROOT", root)
+    monkeypatch.setattr(start, "VENV", root / ".venv")
+    start.point_to_sources()
+    assert (pointer.parent / pointer.read_text("ascii")).resolve() == root.resolve() / "server"
+
+
 @pytest.mark.parametrize(
     ("version", "is_64_bit", "is_on_intel_mac", "fault"),
     [
