@@ -5,7 +5,7 @@ import random
 import pytest
 
 import bellmaze
-from bellmaze.exact import evaluate_model
+from bellmaze.exact import evaluate_model, undiscounted
 from tests.exact.reference import Reference, limit
 
 GAMMAS = [0, 0.5, 0.9, 0.999, 0.999999, 1]
@@ -82,3 +82,12 @@ def test_graphs_match_the_best_of_all_policies(gamma):
 def test_mazes_match_policy_iteration_in_fractions(gamma):
     for seed in range(30 if gamma == 1 else 10):
         check(random_maze(random.Random(seed), gamma), Reference.iterate)
+
+
+def test_looking_ahead_as_in_huge_worlds_finds_the_best_of_all_policies(monkeypatch):
+    """With γ = 0 for the first guess, the improvements have all the work to do."""
+    monkeypatch.setattr(undiscounted, "HUGE", 0)
+    solve_bounded = undiscounted.solve_bounded
+    monkeypatch.setattr(undiscounted, "solve_bounded", lambda rules, _, layouts: solve_bounded(rules, 0.0))
+    for seed in range(100):
+        check(random_graph(random.Random(seed), 1), Reference.enumerate)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import bellmaze
-from bellmaze.exact import blocks, elimination, evaluate_model, linear, sweeps
+from bellmaze.exact import blocks, elimination, evaluate_model, layout, linear, sweeps, undiscounted
 from bench.common import random_maze
 
 
@@ -155,6 +155,40 @@ def test_without_a_discount_the_policy_earns_the_values(tile, step_reward, slip)
     np.testing.assert_allclose(earned, solution.values, rtol=0, atol=1e-6, equal_nan=False)
     best = np.where(world.model.allowed, solution.q, -np.inf).max(axis=1)
     np.testing.assert_allclose(best[acting], solution.values[acting], rtol=0, atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    "tile", [{"terminal": True}, {"terminal": True, "reward": -1}, {"reward": -1}, {"reward": 1}]
+)
+@pytest.mark.parametrize("share", [0.02, 0.1])
+@pytest.mark.parametrize("slip", [0.2, 2 / 3])
+def test_the_shortcuts_for_huge_worlds_find_the_same_values(monkeypatch, tile, share, slip):
+    rows = sprinkled(["S" + "." * 39, *["." * 40] * 38, "." * 39 + "G"], "x", share)
+    world = bellmaze.load({"rows": rows, "tiles": {"x": tile}, "slip": slip, "gamma": 1, "step_reward": 0})
+    expected = bellmaze.solve(world).values
+    monkeypatch.setattr(linear, "LARGE", 0)
+    monkeypatch.setattr(layout, "HUGE", 0)
+    monkeypatch.setattr(undiscounted, "HUGE", 0)
+    solution = bellmaze.solve(world)
+    np.testing.assert_allclose(solution.values, expected, rtol=0, atol=1e-6)
+    np.testing.assert_allclose(
+        evaluate_model(world.model, solution.policy).values, expected, rtol=0, atol=1e-6
+    )
+
+
+@pytest.mark.parametrize("actions", [1, 4, 5, 9])
+@pytest.mark.parametrize("outcomes", [1, 4, 5, 13])
+def test_sweeps_alone_solve_states_with_many_actions_and_outcomes(monkeypatch, actions, outcomes):
+    monkeypatch.delattr(linear.System, "solve")
+    rng = random.Random(0)
+    states = {
+        str(s): {
+            f"a{a}": [[1 / outcomes, str(rng.randrange(30)), rng.uniform(-1, 1)] for _ in range(outcomes)]
+            for a in rng.sample(range(actions), rng.randint(1, actions))
+        }
+        for s in range(1, 30)
+    }
+    assert_optimal(bellmaze.load({"states": states | {"0": {}}, "gamma": 0.3}))
 
 
 def test_a_goal_upwind_is_solved_until_the_note_says_otherwise():

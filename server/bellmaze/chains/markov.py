@@ -13,7 +13,7 @@ from bellmaze.chains.classes import FOLLOWING, TRANSIENT, Classes
 from bellmaze.errors import InputError, unknown
 from bellmaze.exact import evaluate_model, solve_model
 from bellmaze.exact.linear import System
-from bellmaze.exact.reach import Backward, matrix
+from bellmaze.exact.reach import distance_to, matrix
 from bellmaze.exact.rules import Rules
 from bellmaze.formats import load
 from bellmaze.jit import kernel
@@ -129,7 +129,7 @@ class Chain:
         """Multiplies by (I − γP)⁻¹, with the chain stopped in terminal states. None if singular."""
         continuing = self.model.gamma * ~self._ending
         moves: csr_array[np.float64] = (diags_array(continuing) @ self.P).tocsr()
-        endless = self.model.gamma == 1 and (Backward(self._outcomes).distance(self._ending) < 0).any()
+        endless = self.model.gamma == 1 and (distance_to(self._outcomes, self._ending) < 0).any()
         return None if endless else System(moves, 1 - continuing)
 
     def __repr__(self) -> str:

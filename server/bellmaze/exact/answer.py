@@ -15,13 +15,13 @@ class Answer(NamedTuple):
     gain: Floats  # [S] the reward for each step in the long run, or just its sign if none is above 0
     bias: Floats  # [S] the value where the gain is 0
     q: Floats  # [S, A]
-    best: Flags  # [S, A] the greedy actions
+    greedy: Floats  # [S, A] equal chances for the best actions
     underflow: Flags | None = None  # [S] where the best actions were chosen among numbers below SMALLEST
     rough: bool = False  # episodes may be so long that one step is lost in the rounding of a value
 
     @property
     def values(self) -> Floats:
-        return unbounded(self.bias, self.gain)
+        return unbounded(self.bias, self.gain) if self.gain.any() else self.bias
 
     def mean(self, states: Ints, chances: Floats) -> float:
         """The value of a lottery among states."""

@@ -14,20 +14,20 @@ import numpy as np
 from bellmaze.exact.answer import SMALLEST, Answer
 from bellmaze.exact.layout import Layouts
 from bellmaze.exact.linear import System
-from bellmaze.exact.reach import Backward, matrix
+from bellmaze.exact.reach import distance_to, matrix, sure_actions
 from bellmaze.exact.rules import SOLVING, Rules, row_best
+from bellmaze.exact.scores import FLOOR, ROUNDING, Scores, judge_actions, take_out_baseline, take_out_bulk
 from bellmaze.exact.sweeps import PRECISION, Sweeper
-from bellmaze.exact.ties import TIE, magnitude, possibly_best
+from bellmaze.exact.ties import magnitude
 from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints
+from bellmaze.world.tables import uniform
 
 ERROR = 2e-8  # allowed in a value
 TIE_LOSS = 2e-7  # allowed over a whole episode, from treating nearly equal actions as equal
 SWEEPS = 200  # cost about as much as one elimination
 CORRECTIONS = 16
 LONGEST = 1e20  # steps; over a longer horizon, a correction would be all rounding
-ROUNDING = 1e-15
-FLOOR = 1e-305  # smaller changes are lost to underflow
 SCALE = 2.0**900  # moves the numbers to the top of the floating-point range, to leave room for far states
 
 
@@ -36,29 +36,34 @@ def step_cost(rules: Rules) -> float:
     return -float(np.max(rules.reward, where=rules.acting[rules.next], initial=-np.inf))
 
 
-def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> Answer:
+def solve_bounded(
+    rules: Rules, gamma: float, policy: Floats | None = None, layouts: Layouts | None = None
+) -> Answer:
     """The optimal values, or those of `policy`. At γ = 1, `step_cost` must be above 0."""
-    problem = _Problem(rules, gamma, policy)
+    problem = _Problem(rules, gamma, policy, layouts)
+    expected, spread, usual = rules.rewards_and_usual()
+    scores = Scores(expected, np.zeros(rules.shape), spread, np.empty(rules.shape))
     allowed = rules.allowed
-    expected, spread = rules.rewards()
-    usual, typical = _usual_rewards(rules, expected, spread)
+    never_ending = problem.acting & ~problem.live
+    safe = allowed & (rules.expect(never_ending) == 0) if never_ending.any() else allowed
 
-    # The baseline
+    # The baseline. The median stands in for the usual reward of a state that has none.
+    known = usual > -np.inf
+    typical = _median(usual[known])
+    usual = np.where(known, usual, typical * problem.acting)
     for_ever = min(1 / problem.leak, 1e4 * len(usual))
     # With γ very near 1, no state's value is tiny, and a baseline would be so large that it cost digits.
     rate, scale = (usual, SCALE) if for_ever <= max(1001, len(usual) / 10) else (0 * usual, 1.0)
     baseline = rate * for_ever
-    extra = expected - rate[:, None]
-    drift, drift_size = rules.drift(baseline)
-    reward = (extra + gamma * drift) * scale
-    terms = (spread + np.abs(extra) + gamma * drift_size) * scale
+    take_out_baseline(rules, gamma, rate, baseline, scale, scores)
 
     # The bulk
     bulk = (np.minimum(usual, typical) * for_ever - baseline) * (problem.live * scale)
-    depth = problem.depth(reward, bulk)
-    problem.optimise(reward, bulk, depth, FLOOR)
+    depth = problem.depth(scores.advantage, bulk)
+    problem.optimise(scores.advantage, bulk, depth, FLOOR)
     values = baseline + bulk / scale
-    score, drift_size = _advantage(rules, gamma, reward, bulk)
+    choice = np.empty(len(values), np.int32)
+    take_out_bulk(rules, gamma, bulk, safe, scores, choice)
 
     # Corrections
     horizon = _horizon(rules, problem.leak, values)
@@ -67,62 +72,65 @@ def solve_bounded(rules: Rules, gamma: float, policy: Floats | None = None) -> A
         if PRECISION * np.abs(part).max() / scale * horizon <= max(ERROR, ROUNDING * np.abs(values).max()):
             break
         part = np.zeros(len(values))
-        problem.optimise(score, part, depth, ERROR / horizon * scale)
-        score = _advantage(rules, gamma, score, part)[0]
+        problem.optimise(scores.advantage, part, depth, ERROR / horizon * scale)
+        scores.advantage[:] = _advantage(rules, gamma, scores.advantage, part)
         values += part / scale
 
-    # The best actions: those whose advantage is within rounding error of the highest
-    rounding = ROUNDING * (terms + gamma * drift_size + np.abs(score)) + 16 * FLOOR
-    q = expected + gamma * rules.expect(values)
-    never_ending = rules.acting & ~problem.live
-    risky = rules.expect(never_ending) > 0 if never_ending.any() else np.zeros_like(allowed)
-    q[risky] = -np.inf
-    score[risky | ~allowed] = -np.inf
-    choice = row_best(score + rounding)[1]  # of nearly equal actions, the one with the most rounding error
-    size = problem.magnitude(terms, bulk, choice)
-    behind = terms + gamma * rules.expect(size)
-    slack = TIE_LOSS / horizon * scale if horizon < LONGEST else ROUNDING * behind
-    best = possibly_best(score, rounding + np.minimum(TIE * behind, slack))
-    best[never_ending] |= allowed[never_ending] & ~best[never_ending].any(axis=1, keepdims=True)
+    # The best actions
+    size = problem.magnitude(scores.terms, bulk, choice)
+    slack = TIE_LOSS / horizon * scale if horizon < LONGEST else 0.0
+    judge_actions(rules, gamma, values, size, slack, safe, scores)
+    greedy = scores.advantage
+    if never_ending.any():
+        scores.q[allowed & ~safe] = -np.inf
+        hopeless = never_ending & ~safe.any(axis=1)
+        greedy[hopeless] = uniform(allowed[hopeless])
     gain = np.where(never_ending, -1.0, 0.0)
-    return Answer(gain, values, q, best, underflow=size <= SMALLEST * scale, rough=horizon >= LONGEST)
+    return Answer(
+        gain, values, scores.q, greedy, underflow=size <= SMALLEST * scale, rough=horizon >= LONGEST
+    )
 
 
 class _Problem:
     """An MDP to optimise. To evaluate a policy, it is that policy's chain, with one action in each state."""
 
-    def __init__(self, rules: Rules, gamma: float, policy: Floats | None) -> None:
+    def __init__(self, rules: Rules, gamma: float, policy: Floats | None, layouts: Layouts | None) -> None:
         self.rules = rules if policy is None else rules.under(policy)
         self.gamma = gamma
         self.policy = policy
         self.leak = max(1 - gamma, 1e-100)  # above 0, so that a policy that never ends has a finite value
-        self.backward = Backward(self.rules)
-        self.live = rules.acting
+        self.acting = rules.acting
+        self.live = self.acting
         self.usable = self.rules.allowed
         self._last: tuple[Ints, System] | None = None
-        self._layouts = Layouts(self.rules)
+        self._layouts = layouts or Layouts(self.rules)
         if gamma == 1:
-            self.usable = self.backward.sure(~self.live)
+            self.usable = sure_actions(self.rules, ~self.acting)
             self.live = np.count_nonzero(self.usable, axis=1) > 0
 
     def depth(self, reward: Floats, values: Floats) -> Ints:
         """Each state's distance from where values rise, or else from an ending. The rest come last."""
-        rising = row_best(_advantage(self.rules, self.gamma, self._offered(reward), values)[0])[0] > 0
-        depth = self.backward.distance(rising if rising.any() else ~self.rules.acting)
-        return np.where(depth < 0, depth.max() + 1, depth)
+        advantage = _advantage(self.rules, self.gamma, self._averaged(reward), values)
+        rising = np.zeros_like(self.acting)
+        rising[np.flatnonzero((advantage > 0) & self.usable) // self.rules.width] = True
+        depth = distance_to(self.rules, rising if rising.any() else ~self.acting)
+        depth[depth < 0] = depth.max() + 1
+        return depth
 
     def optimise(self, reward: Floats, values: Floats, depth: Ints, floor: float) -> None:
         """Brings `values` to the optimum: policy iteration, with sweeps that look far ahead to improve."""
         rules = self.rules
         live = self.live
-        reward = self._offered(reward)
-        sweeper = Sweeper(rules, reward, self.gamma, self.leak, live, depth)
-        states = np.arange(len(live))
-        choice = row_best(reward)[1]
+        reward = self._averaged(reward)
+        sweeper = Sweeper(rules, reward, self.usable, self.gamma, self.leak, live, depth)
+        choice = None
         tried = set()
         while not sweeper.settle(values, floor, SWEEPS if rules.width > 1 else SWEEPS // 3):
-            score = _advantage(rules, self.gamma, reward, values)[0]
+            states = np.arange(len(live))
+            offered = np.where(self.usable, reward, -np.inf)
+            score = _advantage(rules, self.gamma, offered, values)
             top, better = row_best(score)
+            choice = row_best(offered)[1] if choice is None else choice
             choice = np.where(top > score[states, choice] + ROUNDING * np.abs(values), better, choice)
             values[:] = self._system(choice).solve(np.where(live, reward[states, choice], 0))
             if rules.width == 1 or choice.tobytes() in tried:
@@ -143,25 +151,18 @@ class _Problem:
     def _averaged(self, table: Floats) -> Floats:
         return table if self.policy is None else np.einsum("sa,sa->s", self.policy, table)[:, None]
 
-    def _offered(self, reward: Floats) -> Floats:
-        return np.where(self.usable, self._averaged(reward), -np.inf)
 
-
-def _advantage(rules: Rules, gamma: float, reward: Floats, values: Floats) -> tuple[Floats, Floats]:
-    """[S, A] r + γ·v(s′) − v(s), and the expected size of v(s′) − v(s)."""
+def _advantage(rules: Rules, gamma: float, reward: Floats, values: Floats) -> Floats:
+    """[S, A] r + γ·v(s′) − v(s)."""
     report(SOLVING)
-    drift, drift_size = rules.drift(values)
-    return reward + gamma * drift - ((1 - gamma) * values)[:, None], drift_size
+    if not values.any():
+        return reward
+    return reward + gamma * rules.drift(values)[0] - ((1 - gamma) * values)[:, None]
 
 
-def _usual_rewards(rules: Rules, reward: Floats, spread: Floats) -> tuple[Floats, float]:
-    """Each state's best certain reward for carrying on, and the median, which stands in where it has none."""
-    acting = rules.acting
-    certain = rules.allowed & (spread == 0) & (rules.drift(acting.astype(np.float64))[0] == 0)
-    usual = row_best(np.where(certain, reward, -np.inf))[0]
-    known = usual[usual > -np.inf]
-    typical = float(np.partition(known, len(known) // 2)[len(known) // 2]) if len(known) else 0.0
-    return np.where(usual > -np.inf, usual, typical) * acting, typical
+def _median(numbers: Floats) -> float:
+    middle = len(numbers) // 2
+    return float(np.partition(numbers, middle)[middle]) if len(numbers) else 0.0
 
 
 def _horizon(rules: Rules, leak: float, values: Floats) -> float:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bellmaze.exact.reach import matrix
 from bellmaze.exact.rules import SOLVING, Rules
-from bellmaze.jit import kernel
+from bellmaze.jit import compiled, kernel
 from bellmaze.progress import report
 from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Ints
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 WIDEST = 32  # states in a block
+# States from which a solve takes seconds, and is worth shortcuts that round differently. Rounding decides
+# between actions that agree to twelve digits, and a saved run that follows the best policy depends on those.
+HUGE = 50_000
 MOST = 0.8  # a policy that has less than this share of the world's links gets a layout of its own
 
 
@@ -49,7 +52,7 @@ class Layouts:
 
     @lazy
     def _common(self) -> Layout:
-        return lay_out(self._links)
+        return lay_out(self._links, compact=self._rules.width > 1 and self._rules.shape[0] >= HUGE)
 
 
 def minimum_degree(links: "csr_array[np.float64]") -> NDArray[np.intp]:
@@ -69,18 +72,16 @@ def minimum_degree(links: "csr_array[np.float64]") -> NDArray[np.intp]:
     return np.append(others[np.argsort(factors.perm_c)], np.flatnonzero(hub))
 
 
-def lay_out(links: "csr_array[np.float64]") -> Layout:
+def lay_out(links: "csr_array[np.float64]", *, compact: bool = False) -> Layout:
+    """`compact` keeps each state next to those that it waits for, which pays if the layout is used again."""
     order = minimum_degree(links)
-    links = links[order][:, order]
     n = len(order)
-    first = links.indptr.astype(np.int32)
-    neighbour = links.indices.astype(np.int32)
     states = np.arange(n, dtype=np.int32)
     seen = np.empty(n, np.int32)
-    parent = np.full(n, -1, np.int32)
-    count = np.zeros(n, np.int64)
-    _link(first, neighbour, states, parent, count, np.empty(0, np.int32), seen)
-    report(SOLVING)
+    first, neighbour, parent, count = _tree(links[order][:, order])
+    if compact:
+        order = order[np.argsort(_postorder(parent))]
+        first, neighbour, parent, count = _tree(links[order][:, order])
     unlike = np.append(True, (parent[:-1] != states[1:]) | (count[:-1] != count[1:] + 1))
     opens = (states - np.maximum.accumulate(states * unlike)) % WIDEST == 0
     begin = np.append(np.flatnonzero(opens), n)
@@ -89,6 +90,34 @@ def lay_out(links: "csr_array[np.float64]") -> Layout:
     linked = np.empty(ends[-1], np.int32)
     _link(first, neighbour, block, block[parent[begin[1:] - 1]], ends.copy(), linked, seen)
     return Layout(order, begin, block, ends, linked, tables)
+
+
+def _tree(links: "csr_array[np.float64]") -> tuple[Ints, Ints, Ints, NDArray[np.int64]]:
+    """The links as arrays, and each state's parent and number of links by the time that it is removed."""
+    first = links.indptr.astype(np.int32)
+    neighbour = links.indices.astype(np.int32)
+    n = len(first) - 1
+    parent = np.full(n, -1, np.int32)
+    count = np.zeros(n, np.int64)
+    states = np.arange(n, dtype=np.int32)
+    _link(first, neighbour, states, parent, count, np.empty(0, np.int32), np.empty(n, np.int32))
+    report(SOLVING)
+    return first, neighbour, parent, count
+
+
+@compiled
+def _postorder(parent: Ints) -> Ints:
+    """Each state's place in an order in which it comes straight after all its descendants."""
+    n = len(parent)
+    size = np.ones(n + 1, np.int32)  # the last entry, at −1, is the parent of the roots
+    for s in range(n):
+        size[parent[s]] += size[s]
+    place = np.empty(n, np.int32)
+    free = np.full(n + 1, n, np.int32)  # where the places of a state's descendants that are still free end
+    for s in range(n - 1, -1, -1):
+        place[s] = free[s] = free[parent[s]] - 1
+        free[parent[s]] -= size[s]
+    return place
 
 
 @kernel

@@ -4,9 +4,10 @@ import numpy as np
 
 from bellmaze.exact.layout import Layouts
 from bellmaze.exact.linear import System, rough_visits
-from bellmaze.exact.reach import end_components, matrix
+from bellmaze.exact.reach import distance_to, end_components, matrix
 from bellmaze.exact.rules import Rules
 from bellmaze.exact.ties import TIE
+from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Flags, Floats
 
 
@@ -21,10 +22,8 @@ class LongRun:
         self._anchor = anchors_of(chain)
         self._stopped = self._anchor | ~chain.acting
         self._chain = chain
-        moves = matrix(chain.under(np.where(self._stopped, 0.0, 1.0)))
+        moves = matrix(chain.choosing(-self._anchor.astype(np.int32)))
         self._system = System(moves, self._stopped.astype(np.float64), layouts)
-        self._lap_time = self._lap(np.ones(len(self._anchor)))
-        self.longest = float(self._lap_time.max())  # the most steps expected before an ending or an anchor
 
         reward, spread = (column[:, 0] for column in chain.rewards())
         rate = self._rate(reward)
@@ -36,6 +35,15 @@ class LongRun:
         self.bias = self.deviation(reward - self.gain)
         gross = self._until_stopped(np.abs(reward - self.gain) + spread + self.gain_size)
         self.bias_size = gross + self._system.solve(self._rate(gross))
+
+    @property
+    def longest(self) -> float:
+        """The most steps expected before an ending or an anchor."""
+        return float(self._lap_time.max())
+
+    @lazy
+    def _lap_time(self) -> Floats:
+        return self._lap(np.ones(len(self._anchor)))
 
     def deviation(self, reward: Floats) -> Floats:
         """The total of a reward whose long-run average is 0. Where the total swings, its mean."""
@@ -58,6 +66,8 @@ class LongRun:
 
 def anchors_of(chain: Rules) -> Flags:
     """The most visited state of each recurrent class. Sums between visits to a rare one would be inexact."""
+    if (distance_to(chain, ~chain.acting) >= 0).all():
+        return np.zeros(chain.shape[0], np.bool_)
     label, recurrent = end_components(chain, chain.allowed)
     states = np.flatnonzero(recurrent)
     anchor = np.zeros(len(label), np.bool_)

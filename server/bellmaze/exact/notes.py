@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmaze.exact.answer import SMALLEST, Answer
-from bellmaze.exact.reach import Backward, end_components, reachable
+from bellmaze.exact.reach import distance_to, end_components, reachable
 from bellmaze.exact.rules import Rules
 from bellmaze.world.model import Flags, Floats, Ints, Model
 
@@ -24,7 +24,7 @@ Finding = tuple[str, Flags, str]
 def find_notes(model: Model, answer: Answer, policy: Floats, *, optimal: bool) -> list[Note]:
     """`policy` is the one that the values belong to."""
     rules = Rules.of(model)
-    distance = Backward(rules).distance(~model.acting)
+    distance = distance_to(rules, ~model.acting)
     notes = []
     findings = list[Finding]()
     if (goals := _goals(model, rules)).any():
@@ -89,7 +89,7 @@ def _enclosed_by_same_tile(model: Model, missed: Flags, reached: Flags) -> Flags
 def _behaviour(
     model: Model, chain: Rules, values: Floats, can_end: Flags, optimal: bool
 ) -> Iterator[Finding]:
-    endless = Backward(chain).distance(~model.acting) < 0
+    endless = distance_to(chain, ~model.acting) < 0
     if model.gamma == 1:
         paid = values == np.inf
         text = (
@@ -102,7 +102,7 @@ def _behaviour(
 
     avoiding = endless & can_end
     if optimal:
-        avoiding &= (Backward(chain).distance(paid) < 0) if paid.any() else True
+        avoiding &= (distance_to(chain, paid) < 0) if paid.any() else True
         avoiding &= model.gamma > 0
         yield "free-loop", avoiding, "From {}, never finishing is worth more than any way to a goal."
     else:

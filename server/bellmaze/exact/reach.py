@@ -1,6 +1,6 @@
 """Which states can reach which: the questions that need no numbers."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,40 +13,31 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-class Backward:
-    """Breadth-first searches against the direction of the moves."""
+class _Links(NamedTuple):
+    """State s is linked to `linked[first[s]:first[s + 1]]`."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.first = np.zeros(rules.shape[0] + 2, np.int32)
-        self.pairs = np.empty(len(rules.next), np.int32)
-        _invert(rules.first, rules.next, self.first, self.pairs)
+    first: Ints
+    linked: Ints
 
-    def distance(self, targets: Flags, usable: Flags | None = None, *, forced: bool = False) -> Ints:
-        """[S] The fewest usable moves that may reach a target, or −1 where none do.
 
-        With `forced`, a state counts only if all its usable actions run that risk.
-        """
-        usable = self.rules.allowed if usable is None else usable.copy()
-        needed = usable.sum(axis=1, dtype=np.int32) if forced else np.ones(len(targets), np.int32)
-        return _search(self.first, self.pairs, self.rules.width, usable.ravel(), needed, targets)
-
-    def sure(self, targets: Flags) -> Flags:
-        """[S, A] The actions after which a target can still be reached with chance 1."""
-        usable = self.rules.allowed
-        while True:
-            lost = self.distance(targets, usable) < 0
-            if not usable[lost].any():
-                return usable
-            lost = self.distance(lost, usable, forced=True) >= 0
-            usable &= self.rules.expect(lost) == 0
+def distance_to(rules: Rules, targets: Flags) -> Ints:
+    """[S] The fewest moves that may reach a target, or −1 where none do."""
+    return _search(_leading_to(rules, rules.width), targets)
 
 
 def reachable(rules: Rules, sources: Flags) -> Flags:
     """[S] The states that some moves lead to from the sources."""
-    first = rules.first[:: rules.width].copy()
-    n = len(sources)
-    return _search(first, rules.next, 1, np.ones(n, np.bool_), np.ones(n, np.int32), sources) >= 0
+    return _search(_Links(rules.first[:: rules.width].copy(), rules.next), sources) >= 0
+
+
+def sure_actions(rules: Rules, targets: Flags) -> Flags:
+    """[S, A] The actions after which a target can still be reached with chance 1."""
+    usable = rules.allowed
+    lost = distance_to(rules, targets) < 0
+    while usable[lost].any():
+        usable = _avoiding(rules, usable & ~lost[:, None], lost)
+        lost = distance_to(rules.under(usable.astype(np.float64)), targets) < 0
+    return usable
 
 
 def matrix(chain: Rules) -> "csr_array[np.float64]":
@@ -66,7 +57,6 @@ def end_components(rules: Rules, usable: Flags) -> tuple[Ints, Flags]:
     """
     from scipy.sparse.csgraph import connected_components
 
-    backward = Backward(rules)
     while True:
         report(SOLVING)
         moves = matrix(rules.under(usable.astype(np.float64)))
@@ -74,51 +64,84 @@ def end_components(rules: Rules, usable: Flags) -> tuple[Ints, Flags]:
         staying = usable & (rules.drift(label.astype(np.float64))[1] == 0)
         if np.array_equal(staying, usable):
             return label, usable
-        outside = backward.distance(~staying.any(axis=1), staying, forced=True) >= 0
-        usable = staying & (rules.expect(outside) == 0)
+        usable = _avoiding(rules, staying, ~staying.any(axis=1))
         if rules.width == 1:
             return label, usable
 
 
-def _search(first: Ints, pairs: Ints, width: int, usable: Flags, needed: Ints, seeds: Flags) -> Ints:
+def _avoiding(rules: Rules, usable: Flags, traps: Flags) -> Flags:
+    """[S, A] The usable actions that risk no trap. A state that is left with none of them is a trap too."""
+    report(SOLVING)
+    usable = usable.copy()
+    left = np.einsum("sa->s", usable, dtype=np.int32)
+    _drop_risky(_leading_to(rules, 1), rules.width, usable.ravel(), left, *_queue_of(traps))
+    return usable
+
+
+def _leading_to(rules: Rules, together: int) -> _Links:
+    """Links each state to the pairs that can lead to it, or with `width` of them together, to the states."""
+    links = _Links(np.zeros(rules.shape[0] + 2, np.int32), np.empty(len(rules.next), np.int32))
+    _invert(np.ascontiguousarray(rules.first[::together]), rules.next, *links)
+    return links
+
+
+def _search(links: _Links, seeds: Flags) -> Ints:
     report(SOLVING)
     distance = seeds.astype(np.int32) - 1
-    queue = np.empty(len(seeds), np.int32)
-    count = int(np.count_nonzero(seeds))
-    queue[:count] = np.flatnonzero(seeds)
-    _spread(first, pairs, width, usable, needed, distance, queue, count)
+    _spread(links, distance, *_queue_of(seeds))
     return distance
 
 
+def _queue_of(seeds: Flags) -> tuple[Ints, int]:
+    """A queue with room for all states, and how many are in it."""
+    queue = np.empty(len(seeds), np.int32)
+    count = int(np.count_nonzero(seeds))
+    queue[:count] = np.flatnonzero(seeds)
+    return queue, count
+
+
 @kernel
-def _invert(first: Ints, next: Ints, into: Ints, pairs: Ints) -> None:
-    """A counting sort: `pairs[into[s]:into[s + 1]]` become the pairs that can lead to `s`."""
+def _invert(first: Ints, next: Ints, into: Ints, groups: Ints) -> None:
+    """A counting sort: `groups[into[s]:into[s + 1]]` become the groups of outcomes that can lead to `s`."""
     for k in range(len(next)):
         into[np.uint32(next[k] + 2)] += 1
     for s in range(2, len(into)):
         into[s] += into[s - 1]
-    for pair in range(len(first) - 1):
-        for k in range(np.uint32(first[pair]), np.uint32(first[pair + 1])):
+    for group in range(len(first) - 1):
+        for k in range(np.uint32(first[group]), np.uint32(first[group + 1])):
             slot = np.uint32(next[k] + 1)
-            pairs[np.uint32(into[slot])] = pair
-            into[slot] += 1
+            place = into[slot]
+            into[slot] = place + 1
+            groups[np.uint32(place)] = group
 
 
 @kernel
-def _spread(
-    first: Ints, pairs: Ints, width: int, usable: Flags, needed: Ints, distance: Ints, queue: Ints, count: int
-) -> None:
+def _spread(links: _Links, distance: Ints, queue: Ints, count: int) -> None:
+    """Breadth-first search."""
     head = 0
     while head < count:
-        here = queue[head]
+        here = np.uint32(queue[head])
         head += 1
-        for k in range(np.uint32(first[here]), np.uint32(first[here + 1])):
-            pair = np.uint32(pairs[k])
-            s = pair // np.uint32(width)
-            if distance[s] < 0 and usable[pair]:
+        for k in range(np.uint32(links.first[here]), np.uint32(links.first[here + 1])):
+            s = np.uint32(links.linked[k])
+            if distance[s] < 0:
+                distance[s] = distance[here] + 1
+                queue[count] = s
+                count += 1
+
+
+@kernel
+def _drop_risky(pairs: _Links, width: int, usable: Flags, left: Ints, traps: Ints, count: int) -> None:
+    """`left` counts each state's usable actions. The traps themselves have none."""
+    head = 0
+    while head < count:
+        trap = traps[head]
+        head += 1
+        for pair in pairs.linked[pairs.first[trap] : pairs.first[trap + 1]]:
+            if usable[pair]:
                 usable[pair] = False
-                needed[s] -= 1
-                if needed[s] == 0:
-                    distance[s] = distance[here] + 1
-                    queue[count] = s
+                s = pair // width
+                left[s] -= 1
+                if left[s] == 0:
+                    traps[count] = s
                     count += 1

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from bellmaze.jit import kernel
+from bellmaze.jit import inline, kernel
 from bellmaze.world.model import Flags, Floats, Ints, Model
 
 SOLVING = "Solving the world"
@@ -34,7 +34,8 @@ class Rules(NamedTuple):
 
     @property
     def acting(self) -> Flags:
-        return np.diff(self.first[:: self.width]) > 0
+        first = self.first[:: self.width]
+        return first[1:] > first[:-1]
 
     def per_outcome(self, table: Floats) -> Floats:
         """[K] The entry of an [S, A] table that each outcome belongs to."""
@@ -53,15 +54,24 @@ class Rules(NamedTuple):
         return self.merged(self.prob * self.per_outcome(policy))
 
     def choosing(self, choice: Ints) -> "Rules":
-        """The Markov chain of a deterministic policy."""
-        return self.under((choice[:, None] == np.arange(self.width)).astype(np.float64))
+        """The Markov chain of a deterministic policy. A choice of −1 leaves a state without moves."""
+        pairs = np.arange(0, len(self.first) - 1, self.width) + choice
+        low = self.first[pairs]
+        counts = (self.first[pairs + 1] - low) * (choice >= 0)
+        first = np.zeros(len(choice) + 1, np.int32)
+        np.cumsum(counts, out=first[1:])
+        kept = np.repeat(low - first[:-1], counts) + np.arange(first[-1])
+        return Rules(1, first, self.next[kept], self.prob[kept], self.reward[kept])
 
     def rewards(self) -> tuple[Floats, Floats]:
         """[S, A] Expected rewards, exact where all outcomes pay alike, and how far the outcomes differ."""
-        mean = np.empty(self.shape)
-        spread = np.empty(self.shape)
-        _rewards(self.first, self.prob, self.reward, mean.ravel(), spread.ravel())
-        return mean, spread
+        return self.rewards_and_usual()[:2]
+
+    def rewards_and_usual(self) -> tuple[Floats, Floats, Floats]:
+        """`rewards`, and [S] each state's best certain reward for carrying on, or −∞."""
+        found = np.zeros(self.shape), np.zeros(self.shape), np.empty(self.shape[0])
+        _rewards(self, self.acting, *found)
+        return found
 
     def drift(self, values: Floats) -> tuple[Floats, Floats]:
         """[S, A] The expectations of v(s′) − v(s) and of its size.
@@ -85,7 +95,7 @@ class Rules(NamedTuple):
     def _differences(self, after: Floats, before: Floats) -> tuple[Floats, Floats]:
         mean = np.empty(self.shape)
         spread = np.empty(self.shape)
-        _differences(self.first, self.next, self.prob, after, before, mean, spread)
+        _differences(self, after, before, mean, spread)
         return mean, spread
 
 
@@ -129,29 +139,54 @@ def _row_best(table: Floats, best: Floats, column: Ints) -> None:
 
 
 @kernel
-def _rewards(first: Ints, prob: Floats, reward: Floats, mean: Floats, spread: Floats) -> None:
-    for pair in range(len(mean)):
-        total = 0.0
-        size = 0.0
-        for k in range(np.uint32(first[pair]), np.uint32(first[pair + 1])):
-            total += prob[k] * reward[k]
-            size += prob[k] * abs(reward[k] - reward[np.uint32(first[pair])])
-        mean[pair] = reward[first[pair]] if total and not size else total
-        spread[pair] = size
+def _rewards(rules: Rules, acting: Flags, mean: Floats, spread: Floats, usual: Floats) -> None:
+    for s in range(len(usual)):
+        best = -np.inf
+        for a in actions_of(rules, s):
+            low = np.uint32(rules.first[s * rules.width + a])
+            total = 0.0
+            size = 0.0
+            carries_on = False
+            for k in outcomes_of(rules, s * rules.width + a):
+                total += rules.prob[k] * rules.reward[k]
+                size += rules.prob[k] * abs(rules.reward[k] - rules.reward[low])
+                carries_on = (carries_on | (k == low)) & acting[np.uint32(rules.next[k])]
+            if total and not size:
+                total = rules.reward[low]
+            if carries_on & (size == 0) & (total > best):
+                best = total
+            mean[s, a] = total
+            spread[s, a] = size
+        usual[s] = best
 
 
 @kernel
-def _differences(
-    first: Ints, next: Ints, prob: Floats, after: Floats, before: Floats, mean: Floats, spread: Floats
-) -> None:
-    n, width = mean.shape
-    for s in range(n):
-        for a in range(width):
-            total = 0.0
-            size = 0.0
-            for k in range(np.uint32(first[s * width + a]), np.uint32(first[s * width + a + 1])):
-                term = prob[k] * (after[np.uint32(next[k])] - before[s])
-                total += term
-                size += abs(term)
-            mean[s, a] = total
-            spread[s, a] = size
+def _differences(rules: Rules, after: Floats, before: Floats, mean: Floats, spread: Floats) -> None:
+    for s in range(len(before)):
+        for a in range(rules.width):
+            mean[s, a], spread[s, a] = drift_of(rules, s * rules.width + a, after, before[s])
+
+
+@inline
+def actions_of(rules: Rules, s: int) -> range:
+    """All actions, allowed or not, but none for a wall or a terminal state."""
+    acting = rules.first[np.uint32(s * rules.width)] < rules.first[np.uint32((s + 1) * rules.width)]
+    return range(rules.width if acting else 0)
+
+
+@inline
+def outcomes_of(rules: Rules, pair: int) -> range:
+    """Unsigned, so that the compiler need not check for counting from the end."""
+    return range(np.uint32(rules.first[np.uint32(pair)]), np.uint32(rules.first[np.uint32(pair + 1)]))
+
+
+@inline
+def drift_of(rules: Rules, pair: int, after: Floats, before: float) -> tuple[float, float]:
+    """The expectations of after[s′] − before and of its size."""
+    total = 0.0
+    size = 0.0
+    for k in outcomes_of(rules, pair):
+        term = rules.prob[k] * (after[np.uint32(rules.next[k])] - before)
+        total += term
+        size += abs(term)
+    return total, size

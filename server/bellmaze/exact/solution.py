@@ -30,7 +30,7 @@ class Solution(Tabulated):
         self.model = model
         self.values = answer.values  # [S] 0 in terminal states and in slots that are no state
         self.q = answer.q  # [S, A] 0 where an action is not allowed
-        self.policy = uniform(answer.best)  # [S, A] greedy for these values
+        self.policy = answer.greedy  # [S, A] greedy for these values
         self._answer = answer
         self._evaluated = evaluated
 

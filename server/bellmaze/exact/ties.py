@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bellmaze.exact.rules import Rules, row_best
+from bellmaze.exact.rules import Rules, outcomes_of, row_best
 from bellmaze.jit import kernel
 from bellmaze.world.model import Flags, Floats, Ints
 
@@ -29,10 +29,9 @@ def _propagate_sizes(rules: Rules, gamma: float, terms: Floats, choice: Ints, si
     for sweep in range(16):
         grown = False
         for i in range(len(size)):
-            s = np.uint64(i if sweep % 2 else len(size) - 1 - i)
-            pair = np.int64(s) * rules.width + choice[s]
+            s = np.uint32(i if sweep % 2 else len(size) - 1 - i)
             ahead = 0.0
-            for k in range(np.uint32(rules.first[pair]), np.uint32(rules.first[pair + 1])):
+            for k in outcomes_of(rules, s * rules.width + choice[s]):
                 ahead += rules.prob[k] * size[np.uint32(rules.next[k])]
             behind = max(terms[s, choice[s]], gamma * ahead)
             if behind > 4 * size[s]:

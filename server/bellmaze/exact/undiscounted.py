@@ -9,37 +9,43 @@ Processes, chapter 10). It starts from the best policy for a γ just under 1, wh
 import numpy as np
 
 from bellmaze.exact.answer import Answer
-from bellmaze.exact.bounded import ROUNDING, TIE_LOSS, solve_bounded
-from bellmaze.exact.layout import Layouts
+from bellmaze.exact.bounded import TIE_LOSS, solve_bounded
+from bellmaze.exact.layout import HUGE, Layouts
 from bellmaze.exact.longrun import LongRun
 from bellmaze.exact.reach import end_components
 from bellmaze.exact.rules import Rules, row_best, unbounded
+from bellmaze.exact.scores import FLOOR, ROUNDING
+from bellmaze.exact.sweeps import Sweeper
 from bellmaze.exact.ties import TIE, possibly_best
 from bellmaze.world.model import Flags, Floats, Ints
 from bellmaze.world.tables import uniform
 
 NEARLY_ONE = 1 - 1e-7
 IMPROVEMENT = 1e-13
+LOOKAHEAD = 40  # sweeps
+STRIP = 512  # states
+WINDOW = 8  # strips, which fit in the processor's cache together
 LONGEST = 1e10  # steps, over which improvements too small to see could add up
 
 
 def evaluate_undiscounted(rules: Rules, policy: Floats) -> Answer:
-    return _answer(rules, LongRun(rules.under(policy)))
+    run = LongRun(rules.under(policy))
+    return _answer(rules, run, _best_actions(rules, run))
 
 
 def solve_undiscounted(rules: Rules) -> Answer:
-    choice = solve_bounded(rules, NEARLY_ONE).best.argmax(axis=1).astype(np.int32)
-    tried = set()
     layouts = Layouts(rules)
+    choice = solve_bounded(rules, NEARLY_ONE, layouts=layouts).greedy.argmax(axis=1).astype(np.int32)
+    tried = set()
     earlier = None
     while True:
         tried.add(choice.tobytes())
         run = LongRun(rules.choosing(choice), layouts)
         better = _improve(rules, run, choice, stalled=earlier is not None and _alike(run, *earlier))
         if better.tobytes() in tried:
-            answer = _answer(rules, run)
-            _keep_value(rules, run, choice, answer.best, layouts)
-            return answer._replace(rough=run.longest > LONGEST)
+            best = _best_actions(rules, run)
+            _keep_value(rules, run, choice, best, layouts)
+            return _answer(rules, run, best)._replace(rough=run.longest > LONGEST)
         choice = better
         earlier = (run.gain, run.bias)
         del run  # its factors are large
@@ -86,14 +92,40 @@ def _improve(rules: Rules, run: LongRun, choice: Ints, stalled: bool) -> Ints:
         third_term, error = _third_term_scores(rules, run)
         score = np.where(circling, third_term, -np.inf)
         best = possibly_best(score, error)
+    elif len(choice) >= HUGE:
+        enough = np.where(rules.acting, score[chosen] + error[chosen], 0)
+        if np.isfinite(enough).all():  # no action loses gain
+            return _look_ahead(rules, choice, score - error - enough[:, None])
     return np.where(best[chosen], choice, row_best(score)[1])
 
 
-def _answer(rules: Rules, run: LongRun) -> Answer:
+def _look_ahead(rules: Rules, choice: Ints, advantage: Floats) -> Ints:
+    """Also makes the changes that pay only once others are made, which would each take a round of their own.
+
+    Sweeps add up the `advantage` of each action over the chosen one. Rounding error has been taken off it,
+    so a loop that gains nothing never looks better than the chosen way out.
+    """
+    chosen = np.arange(len(choice)), choice
+    advantage[chosen] = 0
+    usable = rules.allowed & np.isfinite(advantage)
+    gained = np.zeros(len(choice))
+    strips = np.arange(len(choice), dtype=np.int32) // STRIP
+    sweeper = Sweeper(rules, advantage, usable, NEARLY_ONE, 1 - NEARLY_ONE, rules.acting, strips)
+    sweeper.settle(gained, FLOOR, LOOKAHEAD, window=WINDOW)
+    score = advantage + NEARLY_ONE * rules.expect(gained)
+    top, better = row_best(score)
+    return np.where(top > score[chosen], better, choice)
+
+
+def _best_actions(rules: Rules, run: LongRun) -> Flags:
+    return possibly_best(*_bias_scores(rules, run, TIE))
+
+
+def _answer(rules: Rules, run: LongRun, best: Flags) -> Answer:
     gain = rules.expect(run.gain)
     gain[np.abs(gain) <= TIE * rules.expect(run.gain_size)] = 0
     q = unbounded(rules.rewards()[0] + rules.expect(run.bias), gain)
-    return Answer(run.gain, run.bias, q, possibly_best(*_bias_scores(rules, run, TIE)))
+    return Answer(run.gain, run.bias, q, uniform(best))
 
 
 def _keep_value(rules: Rules, run: LongRun, choice: Ints, best: Flags, layouts: Layouts) -> None:
