@@ -2,6 +2,7 @@
 
 import math
 from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
 
 
 def decimals(x: float) -> int:
@@ -27,5 +28,12 @@ def number(x: float, extra: int = 0) -> str:
 
 
 def factor(x: float) -> str:
-    """A parameter or a chance, whose later digits matter: γ = 0.9999 is not 1."""
-    return f"{x:.6g}" if x == round(x, 6) else number(x)
+    """A parameter or a trace, whose later digits matter: γ = 0.9999 is not 1."""
+    return number(x, 3)
+
+
+def chance(p: float) -> str:
+    """A chance that weighs a term. A third is 1/3, since three times 0.333 of a value is not that value."""
+    fraction = Fraction(p).limit_denominator(20)
+    recurring = p != round(p, 6) and math.isclose(fraction, p, rel_tol=1e-9)
+    return str(fraction) if recurring else factor(p)

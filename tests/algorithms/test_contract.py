@@ -260,11 +260,21 @@ def test_the_terms_as_written_give_the_stated_error_and_the_result(name, variant
                 assert_rounds_to(bracket, error, shown["text"])
             elif "just as expected" in shown["text"]:
                 assert abs(bracket) <= 0.005 * max(1, abs(shown["before"])), shown["text"]
-            if "z" not in shown["rule"][1]["text"]:  # a trace is a rounded factor
-                result = Decimal(number(shown["after"]).replace("−", "-"))
-                assert_rounds_to(worked_out(shown["numbers"]), result, shown["text"])
+            result = Decimal(number(shown["after"]).replace("−", "-"))
+            assert_rounds_to(worked_out(shown["numbers"]), result, shown["text"])
             checked += 1
     assert checked
+
+
+@pytest.mark.parametrize(
+    ("world", "name"), [("tiger", "policy-evaluation"), ("frozenlake-4x4", "value-iteration")]
+)
+def test_thirds_are_written_so_that_a_backup_adds_up(world, name):
+    shown = Run(world, name).advance(steps=303).explain()
+    lines = [(line["terms"], line["value"]) for line in shown["sums"]] + [(shown["numbers"], shown["after"])]
+    assert any("1/3" in term["text"] for terms, _ in lines for term in terms)
+    for terms, value in lines:
+        assert worked_out(terms) == pytest.approx(value, abs=0.01)
 
 
 def assert_rounds_to(value, written, text):

@@ -20,7 +20,7 @@ from bellmaze.algorithms.display.explanation import (
     spoken,
     terms,
 )
-from bellmaze.notation import factor, number
+from bellmaze.notation import chance, factor, number
 from bellmaze.world.model import Floats, Ints, Model
 
 SHOWN_OUTCOMES = 6
@@ -48,7 +48,7 @@ def explain_mean_backup(planner: StateValuePlanner, pi: Floats) -> Explanation:
     """The last backup, which weighed the actions' sums by the probabilities `pi`."""
 
     def numbers(q: dict[int, float]) -> list[Term]:
-        parts = [part for a, value in q.items() for part in (" + ", f"{factor(pi[a])} × ", number(value))]
+        parts = [part for a, value in q.items() for part in (" + ", f"{chance(pi[a])} × ", number(value))]
         return terms(*parts[1:])
 
     mean = Combination("Σₐ π(a|s)", "its actions, weighed by the policy", numbers, "mean")
@@ -138,7 +138,7 @@ def _spell_out(
         mark.value = float(_values_read(planner, s_next))
         mark.note = "was"
         inner = terms(coloured(REWARD, r), f" + {factor(model.gamma)} × ", coloured(mark.colour, mark.value))
-        line += inner if p == 1 else terms(f"{' + ' if line else ''}{factor(p)} [", *inner, "]")
+        line += inner if p == 1 else terms(f"{' + ' if line else ''}{chance(p)} [", *inner, "]")
         kind = "state" if model.acting[s_next] else "terminal"
         leaves.append(Node(kind=kind, label=model.name(s_next), colour=mark.colour, edge=number(r)))
     if len(outcomes) > SHOWN_OUTCOMES:
