@@ -1,7 +1,7 @@
 import { Plus, Trash2, X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { lookAtChains } from "../../board/graph/web.js";
-import { setPainted } from "../../experiment/policy.js";
+import { revisePolicies } from "../../experiment/policy.js";
 import { look, view } from "../../experiment/store.js";
 import { percent } from "../../lib/format.js";
 import { tell } from "../../lib/toasts.js";
@@ -18,6 +18,8 @@ import {
   renameAction,
   renameState,
   totalOf,
+  withActionRenamed,
+  withStateRenamed,
 } from "./changes.js";
 import { addOutcome, chanceLeft } from "./outcomes.js";
 import { edit, editing, moving, sketch } from "./sketch.js";
@@ -56,13 +58,13 @@ export function GraphEditor() {
   const actions = states.get(state) ?? new Map();
   const starting = start instanceof Map ? start.get(state) : Number(start === state);
 
-  /** The old name keeps its place and its painted policy too, for an undo. @param {string} name */
+  /** The old name keeps its place too, for the steps before this edit. @param {string} name */
   function rename(name) {
-    const { chains, painted } = view.value;
+    const { chains } = view.value;
     edit((next) => renameState(next, state, name));
     if (Object.hasOwn(chains.places, state))
       lookAtChains({ places: { ...chains.places, [name]: chains.places[state] } });
-    if (Object.hasOwn(painted, state)) setPainted({ ...painted, [name]: painted[state] });
+    revisePolicies((policy) => withStateRenamed(policy, state, name));
   }
 
   function addAction() {
@@ -147,6 +149,11 @@ function Action({ state, action, outcomes, names }) {
     change((listed) => {
       listed[i][part] = value;
     });
+  /** @param {string} name */
+  function rename(name) {
+    edit((next) => renameAction(next, state, action, name));
+    revisePolicies((policy) => withActionRenamed(policy, state, action, name));
+  }
   const unused = names.find((name) => outcomes.every(([, to]) => to !== name)) ?? state;
   return (
     <fieldset class="action" aria-label={`Action ${action}`} data-faulty={!isWhole(total)}>
@@ -154,9 +161,7 @@ function Action({ state, action, outcomes, names }) {
         bare
         label="Name of the action"
         value={action}
-        onChange={naming(sketch.value.states.get(state) ?? new Map(), action, (name) =>
-          edit((next) => renameAction(next, state, action, name)),
-        )}
+        onChange={naming(sketch.value.states.get(state) ?? new Map(), action, rename)}
       />
       <IconButton
         icon={Trash2}

@@ -88,6 +88,19 @@ export function renameAction({ states, observations }, state, from, to) {
   if (seen) observations?.set(to, new Map([...seen, ...(observations.get(to) ?? [])]));
 }
 
+/** @typedef {import("../../experiment/policy.js").Painted} Policy */
+
+/** The old name keeps its chances too, for the steps before the edit. @param {Policy} policy @param {string} from @param {string} to */
+export const withStateRenamed = (policy, from, to) =>
+  Object.hasOwn(policy, from) ? { ...policy, [to]: policy[from] } : policy;
+
+/** @param {Policy} policy @param {string} state @param {string} from @param {string} to */
+export function withActionRenamed(policy, state, from, to) {
+  if (!Object.hasOwn(policy, state) || !Object.hasOwn(policy[state], from)) return policy;
+  const { [from]: chance, ...others } = policy[state];
+  return { ...policy, [state]: { ...others, [to]: chance } };
+}
+
 /** @param {Sketch} sketch @param {string} state @param {string} action */
 export function deleteAction(sketch, state, action) {
   sketch.states.get(state)?.delete(action);
