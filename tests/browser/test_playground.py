@@ -183,3 +183,12 @@ def test_a_phone_on_its_side_shows_the_whole_board(visit):
     app = visit(width=844, height=390, has_touch=True, is_mobile=True)
     assert app.point(4.5, 0)[1] < app.button("Play").bounding_box()["y"]
     assert app.page.evaluate("document.documentElement.scrollWidth") == 844
+
+
+def test_a_hidden_chart_outlasts_a_change_of_its_axes(app):
+    app.press("Error").advance(3000)  # far enough for a log axis
+    chart = app.page.get_by_role("img", name="RMS error by step")
+    expect(chart).to_have_attribute("aria-label", re.compile(r"at [23]\d{3}$"))
+    app.press("Settings").page.get_by_label("Timeline", exact=True).fill("3")
+    app.expect_step(3).press("Settings")
+    expect(chart).to_have_attribute("aria-label", re.compile(r"at 3\b"))

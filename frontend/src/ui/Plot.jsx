@@ -47,7 +47,11 @@ export function Plot(props) {
       dataOf(props),
       box.current,
     );
-    return () => plot.current?.destroy();
+    return () => {
+      plot.current?.destroy();
+      // A hidden box gets no new plot, and data meant for other axes could hang the old one.
+      plot.current = null;
+    };
   }, [
     width,
     height,
