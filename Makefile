@@ -49,7 +49,7 @@ system-packages:
 # A Python is a version, which uv fetches if need be, or a path.
 LOWEST ?= 3.11
 NEWEST ?= 3.15
-TESTS ?= tests --ignore tests/browser --ignore tests/platforms
+TESTS ?= tests --ignore tests/browser
 
 test-versions: test-lowest test-newest
 

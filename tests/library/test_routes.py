@@ -70,7 +70,9 @@ def test_the_server_that_show_starts_finds_what_another_stored(client, tmp_path,
     monkeypatch.setenv("BELLMAZE_LIBRARY", str(tmp_path / "library"))
     process, address = hosting._start()
     try:
-        assert httpx2.get(f"{address.direct}api/library", trust_env=False, timeout=60).json() == {"cards": [CARD]}
+        assert httpx2.get(f"{address.direct}api/library", trust_env=False, timeout=60).json() == {
+            "cards": [CARD]
+        }
     finally:
         process.kill()
         process.wait()

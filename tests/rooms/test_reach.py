@@ -79,6 +79,14 @@ def test_a_container_does_not_offer_its_own_address_but_takes_a_given_one():
     assert find("http://localhost:8000/", arrival="172.17.0.2", public="http://10.0.0.5/").doors[0].qr
 
 
+@pytest.mark.parametrize(
+    "name", ["vEthernet (WSL)", "VirtualBox Host-Only Network", "VMware Network Adapter VMnet1"]
+)
+def test_the_virtual_networks_of_windows_come_last(laptop, name):
+    laptop[name] = [SimpleNamespace(family=socket.AF_INET, address="10.0.0.1")]
+    assert find("http://localhost:8000/").doors[0].base == "http://192.168.1.20:8000/"
+
+
 def test_a_machine_on_no_network_says_so(laptop):
     del laptop["wlan0"], laptop["docker0"]
     assert find("http://localhost:8000/").obstacle == "no-network"

@@ -14,7 +14,9 @@ from bellmaze.web.loopback import is_loopback
 from bellmaze.web.rooms.messages import Door, Reach
 
 # Interfaces that lead to containers, virtual machines and tunnels, where no phone is likely to be.
-VIRTUAL = re.compile("br-|docker|lxc|tailscale|tap|u?tun|vbox|veth|virbr|vmnet|wg|zt", re.IGNORECASE)
+VIRTUAL = re.compile(
+    "br-|docker|lxc|tailscale|tap|u?tun|vbox|veth|virbr|virtualbox|vmnet|vmware|wg|zt", re.IGNORECASE
+)
 
 
 def reach(code: str, page: str, *, public: str | None, listening: str, arrival: tuple[str, int]) -> Reach:

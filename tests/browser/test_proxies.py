@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from tests.browser.driving import Server
-from tests.platforms.programs import free_port, listening
+from tests.browser.programs import free_port, listening
 from tests.test_project import ROOT, blocks
 
 MANUAL = ROOT / "docs/deployment.md"

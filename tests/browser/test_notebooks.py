@@ -17,8 +17,8 @@ from websockets.sync.client import connect
 
 import bellmaze
 from bellmaze.homework import cells, hosting
-from tests.platforms.programs import free_port, listening
-from tests.platforms.test_proxies import Proxies
+from tests.browser.programs import free_port, listening
+from tests.browser.test_proxies import Proxies
 
 BASE = "/user/ada%40campus.test/"
 TOKEN = "a-token-for-this-test"
@@ -151,6 +151,7 @@ def test_show_and_watch_through_a_mock_of_colab(fresh_server, monkeypatch, brows
         shell.run_cell(SHOW).raise_error()
         shell.run_cell(WATCH.replace("env.close()", "None")).raise_error()
     finally:
+        shell.cleanup()
         InteractiveShell.clear_instance()
     shown, watched = frames
     assert (shown.port, shown.height) == (watched.port, "680")
