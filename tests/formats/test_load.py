@@ -55,7 +55,7 @@ def test_read_never_opens_what_the_text_names(tmp_path):
         ([[0, 1, 0], [0, 1, 0], [None, None, None]], "line 3: cell 1 holds 'None'"),
         (["oops", "S..#", "...G"], "line 1: cell 1 holds 'O'"),
         (np.zeros((2, 2, 2)), "line 1"),
-        (np.zeros((501, 2)), "the limit is 500"),
+        (np.zeros((513, 2)), "the limit is 512"),
     ],
 )
 def test_bad_sources(source, message):
@@ -92,11 +92,11 @@ def test_bad_options(options, message):
         (b"S.G\n\x81\x8d\r\n", "unknown encoding. Save the maze"),
         (b"PK\x03\x04\x14\x00\x00\x00", "binary"),
         ("0" * (MAX_BYTES + 1), "16 MB"),
-        ("." * 501, "the limit is 500"),
-        ("..\n" * 501, "the limit is 500"),
-        ("0,1\n" * 100_000, "the limit is 500"),
-        ("0," * 100_000, "the limit is 500"),
-        ("+-" * 250 + "+\n|\n" + "+-" * 250 + "+", "3×501 cells; the limit is 500"),
+        ("." * 513, "the limit is 512"),
+        ("..\n" * 513, "the limit is 512"),
+        ("0,1\n" * 100_000, "the limit is 512"),
+        ("0," * 100_000, "the limit is 512"),
+        ("+-" * 256 + "+\n|\n" + "+-" * 256 + "+", "3×513 cells; the limit is 512"),
     ],
     ids=lambda value: ascii(value[:24]),
 )
@@ -106,7 +106,7 @@ def test_refusals(content, message):
 
 
 def test_the_largest_maze():
-    rows = generate("obstacles", 500, 500).document.rows
+    rows = generate("obstacles", 512, 512).document.rows
     text = "\n".join(map(",".join, rows)).replace(".", "0.0").replace("#", "1.0")
     assert read(text).document.rows == read("\n".join(rows)).document.rows == rows
 

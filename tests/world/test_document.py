@@ -79,8 +79,8 @@ FAULTS = [
     (GRAPH | {"observations": {"go": {"b": {"x": 0.5}}}}, "observations.go.b: the probabilities"),
 ]
 PAST_LIMITS = [
-    ({"rows": ["." * 501]}, "the limit is 500"),
-    ({"rows": ["."] * 501}, "the limit is 500"),
+    ({"rows": ["." * 513]}, "the limit is 512"),
+    ({"rows": ["."] * 513}, "the limit is 512"),
     (MAZE | {"name": "x" * 201}, "name: .*200"),
     (MAZE | {"step_reward": 1.1e12}, "step_reward"),
     (MAZE | {"step_limit": 10**9 + 1}, "step_limit"),
@@ -101,8 +101,8 @@ def test_a_fault_names_its_cause_and_place(document, message):
 
 
 def test_the_largest_maze_compiles():
-    model = World({"rows": ["." * 500] * 500}).model
-    assert model.outcomes(249_999, model.actions.index("up")) == [(1, 249_499, -1)]
+    model = World({"rows": ["." * 512] * 512}).model
+    assert model.outcomes(262_143, model.actions.index("up")) == [(1, 261_631, -1)]
 
 
 def test_numpy_numbers_become_plain_ones():

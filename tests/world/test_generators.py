@@ -61,7 +61,7 @@ def test_a_seed_keeps_its_maze(kind, digest):
     [
         (("room", 5, 5), "Did you mean 'rooms'"),
         (("rooms", 1, 5), "height: .*2"),
-        (("rooms", 5, 501), "width: .*500"),
+        (("rooms", 5, 513), "width: .*512"),
         (("rooms", 5, 5, -1), "seed"),
         (("obstacles", 5, 5, 0, 1.5), "density"),
     ],

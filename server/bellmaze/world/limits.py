@@ -1,6 +1,6 @@
 """How large a world may be. docs/worlds.md lists the same figures."""
 
-MAX_SIDE = 500
+MAX_SIDE = 512
 MAX_TILES = 256
 MAX_CHANGES = 50
 MAX_GRAPH_STATES = 10_000
