@@ -49,7 +49,9 @@ def rows(content, **options):
 
 
 def test_every_grid_format_has_a_sample():
-    assert {sample.format for sample in SAMPLES.values()} | {"json", "pomdp"} == set(FORMATS)
+    assert {sample.format for sample in SAMPLES.values()} | {"json", "pomdp", "exits", "pyamaze"} == set(
+        FORMATS
+    )
 
 
 @each_sample

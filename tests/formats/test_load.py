@@ -90,7 +90,7 @@ def test_bad_options(options, message):
         ("\nDear class,\nsee you on Monday.", "line 2: found no maze"),
         ("Dear class\n...\nsee you on Monday", "line 2"),
         (b"S.G\n\x81\x8d\r\n", "unknown encoding. Save the maze"),
-        (b"PK\x03\x04\x14\x00\x00\x00", "binary"),
+        (b"\x01\x02\x03\x00\x00\x00\xff", "binary"),
         ("0" * (MAX_BYTES + 1), "16 MB"),
         ("." * 513, "the limit is 512"),
         ("..\n" * 513, "the limit is 512"),

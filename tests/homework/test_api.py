@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from starlette.testclient import TestClient
@@ -7,6 +8,7 @@ import bellmaze
 from bellmaze.web import http_api
 from bellmaze.web.api import api
 from bellmaze.web.homework import relay
+from tests.formats.drawn import blocks, saved
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +34,20 @@ def test_train_gives_the_librarys_numbers(client):
         "/train", json={"world": "cliff", "parameters": {"alpha": 0.25}, "seed": 3, "episodes": 20}
     )
     assert reply.json() == bellmaze.Run("cliff", "q-learning", 3, alpha=0.25).advance(episodes=20).to_dict()
+
+
+def test_a_picture_is_converted_with_its_options(client):
+    picture = saved(blocks(["#.", ".."], 20))
+    reply = client.post("/convert", params={"cell": 10, "wall": "light"}, content=picture)
+    assert reply.json()["rows"] == ["..##", "..##", "####", "####"]
+    assert "start" in client.post("/convert", params={"start": "pink"}, content=picture).json()["error"]
+
+
+def test_a_world_may_be_one_of_gymnasiums_own_ids(client):
+    assert len(client.post("/solve", json={"world": "FrozenLake8x8-v1"}).json()["values"]) == 64
+    for world in "this:Env-v0", "CartPole-v1":
+        assert "Gymnasium" in client.post("/solve", json={"world": world}).json()["error"]
+    assert "this" not in sys.modules
 
 
 def test_convert(client):

@@ -5,7 +5,7 @@ import { spotlight } from "../board/shown.js";
 import { view } from "../experiment/store.js";
 import { WorldDialog } from "../features/editor/index.js";
 import { guided, LessonsDialog, place, startPlayer } from "../features/lessons/index.js";
-import { DoubtDialog, dropping, OpenDialog } from "../features/open/index.js";
+import { DoubtDialog, dropping, OpenDialog, PictureDialog } from "../features/open/index.js";
 import { Playground } from "../features/playground/index.js";
 import { Bar, blank, onShow, Show, startPresenting, toggleBlank } from "../features/present/index.js";
 import { ShareDialog } from "../features/share/index.js";
@@ -26,6 +26,7 @@ const DIALOGS = {
   file: OpenDialog,
   mine: OpenDialog,
   doubt: DoubtDialog,
+  picture: PictureDialog,
   rules: WorldDialog,
   tiles: WorldDialog,
   changes: WorldDialog,

@@ -10,7 +10,7 @@ import typer
 from bellmaze.cli.check import check
 from bellmaze.cli.compare import compare
 from bellmaze.cli.lessons import lessons
-from bellmaze.cli.options import AsJson, Format, Settings, Wall, WorldSource, print_json, read_settings
+from bellmaze.cli.options import AsJson, Loader, Settings, WorldSource, print_json, read_settings, reads_world
 from bellmaze.errors import InputError
 
 app = typer.Typer(
@@ -35,14 +35,15 @@ def serve(
 
 
 @app.command()
-def solve(world: WorldSource, as_json: AsJson = False, wall: Wall = None, format: Format = None) -> None:
+@reads_world
+def solve(load: Loader, world: WorldSource, as_json: AsJson = False) -> None:
     """Find the exact optimal values and actions."""
     from bellmaze.cli import pictures
 
     with pictures.waiting("Solving"):
         import bellmaze
 
-        loaded = bellmaze.load(world, wall=wall, format=format)
+        loaded = load(world)
         result = bellmaze.solve(loaded).to_dict()
     if as_json:
         print_json(result)
@@ -51,7 +52,9 @@ def solve(world: WorldSource, as_json: AsJson = False, wall: Wall = None, format
 
 
 @app.command()
+@reads_world
 def train(
+    load: Loader,
     world: WorldSource,
     algorithm: Annotated[str, typer.Option(help="See `bellmaze algorithms`.")] = "q-learning",
     seed: int = 0,
@@ -62,20 +65,17 @@ def train(
     ] = None,
     settings: Settings = None,
     as_json: AsJson = False,
-    wall: Wall = None,
-    format: Format = None,
     save: Annotated[Path | None, typer.Option(help="Write an experiment file that the page opens.")] = None,
 ) -> None:
     """Run one algorithm."""
     from bellmaze.cli import pictures
 
     with pictures.waiting("Preparing"):
-        from bellmaze.formats import load
         from bellmaze.runs.run import Run
         from bellmaze.runs.stages import read_parameters
 
         parameters = read_parameters(algorithm, read_settings(settings))
-        run = Run(load(world, wall=wall, format=format), algorithm, seed, **dict(parameters))
+        run = Run(load(world), algorithm, seed, **dict(parameters))
     board = run.timeline.boards[0]
     if steps is None and episodes is None and sweeps is None:
         episodes, sweeps = (500, None) if board.unit == "episode" else (None, 10_000)
@@ -93,14 +93,13 @@ def train(
 
 
 @app.command()
-def convert(file: WorldSource, wall: Wall = None, format: Format = None) -> None:
+@reads_world
+def convert(load: Loader, file: WorldSource) -> None:
     """Print any supported maze file as a world document."""
     from bellmaze.cli import pictures
 
     with pictures.waiting("Reading"):
-        from bellmaze.formats import load
-
-        world = load(file, wall=wall, format=format)
+        world = load(file)
     print_json(world.to_dict(), indent=2)
 
 

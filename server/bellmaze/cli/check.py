@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bellmaze.cli.options import AsJson, Format, Wall, WorldSource, print_json
+from bellmaze.cli.options import AsJson, Loader, WorldSource, print_json, reads_world
 from bellmaze.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from bellmaze.world.world import World
 
 
+@reads_world
 def check(
+    load: Loader,
     world: WorldSource,
     values: Annotated[Path | None, typer.Option(help="State values, as JSON, CSV or .npy.")] = None,
     q: Annotated[Path | None, typer.Option("--q", help="Action values, likewise.")] = None,
@@ -26,8 +28,6 @@ def check(
     ] = None,
     following: Annotated[str | None, typer.Option(help="random: grade that policy's values.")] = None,
     as_json: AsJson = False,
-    wall: Wall = None,
-    format: Format = None,
 ) -> None:
     """Grade a table against the exact answer. The status is 0 only if it is right."""
     from bellmaze.cli import pictures
@@ -37,10 +37,8 @@ def check(
     if len(given) != 1:
         raise InputError("give one table to check: --values FILE, --q FILE or --policy FILE")
     with pictures.waiting("Checking"):
-        from bellmaze.formats import load
-
         options = {"tolerance": tolerance, "gamma": gamma, "actions": actions, "following": following}
-        report = _check_file(load(world, wall=wall, format=format), *given[0], options)
+        report = _check_file(load(world), *given[0], options)
     if as_json:
         print_json(report.to_dict())
     else:

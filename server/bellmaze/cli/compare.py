@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bellmaze.cli.options import AsJson, Format, Settings, Wall, print_json, read_settings, read_value
+from bellmaze.cli.options import AsJson, Loader, Settings, print_json, read_settings, read_value, reads_world
 from bellmaze.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,7 +17,9 @@ _COMMA = re.compile(r",(?![^\[{]*[\]}])")  # a comma that is not within brackets
 INTERRUPTED = 130
 
 
+@reads_world
 def compare(
+    load: Loader,
     world: Annotated[str | None, typer.Argument(help="A maze file, a world document or a preset.")] = None,
     methods: Annotated[
         list[str] | None, typer.Argument(help="Algorithms, such as sarsa or q-learning:alpha=0.5,lam=0.9.")
@@ -48,8 +50,6 @@ def compare(
     as_json: AsJson = False,
     csv: Annotated[Path | None, typer.Option(dir_okay=False, help="Write the curves here.")] = None,
     plot: Annotated[Path | None, typer.Option(dir_okay=False, help="Save a PNG, SVG or PDF here.")] = None,
-    wall: Wall = None,
-    format: Format = None,
 ) -> None:
     """Study methods over many seeds."""
     from bellmaze.cli import pictures
@@ -63,7 +63,6 @@ def compare(
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
     with pictures.waiting("Preparing"):
-        from bellmaze.formats import load
         from bellmaze.studies import Study
         from bellmaze.studies.calls import read_design
         from bellmaze.studies.figures import FIGURES, find_figure
@@ -73,7 +72,7 @@ def compare(
             design = find_figure(figure).design(**options)
             study = Study(load(figure), design)
         elif figure is None and world is not None and named:
-            study = Study(load(world, wall=wall, format=format), read_design(named, options))
+            study = Study(load(world), read_design(named, options))
         else:
             raise InputError(
                 "give either a world and its methods, as in `bellmaze compare cliff sarsa q-learning`, "

@@ -1,52 +1,28 @@
 """Reading a world from a preset, a file, pasted text or Python data. docs/files.md lists the formats."""
 
 import os
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from bellmaze.errors import InputError, unknown
-from bellmaze.formats import (
-    berkeley,
-    document,
-    drawing,
-    edges,
-    frozenlake,
-    literal,
-    matrix,
-    movingai,
-    pomdp,
-    spreadsheet,
-)
-from bellmaze.formats.labels import without_labels
-from bellmaze.formats.lines import Line
+from bellmaze.errors import InputError
+from bellmaze.formats import arrays, document, literal, plain, registry
+from bellmaze.formats.kinds import MAX_BYTES as MAX_BYTES
+from bellmaze.formats.kinds import kind_of
 from bellmaze.formats.matrix import Matrix
-from bellmaze.formats.recognise import recognise
-from bellmaze.formats.text import decode
+from bellmaze.formats.options import FORMATS as FORMATS
+from bellmaze.formats.options import Ambiguous as Ambiguous
+from bellmaze.formats.options import Keywords, Options, advice
+from bellmaze.formats.tables import read_table
 from bellmaze.world.limits import MAX_NAME
 from bellmaze.world.presets import presets
 from bellmaze.world.world import World
 
-MAX_BYTES = 16_000_000
-
-_READERS: dict[str, Callable[[list[Line]], object]] = {
-    "matrix": matrix.read,
-    "frozenlake": frozenlake.read,
-    "ascii": drawing.read,
-    "berkeley": berkeley.read,
-    "movingai": movingai.read,
-    "edges": edges.read,
-}
-FORMATS = ("json", *_READERS, "pomdp")
-
-# What chats and programs put round pasted text: code fences and triple quotes.
-_FENCES = ("```", '"""', "'''")
-_WRAPPING = re.compile(r"""^ *+```\w*+ *+$|^(?:\w++ *+= *+r?)?(?:"{3}|'{3})\\?|(?:"{3}|'{3})$""", re.M)
+MAX_SHEETS_OFFERED = 12
 
 
 class Reading(NamedTuple):
@@ -54,57 +30,37 @@ class Reading(NamedTuple):
     wall: int | None  # the digit that was taken for the wall, if the file is a 0/1 matrix
 
 
-class Ambiguous(InputError):
-    """A matrix in which either digit may be the wall. `readings` holds both mazes, each with a label."""
+def load(source: object, **keywords: Unpack[Keywords]) -> World:
+    """The world in a file, a preset, a world document, a grid, a Gymnasium environment or id, or a table.
 
-    question = "Is 1 a wall or a free cell? This matrix makes sense either way."
-
-    def __init__(self, readings: list[tuple[str, World]]) -> None:
-        super().__init__(
-            "this matrix does not show whether 1 is a wall or a free cell. Name the wall's digit with "
-            "wall=1 or wall=0 in Python, and with --wall 1 or --wall 0 on the command line"
-        )
-        self.readings = readings
-
-
-def load(source: object, *, wall: int | None = None, format: str | None = None) -> World:
-    """The world in a file, a preset, a world document, a list of rows or a 2-D array.
-
-    `wall` is the digit that stands for a wall in a 0/1 matrix. `format` is one of `FORMATS`, for
-    the rare file that is not recognised rightly.
+    The keywords settle what a file leaves open. `wall` is the digit that is a wall in a 0/1 matrix, or
+    "dark" or "light" in a picture. `cell` is the size of a picture's cells in pixels, and `start` and
+    `goal` are the colours of its marks. `sheet` names a workbook's sheet, and `frame` is the "first" or
+    "last" of an animation. `format` is one of `FORMATS`, for the rare text that is not recognised rightly.
     """
-    _check_options(wall, format)
+    options = Options.read(keywords)
     if isinstance(source, World):
         return source
     if isinstance(source, str) and source in presets():
         return World(presets()[source].world)
+    if isinstance(source, str) and registry.is_id(source) and not os.path.isfile(source):
+        return World(registry.read_registered(source))
     if isinstance(source, str | os.PathLike):
         path = os.fsdecode(source)
-        return read(_contents(path), path, wall=wall, format=format)
-    if hasattr(source, "unwrapped"):
-        from bellmaze.formats.environment import read_environment
-
-        return World(read_environment(source))
+        return read(_contents(path), path, **keywords)
     with _limited_nesting():
-        if isinstance(source, list | tuple | np.ndarray):
-            return _world(_parse_grid(literal.rows_of(source), "", format), "", wall)
-        if isinstance(source, Mapping):
-            return World(document.world_of(source))
-    kind = type(source).__name__
-    raise InputError(f"a world is a path, a preset's name, a dict, a list of rows or an array, not {kind}")
+        return _world(_parse_data(source, options), "", options.wall)
 
 
-def read(
-    content: bytes | str, name: str = "", *, wall: int | None = None, format: str | None = None
-) -> World:
+def read(content: bytes | str, name: str = "", **keywords: Unpack[Keywords]) -> World:
     """The world in the contents of a file, or in pasted text. `name` is the file's name, if it has one."""
-    _check_options(wall, format)
-    return _world(_parse(text_of(content), name, format), name, wall)
+    options = Options.read(keywords)
+    return _world(_parse(content, name, options), name, options.wall)
 
 
 def readings(content: bytes | str, name: str = "") -> list[Reading]:
     """The world that `read` gives, followed by the one with 0 and 1 swapped if that is a maze too."""
-    parsed = _parse(text_of(content), name, None)
+    parsed = _parse(content, name, Options())
     world = _world(parsed, name, None)
     if not isinstance(parsed, Matrix) or parsed.wall is None:
         return [Reading(world, None)]
@@ -114,64 +70,84 @@ def readings(content: bytes | str, name: str = "") -> list[Reading]:
     return found
 
 
-def text_of(content: bytes | str) -> str:
-    """The text of a maze file, without the code fence or triple quotes round it."""
-    if len(content) > MAX_BYTES:
-        raise InputError(f"the file is larger than {MAX_BYTES // 10**6} MB, which is the limit")
-    text = decode(content, "Save the maze as plain text or CSV, in UTF-8")
-    return _WRAPPING.sub("", text) if any(fence in text for fence in _FENCES) else text
-
-
-def _parse(text: str, name: str, format: str | None) -> object:
-    """A world document, or a `Matrix` whose wall is still to be chosen."""
-    if format == "json" or (format is None and document.recognises(text)):
-        with _limited_nesting():
-            world = document.read(text)
-            lines = document.grid_of(world, text)
-            return world if lines is None else _parse_grid(lines, name, format)
-    if format == "pomdp" or (format is None and pomdp.recognises(text)):
-        return pomdp.read(text)
-    return _parse_grid(spreadsheet.separate(literal.split(text)), name, format)
-
-
-def _parse_grid(lines: list[Line], name: str, format: str | None) -> object:
-    lines = without_labels(lines)
-    if format != "berkeley":  # in which a dot is food
-        lines = spreadsheet.fill_floor(lines)
-    if format is None or format == "json":
-        format = recognise(lines, PureWindowsPath(name).suffix.lower())
-    return _READERS[format](lines)
-
-
-def _world(parsed: object, name: str, wall: int | None) -> World:
-    if not isinstance(parsed, Matrix):
-        return _named(parsed, name)
-    if wall is None:
-        wall = parsed.wall
-    if wall is None:
-        raise Ambiguous([(wall_label(digit), _named(parsed.maze(digit), name)) for digit in (1, 0)])
-    parsed.check_wall(wall)
-    return _named(parsed.maze(wall), name)
-
-
-def wall_label(digit: int) -> str:
-    return f"{digit} is a wall"
-
-
-def _named(world: object, name: str) -> World:
+def named(world: object, name: str) -> World:
+    """The world of a document, which is named after its file unless it has a name."""
     stem = "".join(filter(str.isprintable, PureWindowsPath(name).stem))[:MAX_NAME]
     if stem and isinstance(world, dict) and world.get("name") is None:
         world = world | {"name": stem}
     return World(world)
 
 
-def _check_options(wall: int | None, format: str | None) -> None:
-    if wall is not None and (
-        isinstance(wall, bool) or not isinstance(wall, int | np.integer) or wall not in (0, 1)
-    ):
-        raise InputError(f"wall: should be 0 or 1, not {wall!r:.60}")
-    if format is not None and format not in FORMATS:
-        raise unknown("format", format, FORMATS)
+def wall_label(digit: int) -> str:
+    return f"{digit} is a wall"
+
+
+def _parse(content: Any, name: str, options: Options) -> object:
+    """A world document, or a `Matrix` whose wall is still to be chosen."""
+    with _limited_nesting():
+        match kind_of(content, name):
+            case "text":
+                return plain.parse(plain.text_of(content), name, options.format)
+            case "npy":
+                return _parse_data(arrays.read_npy(content), options)
+            case "npz":
+                return _parse_data(arrays.read_npz(content), options)
+            case "workbook":
+                return _parse_workbook(content, name, options)
+            case "picture":
+                from bellmaze.formats import pictures  # Pillow is slow to import
+
+                return pictures.read(content, options)
+
+
+def _parse_data(source: object, options: Options) -> object:
+    if table := read_table(source):
+        return table
+    if isinstance(source, list | tuple | np.ndarray):
+        return plain.parse_grid(literal.rows_of(source), "", options.format)
+    if isinstance(source, Mapping):
+        return document.world_of(source)
+    raise InputError(
+        "a world is a path, a preset's name, a dict, a list of rows, an array, a Gymnasium environment "
+        f"or its id, a P table or a pair (P, R), not {type(source).__name__}"
+    )
+
+
+def _parse_workbook(content: bytes, name: str, options: Options) -> object:
+    from bellmaze.formats import workbooks  # openpyxl is slow to import
+
+    mazes = workbooks.read(content, options)
+    if len(mazes) == 1:
+        return next(iter(mazes.values()))
+    choices = []
+    for sheet, parsed in list(mazes.items())[:MAX_SHEETS_OFFERED]:
+        try:
+            choices.append((sheet, _world(parsed, name, options.wall)))
+        except Ambiguous as doubt:
+            choices += [(f"{sheet}: {label}", world) for label, world in doubt.readings]
+    raise Ambiguous(
+        f"several sheets hold a maze: {', '.join(mazes):.300}. Name one with {advice('sheet', min(mazes))}",
+        "Several sheets of this workbook hold a maze.",
+        choices,
+    )
+
+
+def _world(parsed: object, name: str, wall: int | str | None) -> World:
+    if not isinstance(parsed, Matrix):
+        return named(parsed, name)
+    if isinstance(wall, str):
+        raise InputError(f"wall: should be 0 or 1 for a matrix, not {wall!r}")
+    if wall is None:
+        wall = parsed.wall
+    if wall is None:
+        raise Ambiguous(
+            "this matrix does not show whether 1 is a wall or a free cell. "
+            f"Name the wall's digit with {advice('wall', 1, 0)}",
+            "Is 1 a wall or a free cell? This matrix makes sense either way.",
+            [(wall_label(digit), named(parsed.maze(digit), name)) for digit in (1, 0)],
+        )
+    parsed.check_wall(wall)
+    return named(parsed.maze(wall), name)
 
 
 def _contents(path: str) -> bytes:

@@ -1,4 +1,4 @@
-"""Gymnasium environments that have a `P` table.
+"""Gymnasium environments, and any other objects, that have a `P` table.
 
 The table becomes a maze if some maze compiles to exactly the same outcomes. Otherwise it becomes a graph.
 """
@@ -21,7 +21,7 @@ MOVE_ORDERS = {"frozenlake": ["left", "down", "right", "up"], "cliffwalking": ["
 
 
 def read_environment(env: Any) -> Json:
-    inner = env.unwrapped
+    inner = getattr(env, "unwrapped", env)
     if isinstance(getattr(inner, "world", None), World):
         return dict(inner.world.to_dict())
     spec = getattr(env, "spec", None)

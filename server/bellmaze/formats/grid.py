@@ -137,10 +137,10 @@ def checked(lines: list[Line], rows: list[str]) -> list[str]:
     return rows
 
 
-def mark_tiles(lines: list[Line], rows: list[str]) -> dict[str, str]:
+def mark_tiles(lines: list[Line], rows: list[str], starts: str = STARTS) -> dict[str, str]:
     """The tile for each letter that marks a start or a goal. Two letters for either are refused."""
     tiles = {}
-    for tile, role, letters in (("S", "start", STARTS), ("G", "goal", GOALS)):
+    for tile, role, letters in (("S", "start", starts), ("G", "goal", GOALS)):
         uses = [
             (line, mark) for line, row in zip(lines, rows, strict=True) for mark in letters if mark in row
         ]

@@ -9,7 +9,8 @@ from bellmaze.formats.legend import stated_wall
 from bellmaze.formats.lines import Line, fault
 from bellmaze.formats.polarity import evident_wall, joins
 
-_MARKS = "23" + STARTS + GOALS
+_RESET = "R"  # PointMaze's start
+_MARKS = "23" + STARTS + GOALS + _RESET
 ALPHABET = Alphabet("a 0/1 matrix", "01", _MARKS)
 # In the others, 1 is the only digit. Floor is the letter O, or an empty cell that `fill_floor` has dotted.
 ALPHABETS = (ALPHABET, *(Alphabet("a matrix of ones", "1" + floor, _MARKS) for floor in ".O"))
@@ -36,18 +37,24 @@ def read(lines: list[Line]) -> Matrix:
     found = alphabet.find(header.take_bare(body, _width(body)))
     rows = alphabet.rectangle(found)
     header.check_size(len(rows), len(rows[0]))
-    rows = translate(rows, mark_tiles(found, rows) | _digit_marks(found, rows) | dict.fromkeys(".O", "0"))
+    is_point_maze = any(_RESET in row for row in rows) and _is_walled_by_ones(rows)
+    marks = mark_tiles(found, rows, STARTS + _RESET) | _digit_marks(found, rows)
+    rows = translate(rows, marks | dict.fromkeys(".O", "0"))
     floor = _place_marks(header, rows)
     wall = stated_wall(lines)
     if wall is not None:
         contradicted = joins(rows, 1 - wall) and not joins(rows, wall)
         return Matrix(rows, None if contradicted else wall, floor)
-    if alphabet is not ALPHABET or 0 in floor:
+    if alphabet is not ALPHABET or 0 in floor or is_point_maze:
         return Matrix(rows, 1, floor)
     if 1 in floor:
         # The header may as well count from 1, and so have missed its cells.
         return Matrix(rows, 0 if joins(rows, 0) else None, floor)
     return Matrix(rows, evident_wall(rows), floor)
+
+
+def _is_walled_by_ones(rows: list[str]) -> bool:
+    return set(rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)) == {"1"}
 
 
 def _width(lines: list[Line]) -> int:

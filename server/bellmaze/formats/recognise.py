@@ -29,7 +29,7 @@ def recognise(lines: list[Line], suffix: str) -> str:
         raise fault(
             first.number,
             f"found no maze from {first.text.strip()!r:.40} on. bellmaze reads world documents in JSON, "
-            "FrozenLake maps, 0/1 matrices, ASCII and edge-wall mazes, .lay files, Moving AI maps "
-            "and .pomdp files",
+            "FrozenLake maps, 0/1 matrices, ASCII and edge-wall mazes, gridworlds with exits, .lay files, "
+            "Moving AI maps, pyamaze and .pomdp files, Gymnasium ids, pictures, .xlsx and .npy",
         )
     return name

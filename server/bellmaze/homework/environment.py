@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from bellmaze.errors import InputError, unknown
 from bellmaze.formats import load
+from bellmaze.formats.registry import is_id
 from bellmaze.homework import rendering
 from bellmaze.homework.numbering import observation_names, ordered_actions
 from bellmaze.homework.registration import ENTRY_POINT, ID
@@ -156,5 +157,6 @@ def make_env(world: object = "lecture-maze", render_mode: str | None = None) -> 
 def world_of(source: object, gamma: float | None) -> tuple[World, bool]:
     """The loaded world, and whether `source` is an outside environment, which numbers walls too."""
     world = load(source)
-    foreign = hasattr(source, "unwrapped") and not isinstance(source.unwrapped, WorldEnv)
+    inner = getattr(source, "unwrapped", source)
+    foreign = is_id(source) or (hasattr(inner, "P") and not isinstance(inner, WorldEnv))
     return world if gamma is None else world.replace(gamma=gamma), foreign

@@ -13,10 +13,11 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.exact import evaluate
-from bellmaze.formats import FORMATS, load, read
+from bellmaze.formats import load, read, registry
 from bellmaze.runs.experiment import Json
 from bellmaze.runs.run import Run
 from bellmaze.runs.stages import read_parameters
+from bellmaze.web.reading import Hints
 from bellmaze.web.requests import read_body
 from bellmaze.web.workers import CORES, in_turn, promptly, work_for
 from bellmaze.world.document import Count
@@ -30,9 +31,11 @@ _room = asyncio.Semaphore(2 * CORES)  # further requests wait before they take u
 
 
 class _Task(Document):
-    world: Annotated[Any, Field(description="A world document, or a preset's name.")]
+    world: Annotated[Any, Field(description="A world document, a preset's name or a Gymnasium id.")]
 
     def load(self) -> World:
+        if registry.is_id(self.world):
+            return World(registry.read_built_in(self.world))
         if isinstance(self.world, str) and self.world not in presets():
             raise InputError(f"world: {unknown('preset', self.world, presets())}")
         if not isinstance(self.world, str | dict):
@@ -138,16 +141,11 @@ async def train(request: Request) -> Response:
 
 
 @router.post("/convert", **_described("text/plain", {"type": "string", "example": "SFF\nFHF\nFFG"}, Json))
-async def convert(
-    request: Request,
-    name: Annotated[str, Query(max_length=1000, description="The file's name, for the world's title.")] = "",
-    wall: Annotated[int | None, Query(description="In a 0/1 matrix: the number that is a wall.")] = None,
-    format: Annotated[str | None, Query(description=f"One of {', '.join(FORMATS)}.")] = None,
-) -> Response:
+async def convert(request: Request, hints: Annotated[Hints, Query()]) -> Response:
     """The contents of any supported maze file, as a world document."""
     content = await read_body(request)
     async with _room:
-        return await _reply(lambda: read(content, name, wall=wall, format=format).to_dict())
+        return await _reply(lambda: read(content, hints.name, **hints.keywords()).to_dict())
 
 
 @router.get("/docs", include_in_schema=False)

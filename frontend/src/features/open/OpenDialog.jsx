@@ -185,14 +185,14 @@ function FromFile() {
         />
         <b>Choose a file, or drop it anywhere on the page</b>
         <small>
-          An experiment or world, FrozenLake map, 0/1 matrix, ASCII maze, Berkeley .lay, Moving AI .map,
-          micromouse maze or .pomdp file
+          A picture of a maze, a spreadsheet, a .npy array, a maze in any of the usual text formats, a .pomdp
+          file or an experiment
         </small>
       </label>
       <textarea
         class="source short"
         aria-label="A maze as text"
-        placeholder={"Or paste a maze:\n\nS..#\n.#.#\n...G"}
+        placeholder={"Or paste a maze, a picture or a Gymnasium id:\n\nS..#\n.#.#\n...G"}
         spellcheck={false}
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}

@@ -14,6 +14,9 @@ import { bringLibrary } from "../library/index.js";
 
 /** A file with two readings, for the user to choose from. @type {import("@preact/signals").Signal<Wire.Import | null>} */
 export const doubt = signal(null);
+/** @typedef {{file: File, world: string, tracing: Wire.Tracing}} Traced */
+/** A picture and the maze first found in it. @type {import("@preact/signals").Signal<Traced | null>} */
+export const traced = signal(null);
 export const dropping = signal(false);
 
 /** Closes the dialog and shows the experiment. @param {string} text */
@@ -30,12 +33,11 @@ export function showPreset(preset) {
   openPreset(preset);
 }
 
-/** @param {Wire.Import} found */
+/** @param {Pick<Wire.Import, "readings" | "wall">} found */
 function showReading({ readings: [taken, other], wall }) {
   showWorld(taken.world);
   if (wall === null) return;
-  const swap = () =>
-    showReading({ experiment: null, question: null, readings: [other, taken], wall: wall ? 0 : 1 });
+  const swap = () => showReading({ readings: [other, taken], wall: wall ? 0 : 1 });
   tell(`Took ${wall} for a wall, and ${1 - wall} for floor.`, false, other && { label: "Swap", act: swap });
 }
 
@@ -78,7 +80,10 @@ export async function bringIn(source) {
     );
     if (!found) return;
     if (found.experiment) show(found.experiment);
-    else if (!found.question) showReading(found);
+    else if (found.tracing && source instanceof File) {
+      traced.value = { file: source, world: found.readings[0].world, tracing: found.tracing };
+      openDialog("picture");
+    } else if (!found.question) showReading(found);
     else {
       doubt.value = found;
       openDialog("doubt");
@@ -88,6 +93,14 @@ export async function bringIn(source) {
     complain(new Error(`Could not read ${what}: ${/** @type {Error} */ (error).message}`));
   }
 }
+
+/**
+ * A spreadsheet puts a picture of the cells on the clipboard beside their text. The text is the maze, unless
+ * it has only marks, since the walls are painted. The text beside any other picture is its name or address.
+ * @param {string} text
+ */
+const isTypedCells = (text) =>
+  /[\t\n]/.test(text.trim()) && /[^\sSG]/i.test(text.replace(/start|goal|end/gi, ""));
 
 export function acceptDropsAndPastes() {
   const typing = (/** @type {Event} */ { target }) =>
@@ -103,12 +116,10 @@ export function acceptDropsAndPastes() {
   /** @param {Event} event @param {DataTransfer | null} data */
   function take(event, data) {
     dropping.value = false;
-    const source = data?.files[0] ?? (typing(event) ? "" : data?.getData("text"));
-    // A spreadsheet puts a picture of the cells on the clipboard beside their text.
-    const wanted =
-      source instanceof File && source.type.startsWith("image/") && event.type === "paste"
-        ? !typing(event) && data?.getData("text")
-        : source;
+    const file = data?.files[0];
+    const text = data?.getData("text") ?? "";
+    const isCells = event.type === "paste" && file?.type.startsWith("image/") && isTypedCells(text);
+    const wanted = file && !isCells ? file : !typing(event) && text;
     if (!wanted) return;
     event.preventDefault();
     bringIn(wanted);

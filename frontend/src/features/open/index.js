@@ -2,3 +2,4 @@
 
 export { acceptDropsAndPastes, dropping } from "./importing.js";
 export { DoubtDialog, OpenDialog } from "./OpenDialog.jsx";
+export { PictureDialog } from "./PictureDialog.jsx";

@@ -14,6 +14,7 @@ import { frame, snapshot, view } from "../../experiment/store.js";
 import { readWorld, title, world } from "../../experiment/world.js";
 import { download } from "../../lib/download.js";
 import { count } from "../../lib/format.js";
+import { withChunk } from "../../lib/png.js";
 import { PRINT } from "../../lib/theme.js";
 
 /** @typedef {import("../../board/pens.js").Pen} Pen */
@@ -96,7 +97,29 @@ export function exportPng() {
   const canvas = document.createElement("canvas");
   const paper = sheet(960, figures.length);
   drawSheet(canvasPen(canvas, paper.whole.width, paper.whole.height, 2), paper, figures);
-  canvas.toBlob((blob) => blob && download(blob, title.value, ".png", "image/png"));
+  const shown = figures[0].picture.world;
+  canvas.toBlob((blob) => {
+    if (blob)
+      download(shown.kind === "maze" ? withMaze(blob, shown) : blob, title.value, ".png", "image/png");
+  });
+}
+
+/**
+ * Notes the cells that the picture shows, so that it opens exactly. Rules that it does not show stay out.
+ * The last capital of the chunk's name tells an editor to drop it when the picture is changed.
+ * @param {Blob} png @param {import("../../experiment/world.js").Maze} maze
+ */
+function withMaze(png, { cells, width, height, fields }) {
+  const rows = Array.from({ length: height }, (_, row) =>
+    [...cells.slice(row * width, (row + 1) * width)].join(""),
+  );
+  const used = new Set(cells);
+  const tiles = Object.entries(fields.tiles ?? {}).filter(([character]) => used.has(character));
+  return withChunk(
+    png,
+    "maZE",
+    JSON.stringify({ rows, tiles: tiles.length ? Object.fromEntries(tiles) : undefined }),
+  );
 }
 
 /**
