@@ -74,7 +74,7 @@ class Folder:
                 self._create()
             # Until the first write there is no file, and an empty database stands in for it.
             source = self.file if self.file.exists() else ":memory:"
-            with closing(sqlite3.connect(source, LOCK_TIMEOUT, isolation_level=None)) as database:
+            with closing(sqlite3.connect(source, timeout=LOCK_TIMEOUT, isolation_level=None)) as database:
                 database.executescript(SET_UP)
                 # A writer locks before it reads. Two that had both read would deadlock.
                 database.execute("BEGIN IMMEDIATE" if purpose == "write" else "BEGIN")
