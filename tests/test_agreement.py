@@ -15,6 +15,7 @@ from bellmaze.lessons.placeholders import fill, read
 from bellmaze.runs.timeline import complete
 from bellmaze.web import commands, views
 from bellmaze.web.fog.page import FogPage
+from bellmaze.web.late_layers import LateLayers
 from bellmaze.web.session import Session
 from bellmaze.world.presets import presets
 
@@ -52,7 +53,7 @@ def values_everywhere(world, methods, steps):
     study = bellmaze.compare(world, methods, seeds=1, steps=steps, measure="value", points=1, cores=1)
     for index, curve in enumerate(study.to_dict()["curves"]):
         score = run.score(board=index)
-        chart = views.board_view(session.monitor, index, session.view, None).curve
+        chart = views.board_view(session.monitor, index, session.view, None, LateLayers(session)).curve
         frozen = freeze(run, board=index).to_dict()
         found = {
             "score": (score["greedy_value"], score.get("margin")),

@@ -1,13 +1,14 @@
+import errno
 import importlib
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-import numba
+import numpy as np
 import pytest
-from numba.core.caching import _CacheLocator
 
 from bellmaze import jit
+from bellmaze.jit import fingerprint
+from bellmaze.progress import Job, Stopped, report
 
 
 def double(x):
@@ -20,13 +21,49 @@ def test_a_kernel_is_cached_where_the_environment_says(tmp_path, monkeypatch):
     assert list(tmp_path.rglob("*double*.nbc"))
 
 
-def test_a_kernel_still_runs_where_nothing_can_be_written(monkeypatch):
-    def refuse(_):
-        raise PermissionError
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda code: code[:-9], lambda code: code[::-1]])
+def test_a_damaged_file_is_compiled_again_and_mended(damage, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    jit.kernel(double)(1)
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    for from_the_store in False, True:
+        kernel = jit.kernel(double)
+        assert (kernel(21), bool(kernel._cache_hits)) == (42, from_the_store)
 
-    monkeypatch.setattr(_CacheLocator, "ensure_cache_path", refuse)
-    kernel = jit.kernel(double)
-    assert (kernel(21), kernel.stats.cache_path) == (42, None)
+
+def test_a_kernel_still_runs_on_a_full_disk_and_leaves_no_half_file(tmp_path, monkeypatch):
+    def fill_up(path, _):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    assert (jit.kernel(double)(21), list(tmp_path.iterdir())) == (42, [])
+
+
+def test_each_type_of_argument_has_its_own_code(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    assert [jit.kernel(double)(x) for x in (2, 0.25, 2, 0.25)] == [4, 0.5, 4, 0.5]
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@jit.kernel
+def count(counted):
+    for i in range(10):
+        report("Counting", i / 10)
+        counted[0] += 1
+
+
+def test_a_kernel_reports_its_progress_and_can_be_called_off():
+    class Impatient(Job):
+        def offer_turn(self):
+            self.stopped = self.share >= 0.3
+
+    counted = np.zeros(1)
+    with Impatient() as job, pytest.raises(Stopped):
+        count(counted)
+    assert (counted[0], job.doing, job.share) == (4, "Counting", 0.3)
 
 
 @pytest.mark.parametrize(
@@ -55,10 +92,10 @@ def test_an_edit_to_an_imported_constant_reaches_a_cached_kernel(statement, name
 
     def start_again():
         """As a new process would. Gives the kernel's result, and whether it came from the cache."""
-        for memo in jit._fingerprint, jit._read, jit._find:
+        for memo in fingerprint.fingerprint, fingerprint._read, fingerprint._find:
             memo.cache_clear()
         step = importlib.import_module("kit.inner.rule").step
-        result = step(), bool(step.stats.cache_hits)
+        result = step(), bool(step._cache_hits)
         for module in [module for module in sys.modules if module.partition(".")[0] == "kit"]:
             del sys.modules[module]
         return result
@@ -67,19 +104,3 @@ def test_an_edit_to_an_imported_constant_reaches_a_cached_kernel(statement, name
     assert [start_again(), start_again()] == [(1, False), (1, True)]
     (inner / "constants.py").write_text("STEP = 2")
     assert start_again() == (2, False)
-
-
-def test_threads_that_define_kernels_at_once_each_get_their_own_cache(monkeypatch):
-    def slow_njit(function, **_):
-        time.sleep(0.01)  # lets the other threads run
-        return numba.config.CACHE_DIR
-
-    functions = [lambda: None for _ in range(8)]
-    for i, function in enumerate(functions):
-        function.__module__ = f"module{i}"
-    before = numba.config.CACHE_DIR
-    monkeypatch.setattr(numba, "njit", slow_njit)
-    with ThreadPoolExecutor(8) as pool:
-        directories = list(pool.map(jit.kernel, functions))
-    assert all(f"module{i}-" in directory for i, directory in enumerate(directories))
-    assert before == numba.config.CACHE_DIR

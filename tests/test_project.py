@@ -33,7 +33,9 @@ LAYERS = [
     {"algorithms", "chains"},
     {"exact", "formats"},
     {"world"},
-    {"errors", "jit", "notation", "progress"},
+    {"jit", "memory"},
+    {"compiler"},
+    {"errors", "notation", "progress"},
 ]
 
 

@@ -103,11 +103,11 @@ def test_a_study_is_refused_or_reports(rng):
     }
     try:
         study, accepted = _accept(json.dumps(order))
-        _progress(study, last=False)
+        _progress(study, last=False, compiling=False)
         complete(islice(study.worker(), 300))
     except InputError as refusal:
         assert strict(str(refusal))
     else:
         compile(json.loads(accepted)["python"], "study", "exec")
-        assert "NaN" not in _progress(study, last=True)
+        assert "NaN" not in _progress(study, last=True, compiling=False)
         assert strict(study.to_dict()) and study.summary()

@@ -10,9 +10,8 @@ from bellmaze.web.settings import Settings
 
 
 @pytest.fixture
-def serve(tmp_path, monkeypatch):
+def serve(tmp_path):
     """Starts a server in this process, on a real socket, and gives a client for it."""
-    monkeypatch.setattr("bellmaze.web.api.warm_up", lambda: None)
     started = []
 
     def start(host="127.0.0.1", reached_at="127.0.0.1", **settings):

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
+import bellmaze
 from bellmaze import progress
 from bellmaze.runs import evaluator
-from bellmaze.web import api
+from bellmaze.web import api, reading
 from tests.web.conftest import Line
 
 
@@ -27,7 +28,7 @@ def endless(monkeypatch):
             work.ended.set()
 
     monkeypatch.setattr(evaluator, "solve_model", toil)
-    monkeypatch.setattr(api, "readings", toil)
+    monkeypatch.setattr(reading, "readings", toil)
     return work
 
 
@@ -86,3 +87,36 @@ def test_reading_a_file_ends_when_its_client_leaves(endless, client):
     scope = {"type": "http", "method": "POST", "path": "/read", "query_string": b"", "headers": []}
     client.portal.call(api.api, scope, receive, None)
     assert endless.ended.wait(20)
+
+
+# One episode of it ends in a step that makes 20,000 updates of a large network, which takes seconds.
+LONG_STEP = {
+    "world": {"rows": ["S.#G"], "step_limit": 20_000},
+    "parameters": {"approximator": "network", "hidden": [256] * 4},
+}
+
+
+@pytest.mark.parametrize("algorithm", ["gradient-mc", "reinforce"])
+def test_a_long_step_can_be_paused_and_leaves_the_numbers_of_the_step_before(line, algorithm):
+    before = line.open(**LONG_STEP, algorithm=algorithm, step=19_999)
+    for command in "step", "play":
+        line.tell(command)
+        line.wait(lambda reply: reply.get("text") == "Going through the weights")
+        after = line.ask("pause")
+        assert (after["step"], after["checksum"], after["playing"]) == (19_999, before["checksum"], False)
+
+
+def test_ctrl_c_in_the_middle_of_a_step_leaves_a_run_that_goes_on_rightly():
+    class Interrupting(progress.Job):
+        def offer_turn(self):
+            if self.share:
+                raise KeyboardInterrupt
+
+    def start():
+        return bellmaze.Run({"rows": ["S.#G"], "step_limit": 300}, "gradient-mc", **LONG_STEP["parameters"])
+
+    run = start()
+    with Interrupting(), pytest.raises(KeyboardInterrupt):
+        run.advance(steps=300)
+    assert run.steps < 300
+    assert run.seek(300).to_dict() == start().advance(steps=300).to_dict()

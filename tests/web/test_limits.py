@@ -5,14 +5,17 @@ from starlette.testclient import TestClient
 
 import bellmaze
 from bellmaze.runs import checkpoints
-from bellmaze.web import capacity, channel
+from bellmaze.web import channel, engine
 from bellmaze.web.app import create_app
-from bellmaze.web.settings import Settings
-from tests.web.conftest import Line
 
 
-def test_a_full_server_says_so_and_has_room_again_when_someone_leaves(client, monkeypatch):
-    monkeypatch.setattr(capacity, "MAX_RUNS", 1)
+def test_a_full_server_says_so_and_has_room_again_when_someone_leaves(monkeypatch):
+    monkeypatch.setattr(engine, "MAX_RUNS", 1)
+    with TestClient(create_app(), headers={"host": "localhost"}) as client:
+        _fill_and_leave(client)
+
+
+def _fill_and_leave(client):
     with client.websocket_connect("/api/socket") as first:
         first.send_text("{")
         first.receive_bytes()
@@ -32,26 +35,6 @@ def test_a_page_of_another_release_is_asked_to_reload(client):
     with client.websocket_connect(f"/api/socket?page={version}", headers=browser) as current:
         current.send_text("{")
         assert b"bad message" in current.receive_bytes()
-
-
-def test_large_worlds_share_the_servers_memory_and_small_ones_always_fit():
-    large = bellmaze.generate("obstacles", 350, 350).to_dict() | {"slip": 0.2}
-    with (
-        TestClient(create_app(settings=Settings(memory=100)), headers={"host": "localhost"}) as client,
-        client.websocket_connect("/api/socket") as other,
-    ):
-        second = Line(other)
-        with client.websocket_connect("/api/socket") as socket:
-            first = Line(socket)
-            assert first.open(world=large)["type"] == "frame"
-            assert second.open(step=5)["step"] == 5
-            assert "may take 100 MB together" in second.open(world=large)["text"]
-            assert "no room" in second.ask("edit", document=json.dumps(large))["text"]
-            assert second.ask("step")["step"] == 6
-            assert "no room" in first.ask("restart", methods=[{"algorithm": "dyna-q"}] * 4)["text"]
-            assert "no room" in first.ask("recast", cast=[0, 0, 0, 0])["text"]
-            assert first.ask("edit", fields={"slip": 0.1})["type"] == "frame"
-        assert second.open(world=large)["type"] == "frame"
 
 
 def test_a_flood_of_messages_ends_the_connection(client, monkeypatch):

@@ -8,6 +8,7 @@ from starlette.websockets import WebSocketDisconnect
 
 import bellmaze
 from bellmaze.algorithms import registry
+from bellmaze.algorithms.display import display_of
 from tests.web.conftest import WORLD
 
 
@@ -121,3 +122,23 @@ def test_the_strip_of_a_long_episode_ends_at_the_present_and_drops_ten_steps_at_
         shown = len(strip["moments"])
         assert strip["begin"] + shown == strip["length"]
         assert strip["total"] == pytest.approx(-sum(0.5**k for k in range(shown)), abs=1e-12)
+
+
+def test_a_slow_layer_follows_its_frame_and_says_which_step_it_is_from(line):
+    def title(frame):
+        return next(
+            layer["title"] for layer in frame["boards"][0]["layers"] if layer["name"] == "distribution"
+        )
+
+    def heat(frame):
+        return np.frombuffer(frame["boards"][0]["tables"]["heat"], "<f4")
+
+    world = bellmaze.generate("obstacles", 60, 60).to_dict()
+    first = line.open(world=world, algorithm="qac", step=500, view={"heat": "distribution"})
+    assert (title(first), np.isnan(heat(first)).all()) == ("d(s), on its way", True)
+    line.wait(lambda reply: reply["type"] == "frame" and title(reply) == "d(s)")
+    assert title(line.ask("seek", step=900)) == "d(s) at step 500"
+    last = line.wait(lambda reply: reply["type"] == "frame" and title(reply) == "d(s)")
+    board = bellmaze.Run(world, "qac").advance(steps=900).timeline.boards[0]
+    expected = display_of(board).layers()["distribution"].compute()
+    assert np.nan_to_num(heat(last)) == pytest.approx(expected, abs=1e-7)

@@ -1,5 +1,6 @@
 """Starting the server from the command line."""
 
+import os
 import socket
 import sys
 import threading
@@ -51,7 +52,14 @@ def serve_playground(host: str, port: int, browser: bool) -> None:
         timeout_graceful_shutdown=2,
     )
     server = uvicorn.Server(config)
-    server.run([listener])
+    sys.setswitchinterval(0.001)  # so that a step soon gets the GIL back from longer work in Python
+    try:
+        server.run([listener])
+    finally:
+        # Python waits for its threads before it ends, and one may be inside a long call to a library.
+        deadline = threading.Timer(1, os._exit, [int(failed)])
+        deadline.daemon = True
+        deadline.start()
     if failed:
         sys.exit(1)
 

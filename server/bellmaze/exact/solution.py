@@ -1,9 +1,11 @@
 """`solve` and `evaluate`, and the `Solution` that they give."""
 
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
 
+from bellmaze import memory
 from bellmaze.errors import InputError, unknown
 from bellmaze.exact.answer import Answer
 from bellmaze.exact.bounded import solve_bounded, step_cost
@@ -95,11 +97,17 @@ def evaluate(world: object, policy: str | PolicyTable = "random") -> Solution:
     return solution
 
 
+def room_to_solve(model: Model) -> AbstractContextManager[None]:
+    """On a server, waits until there is memory for solving a linear system over the model's states."""
+    return memory.working(3 * model.size + (1600 if model.gamma == 1 else 500) * model.n_slots)
+
+
 def solve_model(model: Model) -> Solution:
     report(SOLVING)
-    rules = Rules.of(model)
-    bounded = _is_bounded(model, rules)
-    return Solution(model, solve_bounded(rules, model.gamma) if bounded else solve_undiscounted(rules))
+    with room_to_solve(model):
+        rules = Rules.of(model)
+        bounded = _is_bounded(model, rules)
+        return Solution(model, solve_bounded(rules, model.gamma) if bounded else solve_undiscounted(rules))
 
 
 def evaluate_model(model: Model, policy: Floats) -> Solution:
@@ -113,10 +121,11 @@ def evaluate_model(model: Model, policy: Floats) -> Solution:
         state = model.name(int(unsound.argmax()))
         raise InputError(f"policy.{state}: the probabilities should be at least 0 and add up to 1")
     policy /= np.where(model.acting, total, 1)[:, None]
-    rules = Rules.of(model)
-    if _is_bounded(model, rules):
-        return Solution(model, solve_bounded(rules, model.gamma, policy), policy)
-    return Solution(model, evaluate_undiscounted(rules, policy), policy)
+    with room_to_solve(model):
+        rules = Rules.of(model)
+        if _is_bounded(model, rules):
+            return Solution(model, solve_bounded(rules, model.gamma, policy), policy)
+        return Solution(model, evaluate_undiscounted(rules, policy), policy)
 
 
 def _is_bounded(model: Model, rules: Rules) -> bool:

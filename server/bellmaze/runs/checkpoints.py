@@ -9,19 +9,20 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from bellmaze import memory
 from bellmaze.algorithms.core.algorithm import Snapshot
 from bellmaze.algorithms.core.arrays import arrays_in, map_arrays
 from bellmaze.runs.experiment import Json, Method
 
 BUDGET = 64 * 2**20  # bytes, for one run
 SHARED_BUDGET = 256 * 2**20  # bytes, for all the runs of a process together
+SHARE = 0.2  # of a server's memory, if that is less
 RECENT_BUDGET = 16 * 2**20  # bytes, for the recent checkpoints of one run, beyond the newest
 MOST = 256
 FEWEST = 6  # kept even over budget, or a huge maze could only rewind from its start
 PIECE = 2**16  # bytes
 MIN_INTERVAL = 0.004  # seconds of work between two checkpoints
 COPYING_RATE = 7e7  # bytes for each second of work, which keeps copying to a few hundredths of the time
-LONGEST_SLICE = 0.04  # seconds. A slice that took longer was compiling, which a replay does not repeat
 
 
 @dataclass
@@ -46,7 +47,10 @@ def _bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
 
 def _freeze(array: NDArray[Any]) -> _FrozenArray:
     content = _bytes_of(np.ascontiguousarray(array))
-    pieces = [content[at : at + PIECE].tobytes() for at in range(0, len(content), PIECE)]
+    pieces: list[bytes] = []
+    for at in range(0, len(content), PIECE):
+        piece = content[at : at + PIECE].tobytes()
+        pieces.append(pieces[-1] if pieces and piece == pieces[-1] else piece)  # as in a blank table
     return _FrozenArray(array.dtype, array.shape, pieces)
 
 
@@ -90,8 +94,8 @@ class Checkpoints:
     """Spread evenly over the computing time of a run, so that slow methods rewind as fast as quick ones."""
 
     def __init__(self, first: Checkpoint) -> None:
-        self._kept = [first]
-        self._size = first.size
+        self._claim = memory.SpareClaim()
+        self._keep_only([first])
         self._interval = MIN_INTERVAL
         self._work = 0.0  # seconds since the last one
         self._skipped = range(0)  # steps before an adopted checkpoint, which have none yet
@@ -108,7 +112,7 @@ class Checkpoints:
     def count_work(self, step: int, seconds: float) -> None:
         """Counts the work that led to `step`, unless that part of the run has its checkpoints already."""
         if self._lacks(step):
-            self._work += min(seconds, LONGEST_SLICE)
+            self._work += seconds
         else:
             self._work = 0
 
@@ -123,9 +127,10 @@ class Checkpoints:
         if checkpoint.step in self._skipped:
             self._skipped = range(checkpoint.step + 1, self._skipped.stop)
         over_budget = self._size > self._budget and len(self._kept) > FEWEST
-        if over_budget or len(self._kept) > MOST:
+        if over_budget or len(self._kept) > MOST or not self._claim.fits(self._size):
             self._interval = 2 * self._spacing
             self._keep_only(self._kept[::2])
+        self._claim.resize(self._size)
 
     def adopt(self, checkpoint: Checkpoint) -> None:
         """Takes one beyond `last` from another run of this recipe. A replay fills the gap before it."""
@@ -149,11 +154,12 @@ class Checkpoints:
     def _budget(self) -> float:
         runs = (reference() for reference in _all_runs.valuerefs())
         n_large = sum(run is not None and run._size > BUDGET / 32 for run in runs)
-        return min(BUDGET, SHARED_BUDGET / max(n_large, 1))
+        return min(BUDGET, min(SHARED_BUDGET, SHARE * memory.limit()) / max(n_large, 1))
 
     def _keep_only(self, kept: list[Checkpoint]) -> None:
         self._size = _size_together(kept)
         self._kept = kept
+        self._claim.resize(self._size)
 
 
 class RecentCheckpoints:
@@ -165,6 +171,7 @@ class RecentCheckpoints:
 
     def __init__(self) -> None:
         self._kept: list[tuple[int, Checkpoint]] = []  # oldest first, each with the number of edits before it
+        self._claim = memory.SpareClaim()  # for all but the newest, which its boards count
 
     @staticmethod
     def next_stop(edits_left: int) -> int:
@@ -191,17 +198,20 @@ class RecentCheckpoints:
             checkpoint.share(kept[-1][1])
         kept.append((n_edits, checkpoint))
         self._kept = kept
-        while self._is_over_budget():
+        while (size := self._older_size()) > RECENT_BUDGET or (size and not self._claim.fits(size)):
             del self._kept[0]
+        self._claim.resize(size)
 
     def forget_after(self, step: float) -> None:
         self._kept = [(count, checkpoint) for count, checkpoint in self._kept if checkpoint.step <= step]
 
-    def _is_over_budget(self) -> bool:
+    def _older_size(self) -> int:
+        """The bytes that all but the newest add, or a little more."""
         *older, newest = (checkpoint for _, checkpoint in self._kept)
-        if sum(checkpoint.size for checkpoint in older) <= RECENT_BUDGET:
-            return False  # so the shared pieces need not be counted
-        return _size_together([*older, newest]) - newest.size > RECENT_BUDGET
+        most = sum(checkpoint.size for checkpoint in older)
+        if most <= RECENT_BUDGET / 16:
+            return most  # so the shared pieces need not be counted
+        return _size_together([*older, newest]) - _size_together([newest])
 
 
 def _size_together(checkpoints: list[Checkpoint]) -> int:

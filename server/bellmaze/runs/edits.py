@@ -88,6 +88,11 @@ class EditLog:
         """The bytes that the edits take in a saved document."""
         return self._blocks[-1].sizes[-1] if self._blocks else 0
 
+    @property
+    def memory(self) -> int:
+        """About how many bytes they take here."""
+        return 12 * self.size
+
     def text(self, index: int) -> str:
         """An edit as JSON, without its defaults."""
         block, place = divmod(index, BLOCK)

@@ -1,6 +1,6 @@
 """`Evaluator`: the one place that says what a policy is worth, and how far its estimates are off."""
 
-from collections.abc import Callable, Collection
+import hashlib
 from functools import partial
 from threading import Lock
 from typing import Any, NamedTuple
@@ -8,18 +8,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bellmaze import memory
 from bellmaze.algorithms.core.algorithm import Setting
 from bellmaze.algorithms.core.estimates import Estimates
 from bellmaze.algorithms.core.planner import Planner
-from bellmaze.exact import Note, Solution, evaluate_model, solve_model
+from bellmaze.exact import Note, Solution, evaluate_model, room_to_solve, solve_model
 from bellmaze.exact.reach import reachable
 from bellmaze.exact.rules import SOLVING, Rules
-from bellmaze.progress import report
+from bellmaze.progress import holding, recovering
 from bellmaze.runs.evaluation import Evaluation, evaluate_agent, likeliest_actions
 from bellmaze.runs.evaluation.results import row_shares
 from bellmaze.runs.evaluation.totals import expected_total_reward
 from bellmaze.world.lazy import lazy
 from bellmaze.world.model import Flags, Floats, Model
+from bellmaze.world.sharing import Shared
 from bellmaze.world.tables import uniform
 
 
@@ -30,22 +32,44 @@ class Reference(NamedTuple):
     total_reward: float  # expected of an episode under the optimal policy, or under the one predicted
 
 
-class _SharedSolution:
-    """Solved on first use, by one thread. Other threads wait, and take over if that one is cancelled."""
+class _Truth:
+    """The exact answer for a model and a policy. One thread works it out on first use, and others wait."""
 
-    def __init__(self, solve: Callable[[], Solution]) -> None:
-        self._solve = solve
-        self._lock = Lock()
+    def __init__(self, model: Model, policy: Floats | None) -> None:
+        """No policy stands for the optimal one."""
+        self.reference: Reference | None = None
+        self._model = model
+        self._policy = policy
         self._solution: Solution | None = None
+        self._solving = Lock()
+        self._describing = Lock()
 
-    def __call__(self) -> Solution:
-        while not self._lock.acquire(timeout=0.05):
-            report(SOLVING)
-        try:
-            self._solution = self._solution or self._solve()
+    @staticmethod
+    def of(model: Model, policy: Floats | None) -> "_Truth":
+        """The same object for all who ask at one time."""
+        digest = None if policy is None else hashlib.sha256(policy.tobytes()).digest()
+        return _truths.get((id(model), digest), partial(_Truth, model, policy))
+
+    def solution(self) -> Solution:
+        with holding(self._solving, SOLVING):
+            if self._solution is None:
+                model = self._model
+                solution = solve_model(model) if self._policy is None else evaluate_model(model, self._policy)
+                with recovering():  # it is too late to refuse
+                    memory.count([solution.values, solution.q, solution.policy])
+                self._solution = solution
             return self._solution
-        finally:
-            self._lock.release()
+
+    def find_reference(self) -> None:
+        solution = self.solution()
+        policy = solution.policy if self._policy is None else self._policy
+        with holding(self._describing, SOLVING):
+            if self.reference is None:
+                with room_to_solve(self._model):
+                    self.reference = Reference(solution.notes, expected_total_reward(self._model, policy))
+
+
+_truths: Shared[_Truth] = Shared(SOLVING)
 
 
 class Evaluator:
@@ -55,35 +79,31 @@ class Evaluator:
     the exact values are those of an agent that sees its state.
     """
 
-    def __init__(self, setting: Setting, predicts: bool, others: Collection["Evaluator"] = ()) -> None:
-        """Nothing is solved until it is asked for. `others` may have solved this model already."""
+    def __init__(self, setting: Setting, predicts: bool) -> None:
+        """Nothing is solved until it is asked for. Evaluators of one model share its solution."""
         self.setting = setting
         self.model = setting.model
         self.predicts = predicts
         self._predicted = setting.policy if predicts else None
-
-        solved = (other._optimum for other in others if other.model is self.model)
-        self._optimum: _SharedSolution = next(solved, None) or _SharedSolution(
-            partial(solve_model, self.model)
-        )
-        self._target = self._optimum
-        if self._predicted is not None:
-            self._target = _SharedSolution(partial(evaluate_model, self.model, self._predicted))
-        references = (other.reference for other in others if other._target is self._target)
-        self.reference: Reference | None = next(references, None)
+        self._optimum = _Truth.of(self.model, None)
+        self._target = _Truth.of(self.model, self._predicted)
 
     @property
     def optimum(self) -> Solution:
-        return self._optimum()
+        return self._optimum.solution()
 
     @property
     def target(self) -> Solution:
-        return self._target()
+        return self._target.solution()
+
+    @property
+    def reference(self) -> Reference | None:
+        """None until `solve_reference` has been called, here or on an evaluator of the same target."""
+        return self._target.reference
 
     def solve_reference(self) -> None:
-        """Sets `reference`. It reads no board, so it may run in another thread than the board does."""
-        policy = self.optimum.policy if self._predicted is None else self._predicted
-        self.reference = Reference(self.target.notes, expected_total_reward(self.model, policy))
+        """It reads no board, so it may run in another thread than the board does."""
+        self._target.find_reference()
 
     # What a policy is worth
 

@@ -1,20 +1,28 @@
 """A run's tables as CSV and JSON, and the Python program that reproduces it."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from typing import Any, Literal
 
 from pydantic_core import to_json
 
+from bellmaze import memory
 from bellmaze.algorithms import find
 from bellmaze.runs.experiment import Experiment, Json, Method
 from bellmaze.runs.patches import patched
 from bellmaze.runs.spreadsheet import to_csv
+from bellmaze.world.model import Model
 from bellmaze.world.world import World
 
 Table = Literal["values", "q", "policy", "episodes"]
 LINE = 80  # characters
 INDENT = "    "
 DEEPEST = 4 * len(INDENT)
+
+
+def room_to_write(model: Model) -> AbstractContextManager[None]:
+    """On a server, waits until there is memory for a model's tables as dictionaries and as text."""
+    return memory.working(250 * model.allowed.size)
 
 
 def table_json(result: Json, table: Table) -> str:

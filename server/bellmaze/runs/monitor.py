@@ -49,7 +49,7 @@ class Monitor:
         board = self.timeline.boards[index]
         known = self._evaluators.get(index)
         if known is None or known.setting is not board.setting or known.predicts != board.predicts:
-            self._evaluators[index] = Evaluator(board.setting, board.predicts, self._evaluators.values())
+            self._evaluators[index] = Evaluator(board.setting, board.predicts)
         return self._evaluators[index]
 
     def prepare(self, until: Until) -> None:

@@ -6,15 +6,16 @@ that yields every few milliseconds, and stopping at any yield leaves a valid sta
 
 import copy
 import zlib
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 
+from bellmaze import memory
 from bellmaze.algorithms import find
 from bellmaze.algorithms.core.algorithm import NEVER, Algorithm
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.errors import InputError, unknown
+from bellmaze.progress import Stopped, recovering, take_turns
 from bellmaze.runs import driving
 from bellmaze.runs.checkpoints import Checkpoint, Checkpoints, RecentCheckpoints
 from bellmaze.runs.edits import Edit, EditLog
@@ -25,25 +26,24 @@ from bellmaze.world.world import World
 
 SLICE = 0.004  # seconds of work between two yields
 Work = Iterator[None]
-Admit = Callable[["Timeline"], None]
 
 
 def complete(work: Work) -> None:
-    deque(work, maxlen=0)
+    for _ in work:
+        take_turns()
 
 
 class Timeline:
-    def __init__(self, recipe: Experiment, world: World | None = None, admit: Admit | None = None) -> None:
-        """Stands at step 0.
-
-        `world` saves compiling `recipe.world` again. `admit` is called at every start, and may refuse it.
-        """
+    def __init__(self, recipe: Experiment, world: World | None = None) -> None:
+        """Stands at step 0. `world` saves reading `recipe.world` again."""
         world = world or World(recipe.world)
         self.stage = make_stage(world, recipe.methods, 0)
         self.boards = [
             find(method.algorithm)(setting, recipe.seed)
             for method, setting in zip(self.stage.methods, self.stage.settings, strict=True)
         ]
+        for board in self.boards:
+            board.count_memory()
         if recipe.same_episodes:
             driving.share_one_log(self.boards)
         else:
@@ -54,6 +54,7 @@ class Timeline:
         self.recipe = recipe.with_methods(self.stage.methods).model_copy(update={"world": self._document})
         start_size = len(self.recipe.model_dump_json(exclude={"view", "edits"}).encode())
         self._max_edits_size = max(MAX_RECIPE - start_size, recipe.edits.size)
+        self._edits_claim = memory.Claim(recipe.edits.memory)
 
         self.step = 0
         self.reached = recipe.reached
@@ -61,9 +62,6 @@ class Timeline:
         self.checkpoints = Checkpoints(self._checkpoint())
         self._recent = RecentCheckpoints()
         self._apply_changes()
-        self._admit = admit
-        if admit:
-            admit(self)
 
     @property
     def finished(self) -> bool:
@@ -87,13 +85,14 @@ class Timeline:
         while self.step < stop and not self.finished:
             if rounds is not None and (pacer.rounds >= last_round or pacer.finished):
                 return
-            self._run_slice(stop, self.pacer(board), last_round)
+            with self._rewinding_if_interrupted():
+                self._run_slice(stop, self.pacer(board), last_round)
             yield
 
     def seeking(self, step: int) -> Work:
         nearest = self.nearest_checkpoint(step)
         if step < self.step or nearest.step > self.step:
-            with self._stopping_before_a_bad_edit():
+            with self._rewinding_if_interrupted(), self._stopping_before_a_bad_edit():
                 self._restore(nearest)
             self.reached = max(self.reached, self.step)
             # One step back is usually followed by another, so a long replay leaves a checkpoint near its end.
@@ -178,7 +177,7 @@ class Timeline:
         recipe = self.recipe.with_methods(methods or self.stage.methods)
         recipe = recipe.model_copy(update={"edits": EditLog(), "reached": 0, **fields})
         # A whole new timeline is made first, so that a refusal leaves this one as it is.
-        restarted = Timeline(recipe, world or self.stage.world, self._admit)
+        restarted = Timeline(recipe, world or self.stage.world)
         vars(self).update(vars(restarted))
 
     def recast(self, cast: list[int | Method], same_episodes: bool) -> None:
@@ -299,6 +298,7 @@ class Timeline:
             new_layout = new.layout != old.layout and isinstance(board, Learner)
             if new_rules or new_parameters or new_layout:
                 board.adapt(new.settings[index])
+                board.count_memory()
 
     def _put_in_force(self, document: Json, methods: list[Method], step: int) -> None:
         """Sets `stage`, and leaves the boards as they are."""
@@ -318,7 +318,7 @@ class Timeline:
     def _keep_compiled(self, document: Json, world: World) -> None:
         """Keeps the three latest compiled worlds: those before and after an edit, and one for scrubbing."""
         others = [entry for entry in self._compiled if entry[1] is not world]
-        self._compiled = [(document, world), *others[:2]]
+        self._compiled = [(document, world), *others[: 0 if memory.is_short() else 2]]
 
     def _layout_changes_here(self) -> bool:
         return self.stage.world.layout_at(self.step) != self.stage.layout and bool(self._learners)
@@ -365,12 +365,27 @@ class Timeline:
         self._put_in_force(document, checkpoint.methods, max(0, checkpoint.step - 1))
         for index, snapshot in enumerate(checkpoint.snapshots):
             self.boards[index].restore(snapshot, self.stage.settings[index])
+        with recovering():  # the boards' former arrays are gone
+            for board in self.boards:
+                board.count_memory()
         self.step = checkpoint.step
         self._apply_changes()
 
     def _replay_to(self, step: int) -> None:
-        self._restore(self.nearest_checkpoint(step))
+        with recovering():
+            self._restore(self.nearest_checkpoint(step))
         complete(self.advancing(step - self.step))
+
+    @contextmanager
+    def _rewinding_if_interrupted(self) -> Iterator[None]:
+        """Ctrl+C or a stopped job may leave a step half made, so the run goes back to a checkpoint."""
+        step = self.step
+        try:
+            yield
+        except (Stopped, KeyboardInterrupt):
+            with recovering():
+                self._restore(self.nearest_checkpoint(step))
+            raise
 
     @contextmanager
     def _stopping_before_a_bad_edit(self) -> Iterator[None]:
@@ -402,6 +417,7 @@ class Timeline:
             raise InputError(
                 f"a run's world and edits may take {MAX_RECIPE // 10**6} MB at most. Reset it to go on"
             )
+        self._edits_claim.resize(recipe.edits.memory)
         return recipe
 
     def _drop_future(self, here: Checkpoint) -> None:
@@ -418,7 +434,8 @@ class Timeline:
         except InputError:
             self.recipe = recipe
             self.reached = reached
-            self._restore(here)
+            with recovering():
+                self._restore(here)
             raise
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bellmaze.errors import InputError
+from bellmaze.progress import CORES, holding
 from bellmaze.runs.timeline import SLICE, Work
 from bellmaze.runs.view.study import Design
 from bellmaze.studies.plan import Plan
@@ -23,7 +24,7 @@ from bellmaze.world.world import World
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+ADDING_UP = "Adding up the seeds"
 MAX_CORES = 1024
 MAX_WAITING = 2048  # how many finished runs may wait for an earlier one
 PROGRESS_INTERVAL = 0.1  # seconds between reports of progress
@@ -47,7 +48,7 @@ class Study(Plottable):
     @property
     def share(self) -> float:
         """How much of the work is done, from 0 to 1."""
-        with self._lock:
+        with holding(self._lock, ADDING_UP):
             left = sum(1 - trial.position / self.plan.length for trial in self._under_way.values())
             return (self._started - left) / self.plan.runs
 
@@ -81,7 +82,7 @@ class Study(Plottable):
     def worker(self) -> Work:
         """Makes runs until none is left, yielding every few milliseconds. Each thread has one worker."""
         while not self._cancelled:
-            with self._lock:
+            with holding(self._lock, ADDING_UP):
                 number = self._started
                 if number == self.plan.runs:
                     return
@@ -98,13 +99,13 @@ class Study(Plottable):
         plan = self.plan
         seed, index = divmod(number, len(plan.variants))
         trial = Trial(plan, plan.variants[index], plan.design.seed + seed)
-        with self._lock:
+        with holding(self._lock, ADDING_UP):
             self._under_way[number] = trial
         for _ in trial.running():
             if self._cancelled:
                 return
             yield
-        with self._lock:
+        with holding(self._lock, ADDING_UP):
             del self._under_way[number]
             self._waiting[number] = trial.result()
             while self._counted in self._waiting:
@@ -112,7 +113,7 @@ class Study(Plottable):
                 self._counted += 1
 
     def report(self) -> Report:
-        with self._lock:
+        with holding(self._lock, ADDING_UP):
             return report(self.plan, self._statistics)
 
     def to_dict(self) -> dict[str, Any]:

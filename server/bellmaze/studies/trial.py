@@ -23,6 +23,7 @@ class Trial:
         self.variant = variant
         self.evaluator = variant.evaluator(0)
         self.board = variant.kind(self.evaluator.setting, seed)
+        self.board.count_memory()
         self.curve: Floats = np.full(len(plan.x), np.nan)
         self.margin: float | None = None  # the widest of the values that were sampled
         self.log: EpisodeLog | RewardLog | None = None
@@ -78,6 +79,7 @@ class Trial:
             if step + made == self._changes[-1]:
                 self.evaluator = variant.evaluator(self.plan.world.layout_at(self._changes.pop()))
                 board.adapt(self.evaluator.setting)
+                board.count_memory()
                 if isinstance(self.log, RewardLog):
                     self.log.layout_changed()
             yield
@@ -89,7 +91,7 @@ class Trial:
         if self.plan.measured == "episodes":
             return board.rounds
         if self.evaluator.setting is not board.setting:  # an agent with memory has a setting of its own
-            self.evaluator = Evaluator(board.setting, board.predicts, [self.evaluator])
+            self.evaluator = Evaluator(board.setting, board.predicts)
         if self.plan.measured == "error":
             return self.evaluator.rms_error(board)
         if self.plan.measured == "optimal":

@@ -1,6 +1,6 @@
 """The routes that need the engine. They are imported after the page is already being served."""
 
-import json
+import asyncio
 from functools import cache
 from importlib.metadata import version
 
@@ -12,16 +12,17 @@ from fastapi.responses import JSONResponse
 from bellmaze.errors import InputError
 from bellmaze.exact import solve
 from bellmaze.formats import load
-from bellmaze.web import homework, http_api, lessons, library, reading, replies, rooms, studies
-from bellmaze.web.capacity import MAX_RUNS, Capacity
+from bellmaze.web import homework, http_api, lessons, library, reading, rooms, studies
 from bellmaze.web.catalog import Catalog, catalog
 from bellmaze.web.channel import TRY_LATER, Channel
-from bellmaze.web.frames import Framer
 from bellmaze.web.playground import Playground
 from bellmaze.web.requests import Attended
-from bellmaze.web.session import Session, world_text
+from bellmaze.web.session import world_text
+from bellmaze.web.workers import preparing
 from bellmaze.world.generators import generate
 from bellmaze.world.presets import presets
+
+MAX_RUNS = 500
 
 api = FastAPI(
     title="bellmaze",
@@ -55,9 +56,13 @@ def get_catalog() -> Catalog:
 
 
 @api.get("/previews", include_in_schema=False)
-@cache
-def get_previews() -> dict[str, list[float | None]]:
+async def get_previews() -> dict[str, list[float | None]]:
     """The optimal values of each preset, by slot, for its thumbnail."""
+    return await preparing(_previews)
+
+
+@cache
+def _previews() -> dict[str, list[float | None]]:
     solutions = {name: solve(load(name)) for name in presets()}
     return {
         name: [
@@ -68,8 +73,11 @@ def get_previews() -> dict[str, list[float | None]]:
 
 
 @api.get("/generate", include_in_schema=False)
-def get_generated(kind: str, height: int, width: int, seed: int = 0, density: float = 0.2) -> reading.Reading:
-    return reading.Reading(label=kind, world=world_text(generate(kind, height, width, seed, density)))
+async def get_generated(
+    kind: str, height: int, width: int, seed: int = 0, density: float = 0.2
+) -> reading.Reading:
+    world = await preparing(lambda: world_text(generate(kind, height, width, seed, density)))
+    return reading.Reading(label=kind, world=world)
 
 
 @api.websocket("/socket")
@@ -78,17 +86,10 @@ async def run_socket(socket: WebSocket, page: str = "") -> None:
     # A page of another release could not read the frames. While it is turned away, it keeps its changes.
     if socket.headers.get("user-agent", "").startswith("Mozilla/") and page != api.version:
         return await socket.close(TRY_LATER, "bellmaze has been upgraded. Reload to go on")
-    capacity: Capacity = socket.state.capacity
-    if capacity.full:
+    runs: asyncio.Semaphore = socket.state.runs
+    if runs.locked():
         return await socket.close(
             TRY_LATER, f"The server is full: it holds {MAX_RUNS} runs at most. The page keeps trying"
         )
-    with capacity.reservation() as reservation:
-        return await Playground(Channel(socket), reservation).serve()
-
-
-def warm_up() -> None:
-    """Compiles, or loads from the cache, all that the first visit needs."""
-    session = Session(json.dumps({"world": presets()["lecture-maze"].world}))
-    next(session.timeline.advancing(1))
-    replies.encode(Framer(session).frame(0))
+    async with runs:
+        return await Playground(Channel(socket)).serve()

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import TYPE_CHECKING
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -12,23 +12,21 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse
 from starlette.routing import Mount, Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
+from bellmaze.compiler import BackgroundCompiler
 from bellmaze.web.guard import Guard
 from bellmaze.web.page import page_files
 from bellmaze.web.settings import Settings
 
+if TYPE_CHECKING:
+    from bellmaze.web.engine import Engine
 
-def _load_engine(settings: Settings) -> tuple[ASGIApp, dict[str, Any]]:
-    """The API, and what its requests share."""
-    from bellmaze.web.api import api
-    from bellmaze.web.capacity import Capacity
-    from bellmaze.web.library import Folder
-    from bellmaze.web.rooms.hub import Hub
 
-    # A public address means a proxy, through which anybody may seem to be on this computer.
-    library = Folder(settings.library) if settings.library and not settings.public_url else None
-    return api, {"rooms": Hub(settings), "capacity": Capacity(settings.memory), "library": library}
+def _load_engine(settings: Settings, host: str) -> "Engine":
+    from bellmaze.web.engine import Engine
+
+    return Engine(settings, host)
 
 
 def create_app(
@@ -39,22 +37,18 @@ def create_app(
 ) -> Starlette:
     """`host` is the address that the server listens on, which decides who can reach its rooms."""
     settings = settings or Settings()
-    loaded: asyncio.Task[tuple[ASGIApp, dict[str, Any]]]
+    loaded: asyncio.Task[Engine]
     status = "compiling"
 
-    async def warm_up() -> None:
+    def ready() -> None:
         nonlocal status
-        from bellmaze.web.api import warm_up
-
-        await asyncio.to_thread(warm_up)
         status = "ready"
         on_ready()
 
     async def run() -> None:
         nonlocal status
         try:
-            _, shared = await asyncio.shield(loaded)
-            await asyncio.gather(warm_up(), shared["rooms"].keep())
+            await (await asyncio.shield(loaded)).run(ready)
         except Exception:
             logging.getLogger("uvicorn.error").exception("The engine has failed.")
             status = "failed"
@@ -63,14 +57,14 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         nonlocal loaded
-        loaded = asyncio.create_task(asyncio.to_thread(_load_engine, settings))
-        running = asyncio.create_task(run())
-        yield
-        running.cancel()
+        with BackgroundCompiler():
+            loaded = asyncio.create_task(asyncio.to_thread(_load_engine, settings, host))
+            running = asyncio.create_task(run())
+            yield
+            running.cancel()
 
     async def engine(scope: Scope, receive: Receive, send: Send) -> None:
-        api, shared = await asyncio.shield(loaded)
-        await api({**scope, "state": {**shared, "host": host}}, receive, send)
+        await (await asyncio.shield(loaded))(scope, receive, send)
 
     async def docs(_: Request) -> RedirectResponse:
         return RedirectResponse("docs/")  # relative, for a proxy's path prefix

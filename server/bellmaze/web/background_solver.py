@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bellmaze.runs.evaluator import Evaluator
 from bellmaze.runs.monitor import Monitor
-from bellmaze.web.workers import promptly
+from bellmaze.web.workers import preparing
 
 
 class BackgroundSolver:
@@ -26,7 +26,7 @@ class BackgroundSolver:
         unsolved = next((evaluator for evaluator in evaluators if evaluator.reference is None), None)
         if unsolved and unsolved is not self._evaluator and not self.working:
             self._evaluator = unsolved
-            self._task = asyncio.create_task(promptly(unsolved.solve_reference))
+            self._task = asyncio.create_task(preparing(unsolved.solve_reference))
             self._task.add_done_callback(self._ended)
 
     async def wait_briefly(self) -> None:

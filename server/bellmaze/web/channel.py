@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from time import perf_counter
 from typing import Protocol
 
@@ -12,10 +12,9 @@ from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ValidationError
 
 from bellmaze.errors import InputError, describe
-from bellmaze.jit import compiling
 from bellmaze.progress import Job, Stopped
 from bellmaze.web import commands, replies
-from bellmaze.web.workers import T, promptly, until_one_ends
+from bellmaze.web.workers import Pool, PooledJob, T, promptly, until_one_ends
 
 TICK = 1 / 60  # seconds
 MIN_FRAME_GAP = 1 / 38  # seconds between frames at full speed
@@ -24,7 +23,6 @@ BUSY_AFTER = 0.25  # seconds before the page is told why it waits
 MAX_WAITING = 1000  # commands
 MAX_RATE = 5000  # messages a second from one page
 TRY_LATER = 1013  # a close code
-COMPILING = replies.Busy(text="Compiling. This takes a few seconds, the first time only")
 
 # Long work is called off only by a command that would make it pointless.
 _MOVES_THE_RUN = (commands.Open, commands.Revise, commands.Seek, commands.Pause, commands.Restart)
@@ -89,10 +87,10 @@ class Channel:
         self,
         work: Callable[[], T],
         reason: replies.Reason | None = None,
-        pool: Callable[[Callable[[], T], Job], Awaitable[T]] = promptly,
+        pool: Pool = promptly,
     ) -> T:
         """Awaits work, and tells the page why if it takes long. Raises `Stopped` if it was called off."""
-        job = Job()
+        job = PooledJob()
         future = asyncio.ensure_future(pool(work, job))
         try:
             while True:
@@ -199,8 +197,6 @@ class _RateLimit:
 
 def _busy_with(job: Job, reason: replies.Reason | None) -> replies.Busy:
     """Work can be called off only if it reports what it is doing."""
-    if compiling():
-        return COMPILING
     if not job.doing:
         return replies.Busy(text="Working")
     return replies.Busy(text=job.doing, share=job.share, reason=reason)

@@ -5,24 +5,26 @@ from threading import Lock
 from time import monotonic
 from typing import NamedTuple
 
+from bellmaze import memory
 from bellmaze.runs.checkpoints import Checkpoint
 from bellmaze.runs.experiment import Experiment
 from bellmaze.runs.timeline import Timeline
 
 LIFETIME = 600  # seconds
 BUDGET = 128 * 2**20  # bytes
+SHARE = 0.1  # of the server's memory, if that is less
 MOST = 100
-EDIT_OVERHEAD = 12  # edits take about this many times as much memory as their JSON
 
 
 class Entry(NamedTuple):
     recipe: Experiment
     checkpoint: Checkpoint
     created: float
+    claim: memory.SpareClaim
 
     @property
     def size(self) -> int:
-        return self.checkpoint.size + EDIT_OVERHEAD * self.recipe.edits.size
+        return self.checkpoint.size + self.recipe.edits.memory
 
 
 _entries: deque[Entry] = deque(maxlen=MOST)  # oldest first
@@ -32,7 +34,7 @@ _lock = Lock()
 def entry_for(timeline: Timeline) -> Entry:
     """Takes a checkpoint a little before the present step, because the page may be a few frames behind."""
     checkpoint = timeline.checkpoints.before(timeline.step * 99 // 100)
-    return Entry(timeline.recipe, checkpoint, monotonic())
+    return Entry(timeline.recipe, checkpoint, monotonic(), memory.SpareClaim())
 
 
 def store(entry: Entry) -> None:
@@ -43,8 +45,9 @@ def store(entry: Entry) -> None:
         _entries.clear()
         _entries.extend(other for other in others if other.created > entry.created - LIFETIME)
         _entries.append(entry)
+        entry.claim.resize(entry.size)
         size = sum(other.size for other in _entries)
-        while size > BUDGET:
+        while size > min(BUDGET, SHARE * memory.limit()):
             size -= _entries.popleft().size
 
 

@@ -8,6 +8,7 @@ from bellmaze.runs.stages import Stage
 from bellmaze.web import replies, views
 from bellmaze.web.chains.page import ChainsPage
 from bellmaze.web.fog.page import FogPage
+from bellmaze.web.late_layers import LateLayers
 from bellmaze.web.session import Session, world_text
 
 
@@ -36,6 +37,7 @@ class Framer:
 
     def __init__(self, session: Session, opening: int = 0) -> None:
         self.session = session
+        self.late = LateLayers(session)
         self._opening = opening
         self._chains = ChainsPage(session)
         self._fog = FogPage(session)
@@ -53,7 +55,9 @@ class Framer:
         timeline = session.timeline
         view = session.view
         boards = [
-            views.board_view(session.monitor, index, view, session.update if index == session.focus else None)
+            views.board_view(
+                session.monitor, index, view, session.update if index == session.focus else None, self.late
+            )
             for index in range(len(timeline.boards))
         ]
         exact = None

@@ -10,17 +10,21 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import to_json
 
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.exact import evaluate
 from bellmaze.formats import load, read, registry
+from bellmaze.progress import CORES
 from bellmaze.runs.experiment import Json
+from bellmaze.runs.exports import room_to_write
 from bellmaze.runs.run import Run
 from bellmaze.runs.stages import read_parameters
 from bellmaze.web.reading import Hints
 from bellmaze.web.requests import read_body
-from bellmaze.web.workers import CORES, in_turn, promptly, work_for
+from bellmaze.web.workers import in_turn, preparing, work_for
 from bellmaze.world.document import Count
+from bellmaze.world.model import Model
 from bellmaze.world.presets import presets
 from bellmaze.world.world import World
 
@@ -119,7 +123,8 @@ async def solve(request: Request) -> Response:
     """The exact values and best actions of a world, or the values of a policy."""
     task = await _task(Solve, request)
     async with _room:
-        return await _reply(lambda: evaluate(task.load(), task.policy).to_dict())
+        solution = await preparing(lambda: evaluate(task.load(), task.policy))
+        return await _reply(solution.to_dict, solution.model)
 
 
 @router.post("/train", **_described("application/json", Train.model_json_schema(), Trained))
@@ -127,9 +132,9 @@ async def train(request: Request) -> Response:
     """One run, until the first of `steps`, `episodes` and `sweeps` is reached. It may take 30 seconds."""
     task = await _task(Train, request)
     async with _room:
-        run = await promptly(task.begin)
+        run = await preparing(task.begin)
         work = run.advancing(task.steps, episodes=task.episodes, sweeps=task.sweeps)
-        await promptly(partial(work_for, work, 0))  # the first slice may compile, which is not counted
+        await preparing(partial(work_for, work, 0))  # the first slice may compile, which is not counted
         deadline = perf_counter() + MAX_SECONDS
         while not await in_turn(partial(work_for, work, TURN)):
             if perf_counter() > deadline:
@@ -137,7 +142,7 @@ async def train(request: Request) -> Response:
                     f"training reached the limit of {MAX_SECONDS} seconds at step {run.steps:,}. "
                     "Ask for less, or use `bellmaze train`"
                 )
-        return await _reply(run.to_dict)
+        return await _reply(run.to_dict, run.world.model)
 
 
 @router.post("/convert", **_described("text/plain", {"type": "string", "example": "SFF\nFHF\nFFG"}, Json))
@@ -145,7 +150,8 @@ async def convert(request: Request, hints: Annotated[Hints, Query()]) -> Respons
     """The contents of any supported maze file, as a world document."""
     content = await read_body(request)
     async with _room:
-        return await _reply(lambda: read(content, hints.name, **hints.keywords()).to_dict())
+        world = await preparing(lambda: read(content, hints.name, **hints.keywords()))
+        return await _reply(world.to_dict, world.model)
 
 
 @router.get("/docs", include_in_schema=False)
@@ -159,11 +165,15 @@ TaskT = TypeVar("TaskT", bound=_Task)
 async def _task(schema: type[TaskT], request: Request) -> TaskT:
     content = await read_body(request)
     try:
-        data = await promptly(partial(json.loads, content))
+        data = await preparing(partial(json.loads, content))
     except (ValueError, RecursionError) as error:
         raise InputError(f"the request is not valid JSON: {error}") from None
     return schema.read(data)
 
 
-async def _reply(job: Callable[[], Json]) -> Response:
-    return Response(await promptly(lambda: json.dumps(job(), allow_nan=False)), media_type="application/json")
+async def _reply(to_dict: Callable[[], Json], model: Model) -> Response:
+    def write() -> bytes:
+        with room_to_write(model):
+            return to_json(to_dict())
+
+    return Response(await preparing(write), media_type="application/json")

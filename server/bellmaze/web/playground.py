@@ -1,32 +1,36 @@
 """A page's own run as the source of a channel: which thread does its work, and what may interrupt it."""
 
+from collections.abc import Callable
 from functools import partial
 from threading import Lock
 from time import perf_counter
 
+from bellmaze import memory
 from bellmaze.errors import InputError
 from bellmaze.progress import Stopped
 from bellmaze.runs.timeline import Work
 from bellmaze.runs.view import View
 from bellmaze.web import checkpoint_cache, commands, replies
 from bellmaze.web.background_solver import BackgroundSolver
-from bellmaze.web.capacity import Reservation
 from bellmaze.web.channel import BUSY_AFTER, CALLED_OFF_BY, MIN_FRAME_GAP, TICK, Channel
 from bellmaze.web.frames import Framer
 from bellmaze.web.session import Session
-from bellmaze.web.workers import in_turn, promptly, work_for
+from bellmaze.web.workers import Pool, in_turn, preparing, promptly, work_for
 
 TURN = 0.012  # seconds of work between looks at the socket
+PREPARED = (commands.Open, commands.Restart, commands.Recast, commands.Export)
 
 
 class Playground:
-    def __init__(self, channel: Channel, reservation: Reservation) -> None:
+    def __init__(self, channel: Channel) -> None:
         self.at_full_speed = False
         self._channel = channel
-        self._reservation = reservation
         self._framer: Framer | None = None  # of the open experiment
         self._timeline_lock = Lock()  # held by a thread that changes the timeline
-        self._solver = BackgroundSolver(channel.redraw)
+        self._solver = BackgroundSolver(self._solved)
+        # A whole class may open a world, or get its solution, at one moment. What follows from that is
+        # prepared in turn, and only what follows from a click is done promptly.
+        self._pool = promptly
 
     async def serve(self) -> None:
         try:
@@ -36,6 +40,7 @@ class Playground:
             self._close_session()
 
     async def obey(self, command: commands.AnyCommand) -> None:
+        self._pool = preparing if isinstance(command, PREPARED) else promptly
         if isinstance(command, commands.Open):
             await self._open(command)
         elif self._framer is None:
@@ -47,7 +52,9 @@ class Playground:
         else:
             # Only `play` can be called off. The others change the timeline, and cannot be left half done.
             reason: replies.Reason | None = "command" if isinstance(command, commands.Play) else None
-            await self._channel.in_thread(partial(self._change, self._framer, command), reason)
+            await self._channel.in_thread(partial(self._change, self._framer, command), reason, self._pool)
+        if isinstance(command, PREPARED):
+            memory.discarded()
 
     async def work(self) -> float | None:
         if self._framer is None:
@@ -70,7 +77,12 @@ class Playground:
         # A small maze is solved in time for this very frame, and then needs no second one.
         await self._solver.wait_briefly()
         self._channel.stale = False
-        return await self._channel.in_thread(lambda: replies.encode(framer.frame(command_id)), "view")
+        pool = self._pool
+        self._pool = promptly
+        with framer.late.during_frame(self._solved):
+            return await self._channel.in_thread(
+                lambda: replies.encode(framer.frame(command_id)), "view", pool
+            )
 
     def recover(self) -> bool:
         """Stops the run. If it stood still already, the view must be at fault, and is reset."""
@@ -84,14 +96,20 @@ class Playground:
         session.view = View()
         return had_own_view
 
+    def _solved(self) -> None:
+        if not self._channel.stale:
+            self._pool = preparing
+        self._channel.redraw()
+
     async def _open(self, command: commands.Open) -> None:
         self._cache_checkpoint()  # first, because the new run may be able to use it
-        session = await self._channel.in_thread(partial(Session, command.experiment, self._reservation))
+        with memory.replacing():
+            session = await self._channel.in_thread(partial(Session, command.experiment), pool=self._pool)
         self._close_session()
         self._framer = Framer(session, command.id)
 
     def _change(self, framer: Framer, command: commands.AnyCommand) -> None:
-        with self._timeline_lock:
+        with self._timeline_lock, memory.replacing():
             framer.session.obey(command)
         if isinstance(command, commands.Revise):
             framer.revised(command.id)
@@ -107,12 +125,13 @@ class Playground:
         # Unfinished work refers to its session, which would keep the memory until a full garbage collection.
         if self._framer:
             self._framer.session.stop()
+            self._framer.late.stop()
         self._solver.stop()
         self._framer = None
 
     async def _export(self, session: Session, command: commands.Export) -> None:
         try:
-            text = await self._channel.in_thread(partial(session.export, command), "export")
+            text = await self._channel.in_thread(partial(session.export, command), "export", self._pool)
         except Stopped:
             raise InputError("the export was cancelled") from None
         await self._channel.send(replies.File(id=command.id, text=text))
@@ -121,8 +140,15 @@ class Playground:
         """Works on a seek until it is done or called off. Other commands wait for it."""
         channel = self._channel
         told_at = perf_counter()
+        pool = self._pool
         while session.replay:
-            if await channel.in_thread(partial(work_for, session.replay, 4 * TURN)):
+            try:
+                ended = await self._move(session, partial(work_for, session.replay, 4 * TURN), "replay", pool)
+            except Stopped:
+                await self._skip_to_interruption(session)
+                return
+            pool = in_turn
+            if ended:
                 session.replay = None
             elif session.timeline.step == session.target_step:
                 continue  # it is about to end
@@ -149,15 +175,27 @@ class Playground:
         """Plays for one turn. Returns the seconds until the next."""
         step = session.timeline.step
         paced = session.paced and session.view.speed > 0
-        if paced:
-            ended = await self._channel.in_thread(partial(work_for, motion, 0), pool=promptly)
-        else:
-            ended = await self._channel.in_thread(partial(self._turn_at_full_speed, motion), pool=in_turn)
+        turn = partial(work_for, motion, 0) if paced else partial(self._turn_at_full_speed, motion)
+        try:
+            ended = await self._move(session, turn, "command", promptly if paced else in_turn)
+        except Stopped:
+            ended = True
         if ended:
             session.motion = None
         if ended or session.timeline.step != step:
             self._channel.stale = True
         return TICK if paced else 0
+
+    async def _move(
+        self, session: Session, turn: Callable[[], bool], reason: replies.Reason, pool: Pool
+    ) -> bool:
+        """If the turn is called off, even in the middle of a long step, the run stops where it began."""
+        step = session.timeline.step
+        try:
+            return await self._channel.in_thread(turn, reason, pool)
+        except Stopped:
+            await self._channel.in_thread(partial(session.return_to, step), pool=pool)
+            raise
 
     def _turn_at_full_speed(self, motion: Work) -> bool:
         """If the next frame is due soon, the turn ends just then."""

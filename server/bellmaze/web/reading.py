@@ -13,10 +13,11 @@ from bellmaze.formats import FORMATS, Ambiguous, named, readings, wall_label
 from bellmaze.formats.kinds import kind_of
 from bellmaze.formats.options import Options, wall_option
 from bellmaze.formats.plain import text_of
+from bellmaze.progress import CORES
 from bellmaze.runs.experiment import parse_experiment
 from bellmaze.web.requests import read_body
 from bellmaze.web.session import world_text
-from bellmaze.web.workers import CORES, promptly
+from bellmaze.web.workers import preparing
 
 PREVIEW_SIDE = 1200  # pixels
 router = APIRouter()
@@ -74,11 +75,11 @@ class Import(BaseModel):
 @router.post("/read")
 async def post_file(request: Request, hints: Annotated[Hints, Query()]) -> Import:
     content = await read_body(request)
-    kind = await promptly(lambda: kind_of(content, hints.name))
+    kind = await preparing(lambda: kind_of(content, hints.name))
     if kind == "text":
-        return await promptly(lambda: _import_text(text_of(content), hints.name))
+        return await preparing(lambda: _import_text(text_of(content), hints.name))
     async with _unpacking:
-        return await promptly(
+        return await preparing(
             lambda: _import_picture(content, hints) if kind == "picture" else _import(content, hints.name)
         )
 

@@ -1,7 +1,6 @@
 """One open experiment: what each command does to it. Nothing here knows of sockets or threads."""
 
 import json
-from contextlib import nullcontext
 from math import inf
 from time import perf_counter
 
@@ -18,10 +17,9 @@ from bellmaze.runs.monitor import Monitor, Until
 from bellmaze.runs.patches import patched
 from bellmaze.runs.run import REPLAY_DIFFERS
 from bellmaze.runs.stages import changed_parameters, read_only_at_start
-from bellmaze.runs.timeline import Timeline, Work
+from bellmaze.runs.timeline import Timeline, Work, complete
 from bellmaze.runs.view import View
 from bellmaze.web import checkpoint_cache, commands
-from bellmaze.web.capacity import Reservation
 from bellmaze.world.model import Floats, Model
 from bellmaze.world.tables import read_policy
 from bellmaze.world.world import World
@@ -30,9 +28,9 @@ DOUBT_AFTER = 4  # seconds of running toward a goal before the user is told that
 
 
 class Session:
-    def __init__(self, text: str, reservation: Reservation | None = None) -> None:
+    def __init__(self, text: str) -> None:
         recipe = parse_experiment(text)
-        self.timeline = Timeline(recipe, admit=reservation.resize if reservation else None)
+        self.timeline = Timeline(recipe)
         checkpoint_cache.load_into(self.timeline, recipe.step)
         self.monitor = Monitor(self.timeline)
         self.view: View = recipe.view
@@ -42,7 +40,6 @@ class Session:
         self.paced = False  # it plays at the view's speed, and not toward a goal
         self.replay: Work | None = self._reopening(recipe)  # the work of a seek; nothing is shown meanwhile
         self.target_step = recipe.step  # where the replay ends
-        self._reservation = reservation
         self._painted: tuple[Model, Json, Floats, Solution] | None = None
 
     @property
@@ -61,6 +58,12 @@ class Session:
         self.motion = None
         self.replay = None
 
+    def return_to(self, step: int) -> None:
+        """Stops at `step`. A step that was interrupted has left the run at an earlier checkpoint."""
+        self.stop()
+        self.update = None
+        complete(self.timeline.seeking(step))
+
     def export(self, command: commands.Export) -> str:
         if command.what == "python":
             view = self.view.model_copy(update={"board": self.focus})
@@ -70,11 +73,11 @@ class Session:
             return exports.snippet(self.timeline.experiment().model_copy(update=moment))
         board = self.timeline.boards[self.focus]
         what = command.what
-        with display_of(board).at_update(board.n_updates if self.update is None else self.update):
-            source = board if self.view.source == "run" or what == "episodes" else self.exact()[1]
-            result: Json = source.to_dict() if what == "episodes" else {what: source.table(what)}
+        source = board if self.view.source == "run" or what == "episodes" else self.exact()[1]
+        update = board.n_updates if self.update is None else self.update
         write = exports.table_csv if command.format == "csv" else exports.table_json
-        return write(result, what)
+        with exports.room_to_write(board.setting.model), display_of(board).at_update(update):
+            return write(source.to_dict() if what == "episodes" else {what: source.table(what)}, what)
 
     def exact(self) -> tuple[Floats, Solution]:
         """The policy that the view asks for, optimal or painted, and its exact values."""
@@ -202,8 +205,7 @@ class Session:
             world = World(patched(timeline.stage.world.to_dict(), Patch(fields=command.fields)))
         else:
             world = read(command.document, format="json")
-        with self._reservation.resized_for_edit(timeline, world) if self._reservation else nullcontext():
-            timeline.edit(world)
+        timeline.edit(world)
 
     def _tune(self, index: int, changes: Json) -> None:
         timeline = self.timeline

@@ -21,6 +21,7 @@ from bellmaze.runs.monitor import Monitor
 from bellmaze.runs.objective import with_objective
 from bellmaze.runs.view import View
 from bellmaze.web import replies
+from bellmaze.web.late_layers import LateLayers
 from bellmaze.world.model import Floats, Model
 
 TRAIL = 24
@@ -30,7 +31,9 @@ MAX_MARKED = 5000  # states of one notice
 LISTED_OUTCOMES = 6
 
 
-def board_view(monitor: Monitor, index: int, view: View, update: int | None) -> replies.Board:
+def board_view(
+    monitor: Monitor, index: int, view: View, update: int | None, late: LateLayers
+) -> replies.Board:
     board = monitor.timeline.boards[index]
     evaluator = monitor.evaluator(index)
     last = board.n_updates - 1
@@ -44,6 +47,8 @@ def board_view(monitor: Monitor, index: int, view: View, update: int | None) -> 
         | {"error": Layer("Error", "Estimate minus exact value.", True, lambda: evaluator.errors(board))}
     )
     with display.at_update(update):
+        if view.heat in layers:
+            layers[view.heat] = late.stand_in(index, board.space, layers[view.heat])
         explanation = display.explain(update) if board.n_updates else display.explain_idle()
         return replies.Board(
             steps=board.steps,

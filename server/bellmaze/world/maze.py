@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bellmaze import memory
 from bellmaze.errors import InputError
 from bellmaze.jit import inline, kernel
 from bellmaze.world import limits
@@ -120,6 +121,7 @@ def _outcomes(layout: Layout) -> tuple[Ints, Ints, Floats, Floats]:
 
     def list_outcomes(capacity: int) -> tuple[int, tuple[Ints, Floats, Floats]]:
         arrays = np.empty(capacity, np.int32), np.empty(capacity), np.empty(capacity)
+        memory.count(arrays)  # before they are filled
         return _list_outcomes(layout, first, arrays, *scratch), arrays
 
     count, _ = list_outcomes(0)

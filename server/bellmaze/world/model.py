@@ -76,6 +76,11 @@ class Model:
     def n_slots(self) -> int:
         return len(self.is_state)
 
+    @property
+    def size(self) -> int:
+        """The bytes of its rules."""
+        return sum(part.nbytes for part in self.dynamics if isinstance(part, np.ndarray))
+
     @lazy
     def sight(self) -> Sight:
         return self.compile_sight()

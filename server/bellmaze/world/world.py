@@ -1,7 +1,9 @@
 """A checked world document together with its compiled model."""
 
+import hashlib
 from typing import Any
 
+from bellmaze import memory
 from bellmaze.world.document import Maze, read_document
 from bellmaze.world.drawing.drawable import Drawable
 from bellmaze.world.drawing.sketch import Sketch
@@ -9,14 +11,21 @@ from bellmaze.world.graph import compile_graph
 from bellmaze.world.lazy import lazy
 from bellmaze.world.maze import compile_maze
 from bellmaze.world.model import Model
+from bellmaze.world.sharing import Shared
+
+DOCUMENT_OVERHEAD = 12  # a run's copies of a document take about this many times as much memory as its JSON
+_models: Shared[Model] = Shared("Reading the world")
 
 
 class World(Drawable):
-    """A maze or a graph. It never changes; `replace` gives an altered copy."""
+    """A maze or a graph. It never changes; `replace` gives an altered copy. Equal worlds share a model."""
 
     def __init__(self, document: object) -> None:
         self.document = read_document(document)
-        self.model = self._compile(0)
+        rules = self.document.model_dump_json(exclude={"name"}).encode()
+        self._claim = memory.Claim(DOCUMENT_OVERHEAD * len(rules))
+        self._digest = hashlib.sha256(rules).digest()
+        self.model = self._model_of(0)
         self._later: tuple[int, Model] | None = None
 
     @property
@@ -43,7 +52,7 @@ class World(Drawable):
             return self.model
         later = self._later
         if later is None or later[0] != index:
-            later = index, self._compile(index)
+            later = index, self._model_of(index)
             self._later = later
         return later[1]
 
@@ -62,10 +71,17 @@ class World(Drawable):
         size = f"{shape[0]}×{shape[1]} maze" if shape else f"graph of {self.model.n_slots} states"
         return f"<World {self.name!r}: {size}, γ {self.model.gamma:g}>"
 
+    def _model_of(self, layout: int) -> Model:
+        return _models.get((self._digest, layout), lambda: self._compile(layout))
+
     def _compile(self, layout: int) -> Model:
-        if isinstance(self.document, Maze):
-            return compile_maze(self.document, self.document.rows_of(layout))
-        return compile_graph(self.document)
+        document = self.document
+        if isinstance(document, Maze):
+            model = compile_maze(document, document.rows_of(layout))
+        else:
+            model = compile_graph(document)
+        memory.count(model.dynamics)
+        return model
 
     def _sketch(self) -> Sketch:
         return Sketch(self.name, self.model, self.maze)

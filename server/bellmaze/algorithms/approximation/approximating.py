@@ -15,7 +15,6 @@ from bellmaze.algorithms.core.algorithm import NEVER, Setting, Snapshot
 from bellmaze.algorithms.core.arrays import Tables
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.space import Space
-from bellmaze.errors import InputError
 from bellmaze.world.model import Floats
 
 VALUE = ("value",)  # the one output of a state-value function
@@ -72,15 +71,6 @@ class Approximating(Learner):
         self._outputs = {}
         with self.threads():
             return super().advance(steps, rounds)
-
-    def grow_buffers(self) -> None:
-        """More histories can mean more weights than the limit allows. Then nothing grows."""
-        state = self.state
-        try:
-            super().grow_buffers()
-        except InputError:
-            self.state = state
-            raise
 
     def restore(self, snapshot: Snapshot, setting: Setting) -> None:
         super().restore(snapshot, setting)

@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from bellmaze import memory
 from bellmaze.algorithms.approximation.architecture import MAX_WEIGHTS, Architecture, count_weights
 from bellmaze.algorithms.approximation.features import make_features
 from bellmaze.algorithms.core.algorithm import Setting
 from bellmaze.algorithms.core.memory import HistorySpace
 from bellmaze.algorithms.core.space import Space, renumbering
 from bellmaze.errors import InputError
+from bellmaze.progress import recovering
 from bellmaze.world.model import Ints
 
 RUNAWAY = 1e6  # an estimate has diverged at so many times the largest return that the world allows
@@ -25,6 +27,8 @@ class Approximator:
         self.setting = setting
         self.asked: str = _automatic(setting.space, hidden, outputs) if p.features == "auto" else p.features
         self.features = make_features(setting.space, self.asked, p)
+        with recovering():  # any frame may make them again, and must not be refused
+            memory.count(self.features.inputs)
         self.bound = _bound(setting)
         self.architectures = {
             name: Architecture(self.features, hidden, names, self.bound) for name, names in outputs.items()

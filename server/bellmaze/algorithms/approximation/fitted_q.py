@@ -20,7 +20,7 @@ from bellmaze.algorithms.approximation.architecture import Weights, largest_chan
 from bellmaze.algorithms.approximation.display import explain_batch
 from bellmaze.algorithms.approximation.dqn import reduce_loss
 from bellmaze.algorithms.approximation.least_squares import grouped, least_squares
-from bellmaze.algorithms.approximation.network import Net
+from bellmaze.algorithms.approximation.network import Net, report_pass
 from bellmaze.algorithms.approximation.optimiser import Optimiser
 from bellmaze.algorithms.approximation.parameters import (
     APPROXIMATOR,
@@ -33,6 +33,7 @@ from bellmaze.algorithms.approximation.parameters import (
     TrainEvery,
 )
 from bellmaze.algorithms.approximation.regressors import (
+    FITTING,
     Examples,
     design_matrix,
     fit_neighbours,
@@ -73,10 +74,11 @@ from bellmaze.algorithms.display.explanation import OLD, Sum, coloured, terms
 from bellmaze.algorithms.display.one_step import one_step_target
 from bellmaze.errors import InputError
 from bellmaze.jit import kernel
+from bellmaze.progress import report
 from bellmaze.world.document import Numeric
 from bellmaze.world.model import Floats, Ints
 
-MAX_FIT = 10**9  # samples × weights between hidden layers, since a fit cannot be interrupted
+MAX_FIT = 10**9  # samples × weights between hidden layers
 _NETWORK = ("approximator", "network")
 FITTED = {"linear": "linear model", "network": "network", "tree": "trees", "neighbours": "nearest neighbours"}
 
@@ -163,7 +165,8 @@ def train_network(
 ) -> None:
     """Adam on DQN's loss, with minibatches in which each distinct state and action is equally likely."""
     for k in range(int(p.fit_steps)):
-        for item in batch:
+        for i, item in enumerate(batch):
+            report_pass(net, k * len(batch) + i, int(p.fit_steps) * len(batch))
             pair = pairs[randint(agent.streams, PLANNING, len(pairs))]
             item.s = pair.s
             item.a = pair.a
@@ -261,6 +264,7 @@ class FittedQ(Replaying):
             return
         x = None if p.approximator == "linear" else design_matrix(features)
         for a in np.unique(actions).tolist():
+            report(FITTING)
             own = Examples(*(column[actions == a] for column in examples))
             if p.approximator == "linear":
                 tables.Q[:, a] = least_squares(features, *own, p.initial_value)

@@ -11,7 +11,10 @@ import numpy as np
 from bellmaze.algorithms.approximation.inputs import Inputs, feature, n_active
 from bellmaze.algorithms.core.arrays import Counts, Records, unsigned
 from bellmaze.jit import compiled, inline, kernel, view
+from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints
+
+WEIGHTS_PER_REPORT = 2**23  # which take some milliseconds to read
 
 
 class Net(NamedTuple):
@@ -56,6 +59,14 @@ def ascend_output(net: Net, column: int, step: float) -> None:
     for j in range(net.error.shape[1]):
         net.error[0, j] = j == column
     gradient_step(net, step)
+
+
+@inline
+def report_pass(net: Net, done: int, total: int) -> None:
+    """A loop of many passes through the net calls this for each, so that it can be interrupted."""
+    weights = len(net.dense) + n_active(net.x) * net.rows.shape[1]
+    if (done + 1) * weights // WEIGHTS_PER_REPORT > done * weights // WEIGHTS_PER_REPORT:
+        report("Going through the weights", done / total)
 
 
 @inline
@@ -165,7 +176,8 @@ def gradient_step(net: Net, step: float) -> None:
 @kernel
 def repeat_sgd_steps(net: Net, updates: Records) -> None:
     """Makes recorded updates again: w ← w + α [target − v̂] ∇v̂."""
-    for update in updates:
+    for k, update in enumerate(updates):
+        report_pass(net, k, len(updates))
         column = max(update.a, 0)
         delta = update.target - outputs(net, update.s)[column]
         ascend_output(net, column, update.alpha * delta)
@@ -188,6 +200,7 @@ def evaluate_layer(net: Net, states: Ints, layer: int, columns: Ints, into: Floa
     for begin in range(0, len(states), len(net.states)):
         n = min(len(net.states), len(states) - begin)
         for i in range(n):
+            report_pass(net, begin + i, len(states))
             net.states[i] = states[begin + i]
         forward(net, n)
         for i in range(n):

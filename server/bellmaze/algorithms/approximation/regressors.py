@@ -6,8 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bellmaze.algorithms.approximation.features import Features
+from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints
 
+FITTING = "Fitting"
+QUERIES = 8192  # between two reports, at least
 DENSE = 64  # up to so many features, scikit-learn is faster on a dense matrix
 
 
@@ -55,5 +58,9 @@ def nearest_neighbours(examples: Any, queries: Any, k: int) -> tuple[Floats, NDA
     from sklearn.neighbors import NearestNeighbors  # type: ignore[import-untyped]
 
     search = NearestNeighbors(n_neighbors=min(k, examples.shape[0])).fit(examples)
-    distances, nearest = search.kneighbors(queries)
-    return distances, nearest
+    found = []
+    for rows in np.array_split(np.arange(queries.shape[0]), max(1, queries.shape[0] // QUERIES)):
+        report(FITTING)
+        found.append(search.kneighbors(queries[rows[0] : rows[-1] + 1]))
+    distances, nearest = zip(*found, strict=True)
+    return np.concatenate(distances), np.concatenate(nearest)

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
-from bellmaze.algorithms.core.arrays import Record, Records, Tables
+from bellmaze.algorithms.core.arrays import Record, Records, Tables, count_memory
 from bellmaze.algorithms.core.estimates import Estimates
 from bellmaze.algorithms.core.parameters import Parameters
 from bellmaze.algorithms.core.space import Space, carry
@@ -131,6 +131,10 @@ class Algorithm(Estimates):
     def snapshot(self) -> Snapshot:
         """All that changes. These are the arrays themselves, for a checkpoint to copy."""
         return self.state, self.tables
+
+    def count_memory(self) -> None:
+        """Raises `InputError` on a server that has no room for its arrays."""
+        count_memory(self.snapshot())
 
     def restore(self, snapshot: Snapshot, setting: Setting) -> None:
         """Goes on from a snapshot, whose arrays it keeps and changes."""

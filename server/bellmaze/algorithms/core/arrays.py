@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast, dataclass_transform
 import numpy as np
 from numpy.typing import NDArray
 
+from bellmaze import memory
 from bellmaze.jit import inline
 
 T = TypeVar("T")
@@ -52,9 +53,15 @@ def arrays_in(group: object) -> Iterator[Any]:
         yield from arrays_in(part)
 
 
+def count_memory(group: object) -> None:
+    """Counts each array twice, since an edit, a rewind and a growing array each need a second copy."""
+    memory.count(arrays_in(group), copies=2)
+
+
 def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
     """A longer copy, filled up with zeros."""
     larger = np.zeros(length, array.dtype)
+    count_memory(larger)
     larger[: len(array)].view(np.uint8)[:] = array.view(np.uint8)  # far faster than by fields
     return larger
 

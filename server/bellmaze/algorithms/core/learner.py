@@ -9,7 +9,7 @@ from pydantic import create_model
 from bellmaze.algorithms.core import buffers
 from bellmaze.algorithms.core.agent import KEPT_EPISODES, Agent, Env, begin_episode
 from bellmaze.algorithms.core.algorithm import NEVER, Algorithm, Setting, Snapshot
-from bellmaze.algorithms.core.arrays import NONE, Records, grown, map_arrays, overlaid
+from bellmaze.algorithms.core.arrays import NONE, Records, count_memory, grown, map_arrays, overlaid
 from bellmaze.algorithms.core.exploration import current_epsilon, exploring_policy
 from bellmaze.algorithms.core.greedy import best_of, greedy
 from bellmaze.algorithms.core.memory import HistorySpace, Memory
@@ -102,8 +102,15 @@ class Learner(Algorithm):
     def _grow_histories(self) -> None:
         """With `memory`, every array that has a row for each agent state grows as new histories are met."""
         if isinstance(self.space, HistorySpace) and self.space.is_full:
-            self.state = buffers.with_more_histories(self.state, self.space)
-            self.tables = map_arrays(overlaid, self.tables, self.allocate())
+            state = self.state
+            try:
+                self.state = buffers.with_more_histories(state, self.space)
+                fresh = self.allocate()
+                count_memory((self.state, fresh))
+            except BaseException:  # such as a limit on weights or memory. Then nothing grows
+                self.state = state
+                raise
+            self.tables = map_arrays(overlaid, self.tables, fresh)
 
     @property
     def acts_at_random(self) -> bool:

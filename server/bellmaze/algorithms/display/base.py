@@ -21,6 +21,8 @@ class Layer(NamedTuple):
     help: str
     signed: bool
     compute: Callable[[], NDArray[Any]]  # by agent state; NaN where there is nothing to show
+    # For a layer that is slow to compute: copies what it needs, and gives work that any thread can do later.
+    detach: Callable[[], Callable[[], NDArray[Any]]] | None = None
 
 
 class Display(ABC):

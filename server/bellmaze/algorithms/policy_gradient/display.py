@@ -1,5 +1,7 @@
 """Showing an actor and its critic."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from bellmaze.algorithms.approximation import pictures
@@ -92,16 +94,17 @@ class PolicyGradientDisplay(WeightsDisplay):
         learner = self.algorithm
         space = learner.space
 
-        def time_spent() -> Floats:
-            return np.asarray(
-                np.bincount(space.of_slot, distribution(space.model, self._policy_by_slot()), space.size),
-                np.float64,
-            )
+        def detach() -> Callable[[], Floats]:
+            model = space.model
+            policy = self._policy_by_slot()
+            of_slot = space.of_slot.copy()
+            size = space.size
+            return lambda: np.asarray(np.bincount(of_slot, distribution(model, policy), size), np.float64)
 
         about = "The share of its time that the policy spends in each state, discounted if episodes end."
         if space.observations is not None:
             about += " Each state acts by the arrows on the board."
-        layers = super().layers() | {"distribution": Layer("d(s)", about, False, time_spent)}
+        layers = super().layers() | {"distribution": Layer("d(s)", about, False, lambda: detach()(), detach)}
         if learner.has_values:
             about = "What the critic expects of each state under the policy."
             layers["critic"] = Layer("Critic", about, True, learner.values)

@@ -1,5 +1,9 @@
 """Where a policy spends its time, d(s), and its average reward."""
 
+import numpy as np
+
+from bellmaze.exact import room_to_solve
+from bellmaze.exact.linear import System
 from bellmaze.exact.reach import matrix
 from bellmaze.exact.rules import Rules
 from bellmaze.world.model import Floats, Model
@@ -14,12 +18,11 @@ def is_continuing(model: Model) -> bool:
 
 def distribution(model: Model, policy: Floats) -> Floats:
     """[S] d(s): the discounted share of visits from the start; in a continuing world, the stationary one."""
-    from scipy.sparse import eye_array
-    from scipy.sparse.linalg import spsolve
-
     gamma = FOREVER if is_continuing(model) else min(model.gamma, FOREVER)
-    system = eye_array(model.n_slots) - gamma * matrix(Rules.of(model).under(policy)).T
-    visits = spsolve(system.tocsc(), model.start).clip(0) * model.acting
+    with room_to_solve(model):
+        moves = gamma * matrix(Rules.of(model).under(policy))
+        leak = np.where(model.acting, 1 - gamma, 1.0)
+        visits = System(moves, leak).solve(model.start, left=True) * model.acting
     return visits / visits.sum()  # type: ignore[no-any-return]
 
 

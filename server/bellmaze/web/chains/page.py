@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from bellmaze import memory
 from bellmaze.algorithms.display.exhibits import chances, float32s
 from bellmaze.chains.markov import Chain, always
 from bellmaze.chains.sequences import TreeCounter, explain, is_complete
@@ -18,6 +19,7 @@ from bellmaze.world.model import Model
 from bellmaze.world.tables import read_policy, uniform
 
 T = TypeVar("T")
+KEPT_PER_SLOT = 700  # bytes of results, once every tab has been seen
 DRAWN_LEAVES = 300
 DRAWN_DEPTH = 12
 LISTED_LEVELS = 9
@@ -37,16 +39,19 @@ class ChainsPage:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._cache: dict[object, tuple[tuple[object, ...], Any]] = {}
+        self._claim = memory.Claim()
 
     def render(self) -> replies.Chains | None:
         session = self.session
         if session.view.page != "chains":
             self._cache.clear()
+            self._claim.resize(0)
             return None
         model = session.monitor.evaluator(session.focus).model
         selected = selected_slot(model, session.view)
         origin = int(model.start.argmax()) if selected is None else selected
         try:
+            self._claim.resize(KEPT_PER_SLOT * model.n_slots + model.size)
             if session.view.chains.tab == "tree":
                 return self._tree(model, origin)
             return self._of_chain(self._chain(model), origin, selected)

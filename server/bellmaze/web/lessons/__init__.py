@@ -22,11 +22,12 @@ from bellmaze.lessons.document import (
 from bellmaze.lessons.placeholders import arguments_of
 from bellmaze.lessons.readings import VOCABULARY
 from bellmaze.lessons.staging import Staged, stage
+from bellmaze.progress import CORES
 from bellmaze.web.requests import read_body
-from bellmaze.web.workers import CORES, promptly
+from bellmaze.web.workers import preparing
 
 router = APIRouter(prefix="/lessons")
-_capacity = asyncio.Semaphore(2 * CORES)  # so that long scenes leave threads for single steps
+_capacity = asyncio.Semaphore(2 * CORES)  # further scenes wait before they take up any memory
 
 
 class DraftScene(Script):
@@ -76,14 +77,14 @@ def get_course() -> Course:
 @router.post("/read")
 async def post_lesson(request: Request) -> Response:
     content = await read_body(request)
-    return await promptly(lambda: _reply(_draft(parse(Lesson, content))))
+    return await preparing(lambda: _reply(_draft(parse(Lesson, content))))
 
 
 @router.post("/stage")
 async def post_scene(request: Request) -> Response:
     content = await read_body(request)
     async with _capacity:
-        return await promptly(lambda: _reply(stage(parse(Scene, content))))
+        return await preparing(lambda: _reply(stage(parse(Scene, content))))
 
 
 def _draft(lesson: Lesson) -> Draft:

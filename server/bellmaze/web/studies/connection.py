@@ -10,13 +10,13 @@ import numpy as np
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 
+from bellmaze.compiler import COMPILING
 from bellmaze.errors import InputError, describe
-from bellmaze.jit import compiling
+from bellmaze.progress import CORES
 from bellmaze.studies import Study
 from bellmaze.studies.calls import python_call
-from bellmaze.studies.study import CORES
 from bellmaze.web.studies.messages import Accepted, Progress, Refused, StudyRequest
-from bellmaze.web.workers import in_turn, promptly, work_for
+from bellmaze.web.workers import PooledJob, abandon, in_turn, preparing, promptly, work_for
 from bellmaze.world.world import World
 
 TURN = 0.025  # seconds of work before others get the core
@@ -37,7 +37,7 @@ async def serve_study(socket: WebSocket) -> None:
                     f"the server is full: it makes {MAX_STUDIES} studies at once. Try again soon"
                 )
             async with _capacity:
-                study, accepted = await promptly(partial(_accept, request.get("text") or ""))
+                study, accepted = await preparing(partial(_accept, request.get("text") or ""))
                 await socket.send_text(accepted)
                 await _run_and_report(socket, study)
         except (InputError, MemoryError) as error:
@@ -57,7 +57,9 @@ def _accept(text: str) -> tuple[Study, str]:
 
 
 async def _run_and_report(socket: WebSocket, study: Study) -> None:
-    work: asyncio.Future[Any] = asyncio.gather(*(_work(study) for _ in range(CORES)))
+    jobs: set[PooledJob] = set()  # the turns under way
+    workers = [asyncio.create_task(_work(study, jobs)) for _ in range(CORES)]
+    work: asyncio.Future[Any] = asyncio.gather(*workers)
     cancellation: asyncio.Future[Any] = asyncio.ensure_future(socket.receive())
     pause = REPORT_INTERVAL
     last = False
@@ -70,22 +72,27 @@ async def _run_and_report(socket: WebSocket, study: Study) -> None:
                 work.result()
             last = work.done() or cancellation.done()
             began = perf_counter()
-            await socket.send_text(await promptly(partial(_progress, study, last)))
+            compiling = any(job.doing == COMPILING for job in jobs)
+            await socket.send_text(await promptly(partial(_progress, study, last, compiling)))
             pause = max(
                 REPORT_INTERVAL, min(9 * (perf_counter() - began), 2)
             )  # reports take a tenth of the time
     finally:
         study.cancel()
-        cancellation.cancel()
+        abandon(cancellation, work, *workers)
 
 
-async def _work(study: Study) -> None:
+async def _work(study: Study, jobs: set[PooledJob]) -> None:
     turn = partial(work_for, study.worker(), TURN)
-    while not await in_turn(turn):
-        pass
+    ended = False
+    while not ended:
+        job = PooledJob()
+        jobs.add(job)
+        ended = await in_turn(turn, job)
+        jobs.remove(job)
 
 
-def _progress(study: Study, last: bool) -> str:
+def _progress(study: Study, last: bool, compiling: bool) -> str:
     report = study.report()
     csv = report.to_csv() if last else None
-    return Progress(share=study.share, compiling=compiling(), report=report, csv=csv).model_dump_json()
+    return Progress(share=study.share, compiling=compiling, report=report, csv=csv).model_dump_json()
