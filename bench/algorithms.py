@@ -10,10 +10,10 @@ from statistics import median
 
 import bellmaze
 from bellmaze.algorithms import registry
-from bench.classroom import seated
 from bench.common import Row
 from bench.features import GAMMAS, SIDES, shapes
 from bench.interfaces import Stopwatch, beside_the_browser, command, server_and_browser, visit
+from bench.students import seated
 from tests.browser.driving import Server
 
 STEPS = 1000

@@ -1,56 +1,24 @@
 """A whole class on one server, over loopback. `python -m bench.classroom MINUTES` runs the soak instead."""
 
 import asyncio
-import json
 import random
 import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
 from time import perf_counter
-from typing import Any
 
-import msgpack
 import numpy as np
 import psutil
-from websockets.asyncio.client import ClientConnection, connect
 
 from bench.common import Row, random_maze
+from bench.students import at_rest, seated
 from tests.browser.driving import Server
 
 STUDENTS, RACING, SECONDS = 100, 20, 20
 
 
-class Student:
-    """Speaks to the server as the page does."""
-
-    def __init__(self, socket: ClientConnection) -> None:
-        self.socket, self.id = socket, 0
-
-    async def receive(self) -> dict[str, Any]:
-        reply = msgpack.unpackb(await self.socket.recv())
-        assert reply["type"] != "refusal", reply["text"]
-        if reply["type"] == "frame":
-            await self.socket.send('{"type": "drawn"}')
-        return reply
-
-    async def ask(self, type: str, **fields: object) -> dict[str, Any]:
-        self.id += 1
-        await self.socket.send(json.dumps({"type": type, "id": self.id, **fields}))
-        while (reply := await self.receive()).get("id") != self.id:
-            pass
-        return reply
-
-
-@asynccontextmanager
-async def seated(server: Server, **experiment: object) -> AsyncIterator[Student]:
-    async with connect(f"ws://127.0.0.1:{server.port}/api/socket", max_size=None, proxy=None) as socket:
-        student = Student(socket)
-        await student.ask("open", experiment=json.dumps(experiment))
-        yield student
-
-
 async def _lesson(server: Server) -> tuple[list[float], list[int], int]:
     """How long each single step waited, how far each racer got, and the server's most memory."""
+    await at_rest(server)
     waits, reached, everyone = [], [], asyncio.Barrier(STUDENTS + 1)
 
     async def attend(seat: int) -> None:

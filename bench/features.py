@@ -14,9 +14,9 @@ from websockets.asyncio.client import connect
 
 import bellmaze
 from bellmaze.formats import read
-from bench.classroom import seated
 from bench.common import Row
 from bench.interfaces import Stopwatch, beside_the_browser, command, server_and_browser, visit
+from bench.students import seated
 from tests.browser.driving import Server
 
 SIDES, GAMMAS, STEPS = (10, 50, 500), (0.9, 0.99, 1), 1_000_000
