@@ -66,7 +66,7 @@ def test_a_long_study_can_be_cancelled_and_a_bad_one_is_explained(visit, server)
 def test_a_planner_takes_only_what_fits_it(visit, server):
     app = pick(visit(server.link(world=ROOM)), "Design your own").choose("Measure", "length")
     app.enter("Length", 30).choose("Algorithm", "value-iteration")
-    expect(app.page.get_by_role("img", name="RMS error by sweep")).to_be_visible()
+    expect(app.page.get_by_role("img", name="RMS error.")).to_be_visible()
 
 
 @pytest.mark.parametrize(("width", "height", "scheme"), [(1366, 768, "light"), (390, 844, "dark")])

@@ -2,8 +2,8 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { readWorld } from "../experiment/world.js";
 import { theme } from "../lib/theme.js";
 import { useSize } from "../ui/hooks.js";
+import { canvasPen } from "../ui/pens.js";
 import { drawWhole } from "./draw.js";
-import { canvasPen } from "./pens.js";
 import { withValues } from "./picture.js";
 
 /** A board that is only looked at. It fills the box that its class gives it. @param {{picture: import("./picture.js").Picture}} props */

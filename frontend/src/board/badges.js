@@ -87,7 +87,7 @@ const pillArea = (text, x, y, size) => around(x, y, textWidth(text, size) + size
 
 /**
  * A number in a pill, in the colour of its term.
- * @param {import("./pens.js").Pen} pen @param {string} text @param {number} x @param {number} y
+ * @param {import("../ui/pens.js").Pen} pen @param {string} text @param {number} x @param {number} y
  * @param {number} size Of the type. @param {string} colour @param {import("../lib/theme.js").Theme} theme
  */
 export function drawPill(pen, text, x, y, size, colour, theme) {

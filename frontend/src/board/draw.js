@@ -7,7 +7,7 @@ import { Web } from "./graph/web.js";
 import { drawMaze } from "./maze.js";
 import { drawOverlay } from "./overlay.js";
 
-/** @param {import("./pens.js").Pen} pen @param {import("./picture.js").Picture} picture @param {number} width @param {number} height */
+/** @param {import("../ui/pens.js").Pen} pen @param {import("./picture.js").Picture} picture @param {number} width @param {number} height */
 export function drawWhole(pen, picture, width, height) {
   if (picture.world.kind === "graph") return drawGraph(pen, picture, new Web(picture.world, width, height));
   const grid = new Grid(picture.world, width, height);
@@ -17,7 +17,7 @@ export function drawWhole(pen, picture, width, height) {
 
 /**
  * The colour scale with its ends, right-aligned at `right`.
- * @param {import("./pens.js").Pen} pen @param {import("./picture.js").Picture} picture @param {number} right @param {number} y
+ * @param {import("../ui/pens.js").Pen} pen @param {import("./picture.js").Picture} picture @param {number} right @param {number} y
  */
 export function drawLegend(pen, { scale, theme, legend }, right, y) {
   if (!scale || scale.kind === "category") return;

@@ -5,7 +5,7 @@ import { useEffect, useRef } from "preact/hooks";
  * @typedef {object} Figure
  * @property {string} caption
  * @property {import("./picture.js").Picture} picture
- * @property {(pen: import("./pens.js").Pen, width: number, height: number) => void} [draw] Where there is more to it than its picture.
+ * @property {(pen: import("../ui/pens.js").Pen, width: number, height: number) => void} [draw] Where there is more to it than its picture.
  */
 
 /** @type {Set<{current: Figure}>} */

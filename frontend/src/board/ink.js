@@ -23,7 +23,7 @@ export const within = (a, b) =>
 
 /**
  * The areas that `draw` would ink. Nothing is drawn.
- * @param {(pen: import("./pens.js").Pen) => void} draw
+ * @param {(pen: import("../ui/pens.js").Pen) => void} draw
  * @param {number} ground A box or a shape that is this large is a background or an outline, and is left out.
  */
 export function inkOf(draw, ground) {
@@ -36,6 +36,7 @@ export function inkOf(draw, ground) {
   draw({
     patch() {},
     pixels() {},
+    within: (_x, _y, _width, _height, draw) => draw(),
     box: (x, y, width, height) => figure({ left: x, top: y, right: x + width, bottom: y + height }),
     disc: (x, y, radius) => figure(around(x, y, 2 * radius, 2 * radius)),
     shapes(lines) {

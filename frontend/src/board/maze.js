@@ -5,7 +5,7 @@ import { channels } from "./colours.js";
 import { DIRECTIONS } from "./geometry.js";
 import { decorate, lookOf } from "./tiles.js";
 
-/** @typedef {import("./pens.js").Pen} Pen */
+/** @typedef {import("../ui/pens.js").Pen} Pen */
 /** @typedef {import("./picture.js").Picture} Picture */
 /** @typedef {import("./geometry.js").Grid} Grid */
 /** @typedef {import("./tiles.js").Look} Look */

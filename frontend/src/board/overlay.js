@@ -7,7 +7,7 @@ import { around, inkOf } from "./ink.js";
 import { boxSize, drawCell, isCrowded, isPixels } from "./maze.js";
 import { lookOf } from "./tiles.js";
 
-/** @typedef {import("./pens.js").Pen} Pen */
+/** @typedef {import("../ui/pens.js").Pen} Pen */
 /** @typedef {import("./picture.js").Picture} Picture */
 /** @typedef {import("./geometry.js").Grid} Grid */
 /** @typedef {{x: number, y: number}} Point */
@@ -106,7 +106,7 @@ export function drawAgent(pen, x, y, radius, theme) {
     pen.disc(x + side * radius * 0.34, y - radius * 0.12, radius * 0.19, { fill: theme.card });
 }
 
-/** @param {Pen} pen @param {Grid} grid @param {number} slot @param {import("./pens.js").Paint} paint */
+/** @param {Pen} pen @param {Grid} grid @param {number} slot @param {import("../ui/pens.js").Paint} paint */
 export function outline(pen, grid, slot, paint) {
   const { x, y } = grid.centre(slot);
   const side = Math.max(5, boxSize(grid));

@@ -69,7 +69,7 @@ function star(x, y, radius) {
 
 /**
  * What is drawn on top of a cell's colour. `size` is the side of the cell's box.
- * @param {import("./pens.js").Pen} pen @param {Look} look @param {number} x @param {number} y @param {number} size
+ * @param {import("../ui/pens.js").Pen} pen @param {Look} look @param {number} x @param {number} y @param {number} size
  * @param {import("../lib/theme.js").Theme} theme
  * @param {boolean} [bare] The cell holds no number and no arrow.
  */

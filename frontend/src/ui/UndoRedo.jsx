@@ -9,17 +9,29 @@ import { Button } from "./controls.jsx";
 const ofExperiment = () => ({ undo: canUndo.value ? undo : null, redo: canRedo.value ? redo : null });
 
 const BUTTONS = /** @type {const} */ ([
-  { way: "undo", name: "Undo", keys: "Ctrl+Z", Icon: Undo2 },
-  { way: "redo", name: "Redo", keys: "Ctrl+Shift+Z", Icon: Redo2 },
+  {
+    way: "undo",
+    name: "Undo",
+    keys: "Ctrl+Z",
+    Icon: Undo2,
+    idle: "There is no change to undo. To take back a step of the run, press Back.",
+  },
+  {
+    way: "redo",
+    name: "Redo",
+    keys: "Ctrl+Shift+Z",
+    Icon: Redo2,
+    idle: "There is nothing to redo until you undo a change.",
+  },
 ]);
 
 /** @param {{kind: "tool" | "icon", ways?: Ways}} props */
 export function UndoRedo({ kind, ways = ofExperiment() }) {
-  return BUTTONS.map(({ way, name, keys, Icon }) => (
+  return BUTTONS.map(({ way, name, keys, Icon, idle }) => (
     <Button
       key={name}
       class={kind}
-      title={`${name} (${keys})`}
+      title={ways[way] ? `${name} (${keys})` : idle}
       disabled={!ways[way]}
       onClick={() => ways[way]?.()}
     >

@@ -10,7 +10,7 @@ import { apart, RADIUS, toward } from "./routing.js";
 
 export { Web } from "./web.js";
 
-/** @typedef {import("../pens.js").Pen} Pen */
+/** @typedef {import("../../ui/pens.js").Pen} Pen */
 /** @typedef {import("../picture.js").Picture} Picture */
 /** @typedef {import("./layout.js").Diagram["links"][number]} Link */
 /** @typedef {import("./placing.js").Point} Point */
@@ -88,7 +88,7 @@ function drawDiagram(pen, picture, web) {
 /** A pen that takes the diagram's units. @param {Pen} pen @param {Point} origin @param {number} scale @returns {Pen} */
 function scaled(pen, origin, scale) {
   const [X, Y] = [origin.x, origin.y].map((at) => (/** @type {number} */ x) => at + x * scale);
-  const thinned = (/** @type {import("../pens.js").Paint} */ paint) => ({
+  const thinned = (/** @type {import("../../ui/pens.js").Paint} */ paint) => ({
     ...paint,
     width: Math.max(0.7, (paint.width ?? 1) * scale),
   });

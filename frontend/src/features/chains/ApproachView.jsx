@@ -117,6 +117,7 @@ export function ApproachView({ kind, approach, text }) {
         series={series}
         label="Gap to the stationary distribution"
         xLabel="step"
+        yLabel="gap"
         logX={kind === "path" && steps > 50}
         yRange={[0, null]}
       />

@@ -1,7 +1,6 @@
 import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { lookAtChains } from "../../board/graph/web.js";
-import { canvasPen } from "../../board/pens.js";
 import { focus, view } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { count, number } from "../../lib/format.js";
@@ -9,6 +8,7 @@ import { theme } from "../../lib/theme.js";
 import { tell } from "../../lib/toasts.js";
 import { IconButton } from "../../ui/controls.jsx";
 import { NumberField } from "../../ui/NumberField.jsx";
+import { canvasPen } from "../../ui/pens.js";
 import { select } from "../editor/index.js";
 import { briefly, edit, isWhole, setChance, sketch, totalOf } from "../graph/index.js";
 import { activeRow, hovered, nameOf, pointed, pointing } from "./linked.js";

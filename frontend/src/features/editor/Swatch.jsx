@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { canvasPen } from "../../board/pens.js";
 import { decorate, lookOf } from "../../board/tiles.js";
 import { theme } from "../../lib/theme.js";
+import { canvasPen } from "../../ui/pens.js";
 
 const SIDE = 24;
 

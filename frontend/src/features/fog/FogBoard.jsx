@@ -5,13 +5,13 @@ import { useFigure } from "../../board/figures.js";
 import { Grid, moveToward } from "../../board/geometry.js";
 import { boxSize, drawMaze } from "../../board/maze.js";
 import { drawOverlay } from "../../board/overlay.js";
-import { canvasPen } from "../../board/pens.js";
 import { TableButton } from "../../board/Table.jsx";
 import { frame } from "../../experiment/store.js";
 import { world } from "../../experiment/world.js";
 import { floats } from "../../lib/binary.js";
 import { theme } from "../../lib/theme.js";
 import { useSize } from "../../ui/hooks.js";
+import { canvasPen } from "../../ui/pens.js";
 
 /**
  * @typedef {object} Sheet A picture, and a word for some of a maze's cells.
@@ -54,7 +54,7 @@ export function beliefSheet(chances, most) {
   return { picture, heading: "Chance", word };
 }
 
-/** @param {import("../../board/pens.js").Pen} pen @param {Sheet} sheet @param {number} width @param {number} height */
+/** @param {import("../../ui/pens.js").Pen} pen @param {Sheet} sheet @param {number} width @param {number} height */
 function drawSheet(pen, { picture, word }, width, height) {
   if (picture.world.kind === "graph") return drawWhole(pen, picture, width, height);
   const grid = new Grid(picture.world, width, height);

@@ -2,10 +2,10 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import { drawGraph } from "../../board/graph/draw.js";
 import { RADIUS } from "../../board/graph/routing.js";
 import { lookAtChains, placesOf, Web } from "../../board/graph/web.js";
-import { canvasPen } from "../../board/pens.js";
 import { drive } from "../../experiment/playback.js";
 import { frame, look, view } from "../../experiment/store.js";
 import { useSize } from "../../ui/hooks.js";
+import { canvasPen } from "../../ui/pens.js";
 import { describe, listen, select, tool } from "../editor/index.js";
 import { faults, moving, sketched } from "./sketch.js";
 import "./graph.css";

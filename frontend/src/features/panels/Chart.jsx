@@ -1,7 +1,7 @@
 import { titles } from "../../board/shown.js";
 import { algorithm } from "../../experiment/catalog.js";
 import { board, described, look, methods, readable, view } from "../../experiment/store.js";
-import { world } from "../../experiment/world.js";
+import { world, title as worldTitle } from "../../experiment/world.js";
 import { floats } from "../../lib/binary.js";
 import { count, margin } from "../../lib/format.js";
 import { Tabs } from "../../ui/controls.jsx";
@@ -112,6 +112,16 @@ export function Chart() {
       {last > 0 ? (
         <Plot
           label={title}
+          note={[worldTitle.value, ...(noisy ? ["running mean"] : [])].join(", ")}
+          xLabel={judged ? "step" : unit}
+          yLabel={
+            {
+              returns: planner ? "change" : "total reward",
+              lengths: "steps",
+              error: "RMS error",
+              value: "value",
+            }[chart]
+          }
           series={series}
           logX={last > LONG}
           logY={!judged && planner}

@@ -2,7 +2,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { channels } from "../../board/colours.js";
 import { Legend } from "../../board/Layers.jsx";
-import { canvasPen } from "../../board/pens.js";
 import { withValues } from "../../board/picture.js";
 import { Thumbnail } from "../../board/Thumbnail.jsx";
 import { board } from "../../experiment/store.js";
@@ -12,6 +11,7 @@ import { compact } from "../../lib/format.js";
 import { theme } from "../../lib/theme.js";
 import { useSize } from "../../ui/hooks.js";
 import { Plot } from "../../ui/Plot.jsx";
+import { canvasPen } from "../../ui/pens.js";
 
 /** @param {{exhibit: Wire.Board["exhibits"][number]}} props */
 export function Exhibit({ exhibit }) {
@@ -30,7 +30,8 @@ export function Exhibit({ exhibit }) {
       )}
       {exhibit.kind === "plot" && (
         <Plot
-          label={exhibit.y_label}
+          label={exhibit.title}
+          yLabel={exhibit.y_label}
           xLabel={exhibit.x_label}
           logY={exhibit.log}
           series={exhibit.series.map(({ name, x, y }) => ({ name, x: floats(x), y: floats(y) }))}

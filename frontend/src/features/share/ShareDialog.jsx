@@ -23,6 +23,8 @@ import { copyFrom } from "../../ui/clipboard.js";
 import { Dialog } from "../../ui/controls.jsx";
 import { Embedding } from "../../ui/Embedding.jsx";
 import { NameField } from "../../ui/NameField.jsx";
+import { ChartFormats } from "../../ui/Plot.jsx";
+import { chartsOnPage } from "../../ui/plot/saving.js";
 import { showInAddress } from "./address.js";
 import { exportAnimation, exportPng, exportSvg } from "./exporting.js";
 
@@ -110,29 +112,54 @@ export function ShareDialog() {
           World file
         </button>
       </div>
-      <h3>Pictures</h3>
-      <div class="row wrap">
-        <button type="button" onClick={exportPng}>
-          PNG
-        </button>
-        <button type="button" onClick={exportSvg}>
-          SVG
-        </button>
-        <Animation />
-      </div>
-      {view.value.page !== "board" && (
-        <p class="aside">
-          {figuresOnPage().length
-            ? "PNG and SVG hold this page's boards. The GIF and all below are"
-            : "This page has no board, so the pictures and all below are"}{" "}
-          of the run on the Board page.
-        </p>
-      )}
+      <Pictures />
       <h3>Numbers{EXACT[view.value.source]}</h3>
       <Numbers />
       <Snippet />
     </Dialog>
   );
+}
+
+/** Pictures of what this page shows, and of nothing else. */
+function Pictures() {
+  const { page } = view.value;
+  const boards = page === "board" || figuresOnPage().length > 0;
+  const charts = [...chartsOnPage];
+  return (
+    <>
+      <h3>Pictures</h3>
+      {boards && (
+        <div class="row wrap">
+          <button type="button" onClick={exportPng}>
+            PNG
+          </button>
+          <button type="button" onClick={exportSvg}>
+            SVG
+          </button>
+          <Animation />
+        </div>
+      )}
+      {charts.map((chart) => (
+        <div key={chart.current.label} class="row wrap">
+          <ChartFormats chart={chart} />
+          <span class="aside">{chart.current.label}</span>
+        </div>
+      ))}
+      {page !== "board" && (
+        <p class="aside">
+          {!boards && !charts.length && "This page shows no board or chart yet. "}
+          {boards ? "PNG and SVG hold this page's boards. The GIF and all below are" : "All below is"} of the
+          run on the Board page.
+        </p>
+      )}
+    </>
+  );
+}
+
+/** Why there is nothing to animate, if that is so. */
+function againstAnimation() {
+  if (view.value.source !== "run") return "The board shows exact values, and not a run.";
+  return frame.value?.step ? "" : "Take a step or press Play first.";
 }
 
 function Animation() {
@@ -146,11 +173,15 @@ function Animation() {
     await exportAnimation(setShare, mine.signal).catch((error) => mine.signal.aborted || complain(error));
     setJob(null);
   }
+  const reason = againstAnimation();
   if (!job)
     return (
-      <button type="button" disabled={!frame.value?.step || view.value.source !== "run"} onClick={record}>
-        Animated GIF of the run
-      </button>
+      <>
+        <button type="button" disabled={Boolean(reason)} onClick={record}>
+          Animated GIF of the run
+        </button>
+        {reason && <span class="aside">{reason}</span>}
+      </>
     );
   return (
     <>

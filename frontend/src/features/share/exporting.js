@@ -3,7 +3,6 @@
 import { applyPalette, GIFEncoder, quantize } from "gifenc";
 import { drawLegend, drawWhole } from "../../board/draw.js";
 import { figuresOnPage } from "../../board/figures.js";
-import { canvasPen, svgPen } from "../../board/pens.js";
 import { picturesOf } from "../../board/picture.js";
 import { titles } from "../../board/shown.js";
 import { catalog } from "../../experiment/catalog.js";
@@ -16,8 +15,9 @@ import { download } from "../../lib/download.js";
 import { count } from "../../lib/format.js";
 import { withChunk } from "../../lib/png.js";
 import { PRINT } from "../../lib/theme.js";
+import { canvasPen, svgPen } from "../../ui/pens.js";
 
-/** @typedef {import("../../board/pens.js").Pen} Pen */
+/** @typedef {import("../../ui/pens.js").Pen} Pen */
 /** @typedef {import("../../board/figures.js").Figure} Figure */
 
 const CAPTION = 34;
@@ -48,6 +48,7 @@ function shifted(pen, dx, dy) {
     disc: (x, y, ...rest) => pen.disc(x + dx, y + dy, ...rest),
     text: (text, x, y, type) => pen.text(text, x + dx, y + dy, type),
     pixels: (image, x, y, ...rest) => pen.pixels(image, x + dx, y + dy, ...rest),
+    within: (x, y, ...rest) => pen.within(x + dx, y + dy, ...rest),
     shapes: (lines, paint) =>
       pen.shapes(
         lines.map((line) => line.map((part, i) => part + (i % 2 ? dy : dx))),

@@ -1,8 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { capitalised, count } from "../../lib/format.js";
-import { theme } from "../../lib/theme.js";
 import { Select, Tabs } from "../../ui/controls.jsx";
-import { Plot } from "../../ui/Plot.jsx";
+import { CurveKey, Plot } from "../../ui/Plot.jsx";
 import { findings } from "./findings.js";
 
 const COLOURS = 8;
@@ -47,11 +46,13 @@ export function Results({ study, goal }) {
   const fewest = Math.min(...sizes);
   const most = Math.max(...sizes);
   const sample = fewest === most ? count(most) : `${count(fewest)} to ${count(most)}`;
+  const band = most > 1 ? `mean of ${sample} seeds, with its 95% confidence band` : "";
+  const note = [report.world, band, report.complete ? "" : "unfinished"].filter(Boolean).join(", ");
   return (
     <section class={`card results ${study.stale ? "stale" : ""}`} aria-label="Results">
       <header>
         <h2>{report.title}</h2>
-        <small class="grow">{most > 1 && `mean of ${sample} seeds, with its 95% confidence band`}</small>
+        <small class="grow">{band}</small>
         {chosen !== null && (
           <Select bare label="Method shown" value={chosen} options={names} onChange={setMethod} />
         )}
@@ -75,7 +76,9 @@ export function Results({ study, goal }) {
       </header>
       {response && tab !== "curves" ? (
         <Lines
-          label={`${report.title} against ${response.symbol}`}
+          label={`${report.title} against ${response.symbol}, ${tab === "final" ? report.final_span : "on average"}`}
+          note={note}
+          yLabel={report.title}
           x={response.values}
           lines={response[tab]}
           xLabel={response.symbol}
@@ -83,7 +86,9 @@ export function Results({ study, goal }) {
         />
       ) : (
         <Lines
-          label={`${report.title} by ${report.unit}`}
+          label={report.title}
+          note={note}
+          yLabel={report.title}
           x={report.x}
           lines={curves}
           xLabel={report.unit}
@@ -95,9 +100,7 @@ export function Results({ study, goal }) {
       <Summary
         report={report}
         curves={curves}
-        colourOf={(curve) =>
-          (tab === "curves" ? curves.indexOf(curve) : names.indexOf(curve.method)) % COLOURS
-        }
+        lineOf={(curve) => (tab === "curves" ? curves.indexOf(curve) : names.indexOf(curve.method))}
       />
     </section>
   );
@@ -116,8 +119,8 @@ function Lines({ x, lines, ...rest }) {
   return <Plot large series={series} {...rest} />;
 }
 
-/** @param {{report: Studies.Report, curves: Studies.Curve[], colourOf: (curve: Studies.Curve) => number}} props */
-function Summary({ report, curves, colourOf }) {
+/** @param {{report: Studies.Report, curves: Studies.Curve[], lineOf: (curve: Studies.Curve) => number}} props */
+function Summary({ report, curves, lineOf }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     <section class="scroll summary" aria-label="Summary" tabIndex={0}>
@@ -134,7 +137,7 @@ function Summary({ report, curves, colourOf }) {
           {curves.map((curve) => (
             <tr key={curve.label}>
               <th scope="row">
-                <i style={{ background: theme.value.series[colourOf(curve)] }} />
+                <CurveKey index={lineOf(curve)} />
                 {curve.label}
               </th>
               <Estimate {...curve.overall} />

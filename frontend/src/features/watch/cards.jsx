@@ -90,6 +90,7 @@ export function Curves() {
           label={title}
           series={[{ name: "Your agent", ...series }]}
           xLabel={returns ? "episode" : "step"}
+          yLabel={returns ? "total reward" : "RMS error"}
           yRange={[returns ? null : 0, null]}
           goal={returns && curve.goal !== null ? { level: curve.goal, label } : null}
         />

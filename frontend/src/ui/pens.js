@@ -1,8 +1,8 @@
-// The board is drawn once, with a pen: on a canvas for the screen and PNG, or as SVG.
+// A board or a chart is drawn once, with a pen: on a canvas for the screen and PNG, or as SVG.
 
 /**
- * @typedef {{fill?: string, stroke?: string, width?: number, alpha?: number, dash?: number[]}} Paint
- * @typedef {{size: number, fill: string, weight?: number, align?: "left" | "center" | "right", maths?: boolean}} Type
+ * @typedef {{fill?: string, stroke?: string, width?: number, alpha?: number, dash?: number[], cap?: "round" | "butt"}} Paint
+ * @typedef {{size: number, fill: string, weight?: number, align?: "left" | "center" | "right", maths?: boolean, upward?: boolean}} Type
  *
  * @typedef {object} Pen
  * @property {(x: number, y: number, w: number, h: number, radius: number, paint: Paint) => void} box
@@ -11,6 +11,7 @@
  * @property {(lines: number[][], paint: Paint) => void} shapes Each is x, y, x, y…; filled ones are closed.
  * @property {(text: string, x: number, y: number, type: Type) => void} text Centred on `y`.
  * @property {(image: ImageData, x: number, y: number, w: number, h: number) => void} pixels
+ * @property {(x: number, y: number, w: number, h: number, draw: () => void) => void} within Of what `draw` draws, only this box shows.
  */
 
 const SANS = "Inter, Helvetica, Arial, sans-serif";
@@ -20,6 +21,16 @@ const MIDDLE = 0.36; // of the type size: from the middle of a digit down to its
 /** @param {number} size @param {number} weight @param {boolean} [maths] */
 const fontOf = (size, weight, maths) =>
   `${maths ? "italic " : ""}${weight} ${size.toFixed(1)}px ${maths ? SERIF : SANS}`;
+
+/** @type {CanvasRenderingContext2D | undefined} */
+let ruler;
+
+/** @param {string} text @param {number} size @param {number} weight @param {boolean} [maths] */
+export function widthOf(text, size, weight, maths) {
+  ruler ??= /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  ruler.font = fontOf(size, weight, maths);
+  return ruler.measureText(text).width;
+}
 
 /** @param {ImageData} image */
 function toCanvas(image) {
@@ -41,14 +52,21 @@ export function canvasPen(canvas, width, height, ratio = devicePixelRatio, kept 
   const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  context.setTransform(ratio, 0, 0, ratio, 0, 0);
+  const pen = resumedPen(context, ratio);
   if (!kept) context.clearRect(0, 0, width + 1, height + 1);
-  context.lineCap = context.lineJoin = "round";
+  return pen;
+}
+
+/** Draws over what a canvas holds. @param {CanvasRenderingContext2D} context @returns {Pen} */
+export function resumedPen(context, ratio = devicePixelRatio) {
+  context.setTransform(ratio, 0, 0, ratio, 0, 0);
+  context.lineJoin = "round";
+  context.textBaseline = "alphabetic";
   // Setting a style parses it anew each time.
   let [font, filling] = ["", ""];
 
   /** @param {Paint} paint */
-  function finish({ fill, stroke, width = 1, alpha = 1, dash = [] }) {
+  function finish({ fill, stroke, width = 1, alpha = 1, dash = [], cap = "round" }) {
     if (alpha < 1) context.globalAlpha = alpha;
     if (fill) {
       if (fill !== filling) context.fillStyle = filling = fill;
@@ -57,6 +75,7 @@ export function canvasPen(canvas, width, height, ratio = devicePixelRatio, kept 
     if (stroke) {
       context.strokeStyle = stroke;
       context.lineWidth = width;
+      context.lineCap = cap;
       context.setLineDash(dash);
       context.stroke();
     }
@@ -93,12 +112,25 @@ export function canvasPen(canvas, width, height, ratio = devicePixelRatio, kept 
         finish(paint);
       }
     },
-    text(text, x, y, { size, fill, weight = 600, align = "center", maths }) {
+    text(text, x, y, { size, fill, weight = 600, align = "center", maths, upward }) {
       const wanted = fontOf(size, weight, maths);
       if (wanted !== font) context.font = font = wanted;
       context.textAlign = align;
       if (fill !== filling) context.fillStyle = filling = fill;
-      context.fillText(text, x, y + MIDDLE * size);
+      if (!upward) return context.fillText(text, x, y + MIDDLE * size);
+      context.save();
+      context.rotate(-Math.PI / 2);
+      context.fillText(text, -y, x + MIDDLE * size);
+      context.restore();
+    },
+    within(x, y, w, h, draw) {
+      context.save();
+      context.beginPath();
+      context.rect(x, y, w, h);
+      context.clip();
+      draw();
+      context.restore();
+      [font, filling] = ["", ""];
     },
     pixels(image, x, y, w, h) {
       context.imageSmoothingEnabled = w * ratio < image.width;
@@ -119,7 +151,6 @@ export function svgPen(width, height) {
     return made;
   }
   const round = (/** @type {number} */ x) => Math.round(x * 100) / 100;
-  const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
   const svg = element("svg", {
     width,
     height,
@@ -129,12 +160,13 @@ export function svgPen(width, height) {
     "stroke-linejoin": "round",
   });
   /** @param {Paint} paint */
-  const painted = ({ fill = "none", stroke, width, alpha, dash }) => ({
+  const painted = ({ fill = "none", stroke, width, alpha, dash, cap }) => ({
     fill,
     stroke,
     "stroke-width": width,
     opacity: alpha,
-    "stroke-dasharray": dash?.join(" "),
+    "stroke-dasharray": dash?.join(" ") || undefined,
+    "stroke-linecap": cap,
   });
 
   return {
@@ -147,13 +179,13 @@ export function svgPen(width, height) {
       const d = lines.map((line) => `M${line.map(round).join(" ")}${paint.fill ? "Z" : ""}`).join("");
       if (d) svg.append(element("path", { d, ...painted(paint) }));
     },
-    text(text, x, y, { size, fill, weight = 600, align = "center", maths }) {
+    text(text, x, y, { size, fill, weight = 600, align = "center", maths, upward }) {
       const anchor = { left: "start", center: "middle", right: "end" }[align];
       const face = maths ? { "font-family": SERIF, "font-style": "italic" } : {};
-      // Whatever font the reader has, the text keeps the width that it was laid out with.
-      ruler.font = fontOf(size, weight, maths);
       const made = element("text", {
-        textLength: ruler.measureText(text).width,
+        // Whatever font the reader has, the text keeps the width that it was laid out with.
+        textLength: widthOf(text, size, weight, maths),
+        transform: upward ? `rotate(-90 ${round(x)} ${round(y)})` : undefined,
         lengthAdjust: "spacingAndGlyphs",
         x,
         y: y + MIDDLE * size,
@@ -177,6 +209,15 @@ export function svgPen(width, height) {
           "image-rendering": "pixelated",
         }),
       ),
+    within(x, y, width, height, draw) {
+      const first = svg.children.length;
+      draw();
+      const group = element("g", { "clip-path": `url(#box-${first})` });
+      group.append(...[...svg.children].slice(first));
+      const clip = element("clipPath", { id: `box-${first}` });
+      clip.append(element("rect", { x, y, width, height }));
+      svg.append(clip, group);
+    },
     source: () => new XMLSerializer().serializeToString(svg),
   };
 }
