@@ -1,17 +1,20 @@
 """Starting the server, and the page in a real browser: keys, brush strokes and full speed."""
 
+import asyncio
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from time import perf_counter
-from urllib.request import urlopen
 
 from playwright.sync_api import Browser, sync_playwright
 
 import bellmaze
 from bench.common import Row, best_times, random_maze
+from bench.students import at_rest
 from tests.browser.driving import Playground, Server, launch
 
 # Milliseconds from each key or press to the paint that follows the next frame from the server.
@@ -51,13 +54,11 @@ SCRIBBLE = """async ([x, y, reach]) => {
 
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as cache:
-        began = perf_counter()
         server = Server(NUMBA_CACHE_DIR=cache)
         try:
-            yield Row("first start, until ready", perf_counter() - began, "s", 20, "the limit", 1)
             with sync_playwright() as playwright:
                 browser = launch(playwright)
-                yield from _warm_start(server, browser)
+                yield from _starts(server, browser, cache)
                 yield from _in_the_page(server, browser)
         finally:
             server.stop()
@@ -67,16 +68,32 @@ def measure() -> Iterator[Row]:
         yield Row(f"bellmaze {' '.join(words)}", seconds, "s")
 
 
-def _warm_start(server: Server, browser: Browser) -> Iterator[Row]:
-    page = browser.new_page()
+def _starts(server: Server, browser: Browser, cache: str) -> Iterator[Row]:
+    def start() -> tuple[float, float, float]:
+        """Seconds until the page is on screen, until the board has its values, and until it has stepped."""
+        page = browser.new_page()
+        began = perf_counter()
+        server.start(wait=False)
+        page.goto(server.url, wait_until="commit")
+        page.locator("#starting, main").first.wait_for()
+        shown = perf_counter() - began
+        app = Playground(page).settle()
+        filled = perf_counter() - began
+        app.press("Step")
+        stepped = perf_counter() - began
+        page.close()
+        return shown, filled, stepped
+
     server.stop()
-    began = perf_counter()
-    server.start(wait=False)
-    urlopen(server.url).read()
-    yield Row("warm start, until the page is served", perf_counter() - began, "s", 2, "the limit", 1)
-    Playground(page).open(server.url)
-    yield Row("warm start, until the board has its values", perf_counter() - began, "s")
-    page.close()
+    shutil.rmtree(cache)
+    shown, _, stepped = start()
+    yield Row("cold start, until the page shows progress", shown, "s", 1, "the limit", 1)
+    yield Row("cold start, until the first step", stepped, "s", 5, "the limit", 1)
+    with ThreadPoolExecutor(1) as thread:  # Playwright has this one's event loop
+        thread.submit(asyncio.run, at_rest(server)).result()
+        server.stop()
+        yield Row("warm start, until the board has its values", start()[1], "s", 2, "the limit", 1)
+        thread.submit(asyncio.run, at_rest(server)).result()
 
 
 def _in_the_page(server: Server, browser: Browser) -> Iterator[Row]:

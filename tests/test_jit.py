@@ -25,7 +25,7 @@ def test_a_kernel_is_cached_where_the_environment_says(tmp_path, monkeypatch):
 def test_a_damaged_file_is_compiled_again_and_mended(damage, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     jit.kernel(double)(1)
-    (file,) = tmp_path.iterdir()
+    (file,) = tmp_path.glob("*/*")
     file.write_bytes(damage(file.read_bytes()))
     for from_the_store in False, True:
         kernel = jit.kernel(double)
@@ -39,13 +39,13 @@ def test_a_kernel_still_runs_on_a_full_disk_and_leaves_no_half_file(tmp_path, mo
 
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(Path, "write_bytes", fill_up)
-    assert (jit.kernel(double)(21), list(tmp_path.iterdir())) == (42, [])
+    assert (jit.kernel(double)(21), list(tmp_path.glob("*/*"))) == (42, [])
 
 
 def test_each_type_of_argument_has_its_own_code(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     assert [jit.kernel(double)(x) for x in (2, 0.25, 2, 0.25)] == [4, 0.5, 4, 0.5]
-    assert len(list(tmp_path.iterdir())) == 2
+    assert len(list(tmp_path.glob("*/*"))) == 2
 
 
 @jit.kernel

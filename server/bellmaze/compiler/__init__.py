@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple, Self
 
 import psutil
 
+from bellmaze.compiler import store
 from bellmaze.progress import CORES, Job, Stopped, present_job, wait_until
 
 COMPILING = "Compiling. This takes a few seconds, the first time only"
@@ -48,6 +49,8 @@ class BackgroundCompiler:
     def __enter__(self) -> Self:
         self.active.append(self)
         for process in self._processes:
+            if store.is_empty():
+                process.start()  # it takes a second to be ready, and is sure to be needed
             Thread(target=self._serve, args=[process], name="bellmaze-compiler", daemon=True).start()
         return self
 

@@ -5,12 +5,16 @@ other's entries. Here a file that cannot be read counts as missing, and one that
 """
 
 import os
+import sys
 import zlib
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from uuid import uuid4
 
 from platformdirs import user_cache_path
+
+_RELEASE = f"bellmaze-{version('bellmaze')}-{sys.implementation.cache_tag}"
 
 
 def read(name: str) -> bytes | None:
@@ -32,5 +36,13 @@ def write(name: str, code: bytes) -> None:
             partial.unlink(missing_ok=True)
 
 
+def is_empty() -> bool:
+    return not os.path.isdir(_folder())
+
+
+def _folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("bellmaze"), _RELEASE)
+
+
 def _path(name: str) -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("bellmaze"), f"{name}.nbc")
+    return _folder() / f"{name}.nbc"

@@ -8,12 +8,15 @@ from importlib import import_module
 
 from bellmaze.compiler import Request
 
+NEEDED_FIRST = "bellmaze.algorithms.control.q_learning"
+
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends this process
     gc.set_threshold(100_000)  # numba makes many objects that last
     answers = sys.stdout.buffer
     sys.stdout = sys.stderr
+    import_module(NEEDED_FIRST)
     while True:
         pickle.dump(_code_for(pickle.load(sys.stdin.buffer)), answers)
         answers.flush()

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 from bellmaze.jit import reporting
-from bellmaze.jit.dispatcher import StoredDispatcher
+from bellmaze.jit.dispatcher import HelperDispatcher, StoredDispatcher
 
 __all__ = ["compiled", "inline", "kernel", "reporting", "view"]
 
@@ -27,7 +27,9 @@ def kernel(function: F) -> F:
 
 def inline(function: F) -> F:
     """A helper that is compiled into the kernels that call it. Python cannot call it."""
-    return cast(F, numba.njit(forceinline=True, **_INLINED)(function))
+    if numba.config.DISABLE_JIT:
+        return function
+    return cast(F, HelperDispatcher(function, {}, {"nopython": True, "forceinline": True, **_INLINED}))
 
 
 def view(function: F) -> F:

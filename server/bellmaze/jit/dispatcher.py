@@ -12,6 +12,9 @@ from numba.core import serialize, sigutils
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.core.types import int64, uint64
+from numba.core.types.misc import unliteral
+from numba.core.types.scalars import Integer
 
 from bellmaze.compiler import BackgroundCompiler, Request, store
 from bellmaze.jit.fingerprint import fingerprint
@@ -67,3 +70,15 @@ class StoredDispatcher(CPUDispatcher):  # type: ignore[misc]
 
     def _processor(self) -> object:
         return self.targetctx.codegen().magic_tuple()
+
+
+class HelperDispatcher(CPUDispatcher):  # type: ignore[misc]
+    """Takes every integer as an int64. numba would compile a helper again for each width and constant."""
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        widened = {name: _widened(kind) for name, kind in keywords.items()}
+        return super().get_call_template(tuple(map(_widened, arguments)), widened)
+
+
+def _widened(kind: Any) -> Any:
+    return int64 if isinstance(kind, Integer) and unliteral(kind) != uint64 else kind

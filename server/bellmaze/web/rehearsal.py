@@ -21,8 +21,8 @@ FIRST_WORLD = "lecture-maze"
 
 
 def first_visit() -> list[Rehearsal]:
-    """What the page needs when it opens. They can run side by side."""
-    return [partial(_play, FIRST_WORLD, steps=0), partial(_step, FIRST_WORLD)]
+    """What the page needs when it opens. The steps are made in a graph, so as not to wait for the maze."""
+    return [partial(_step, "student-mdp"), partial(_play, FIRST_WORLD, steps=0)]
 
 
 def the_rest() -> list[Rehearsal]:

@@ -76,8 +76,5 @@ def overlaid(old: NDArray[Any], fresh: NDArray[Any]) -> NDArray[Any]:
 
 @inline
 def unsigned(index: int) -> int:
-    """Tells the compiler that an index is not negative, so that it need not check for counting from the end.
-
-    It also gives all integers one type. numba compiles a function again for each type of its arguments.
-    """
+    """Tells the compiler that an index is not negative, so it need not check for counting from the end."""
     return index & 0xFFFFFFFF
