@@ -58,6 +58,11 @@ def against_the_peer(side: int) -> Iterator[Row]:
 
 
 def compare(name: str, world: World, side: int) -> Row:
+    def our_turn() -> None:
+        """About as long as the peer's, so that a cold cache or a busy machine costs both the same."""
+        for _ in range(RATIO):
+            bellmaze.solve(world)
+
     peer = peer_problem(world.model)
     ours = bellmaze.solve(world).values[world.model.is_state]
     jobs: dict[str, Callable[[], object]] = {}
@@ -72,8 +77,9 @@ def compare(name: str, world: World, side: int) -> Row:
     assert "value iteration" in jobs, f"the values differ: {name}"
     rivals = [method for method in jobs if seconds[method] < 1.5 * min(seconds.values())]
     repeats = int(np.clip(0.3 / min(seconds.values()), 2, 30))
-    mine, *theirs = best_times(partial(bellmaze.solve, world), *map(jobs.get, rivals), repeats=repeats)
-    return Row(name, mine * 1e3, "ms", min(theirs) * 1e3, f"QuantEcon {rivals[np.argmin(theirs)]}", RATIO)
+    mine, *theirs = best_times(our_turn, *map(jobs.get, rivals), repeats=repeats)
+    peer_name = f"QuantEcon {rivals[np.argmin(theirs)]}"
+    return Row(name, mine / RATIO * 1e3, "ms", min(theirs) * 1e3, peer_name, RATIO)
 
 
 def frozen_lake(side: int, holes: float, seed: int) -> World:

@@ -5,9 +5,10 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 import bellmaze
-from bellmaze.exact import blocks, elimination, evaluate_model, layout, linear, sweeps, undiscounted
+from bellmaze.exact import blocks, elimination, evaluate_model, layout, linear, ordering, sweeps, undiscounted
 from bench.common import random_maze
 
 
@@ -158,7 +159,15 @@ def test_without_a_discount_the_policy_earns_the_values(tile, step_reward, slip)
 
 
 @pytest.mark.parametrize(
-    "tile", [{"terminal": True}, {"terminal": True, "reward": -1}, {"reward": -1}, {"reward": 1}]
+    "tile",
+    [
+        {"terminal": True},
+        {"terminal": True, "reward": -1},
+        {"reward": -1},
+        {"reward": 1},
+        {"send_to": "S"},
+        {"jump": {"to": "."}},
+    ],
 )
 @pytest.mark.parametrize("share", [0.02, 0.1])
 @pytest.mark.parametrize("slip", [0.2, 2 / 3])
@@ -168,12 +177,24 @@ def test_the_shortcuts_for_huge_worlds_find_the_same_values(monkeypatch, tile, s
     expected = bellmaze.solve(world).values
     monkeypatch.setattr(linear, "LARGE", 0)
     monkeypatch.setattr(layout, "HUGE", 0)
+    monkeypatch.setattr(ordering, "PIECE", 100)
     monkeypatch.setattr(undiscounted, "HUGE", 0)
     solution = bellmaze.solve(world)
     np.testing.assert_allclose(solution.values, expected, rtol=0, atol=1e-6)
     np.testing.assert_allclose(
         evaluate_model(world.model, solution.policy).values, expected, rtol=0, atol=1e-6
     )
+
+
+@pytest.mark.parametrize("walls", [0, 0.3, 0.6, 1])
+@pytest.mark.parametrize("hubs", [0, 2])
+def test_dissection_gives_every_state_one_place(monkeypatch, walls, hubs):
+    monkeypatch.setattr(ordering, "PIECE", 20)
+    floor = np.random.default_rng(0).random((30, 30)).ravel() >= walls
+    row, column = np.divmod(np.arange(900), 30)
+    links = (abs(row[:, None] - row) + abs(column[:, None] - column) == 1) & floor & floor[:, None]
+    links[:hubs] = links[:, :hubs] = True
+    assert sorted(ordering.dissection(csr_array(links * 1.0))) == list(range(900))
 
 
 @pytest.mark.parametrize("actions", [1, 4, 5, 9])
@@ -189,6 +210,15 @@ def test_sweeps_alone_solve_states_with_many_actions_and_outcomes(monkeypatch, a
         for s in range(1, 30)
     }
     assert_optimal(bellmaze.load({"states": states | {"0": {}}, "gamma": 0.3}))
+
+
+@pytest.mark.parametrize("share", [0.08, 0.1, 0.12])
+def test_a_tangled_walk_of_1e14_steps_is_worth_its_goal(share):
+    """Each way back to the start brings far cells close, so the maze looks like a graph for BiCGSTAB."""
+    rows = sprinkled(["S" + "." * 39, *["." * 40] * 38, "." * 39 + "G"], "x", share)
+    maze = {"rows": rows, "tiles": {"x": {"send_to": "S"}}, "slip": 0.2, "gamma": 1, "step_reward": 0}
+    values = bellmaze.evaluate(maze).values
+    np.testing.assert_allclose(values[bellmaze.load(maze).model.acting], 10, rtol=0, atol=1e-6)
 
 
 def test_a_goal_upwind_is_solved_until_the_note_says_otherwise():

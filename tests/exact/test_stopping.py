@@ -16,12 +16,13 @@ class Fuse(Job):
     """Called off after some reports."""
 
     def __init__(self, reports):
+        super().__init__()
         self.left = reports
 
-    @property
-    def stopped(self):
+    def raise_if_stopped(self):
         self.left -= 1
-        return self.left < 0
+        self.stopped = self.left < 0
+        super().raise_if_stopped()
 
 
 def solving(gamma, policy):

@@ -18,7 +18,7 @@ from bellmaze.world.model import Floats, Ints
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-WORK_PER_REPORT = 500_000_000  # products between two reports
+WORK_PER_REPORT = 100_000_000  # products between two reports
 
 Columns = NDArray[np.uint32]
 Sparse = tuple[Ints, Ints, Floats]  # first, column and entry of a CSR matrix

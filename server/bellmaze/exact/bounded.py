@@ -42,10 +42,11 @@ def solve_bounded(
     """The optimal values, or those of `policy`. At γ = 1, `step_cost` must be above 0."""
     problem = _Problem(rules, gamma, policy, layouts)
     expected, spread, usual = rules.rewards_and_usual()
-    scores = Scores(expected, np.zeros(rules.shape), spread, np.empty(rules.shape))
-    allowed = rules.allowed
-    never_ending = problem.acting & ~problem.live
-    safe = allowed & (rules.expect(never_ending) == 0) if never_ending.any() else allowed
+    scores = Scores(expected, np.zeros(expected.shape), spread, np.empty(expected.shape))
+    safe = allowed = rules.allowed
+    never_ending = problem.acting ^ problem.live
+    if endless := np.count_nonzero(never_ending):
+        safe = allowed & (rules.expect(never_ending) == 0)
 
     # The baseline. The median stands in for the usual reward of a state that has none.
     known = usual > -np.inf
@@ -69,7 +70,8 @@ def solve_bounded(
     horizon = _horizon(rules, problem.leak, values)
     part = bulk
     for _ in range(CORRECTIONS if horizon < LONGEST else 0):
-        if PRECISION * np.abs(part).max() / scale * horizon <= max(ERROR, ROUNDING * np.abs(values).max()):
+        error = PRECISION * np.abs(part).max() / scale * horizon
+        if error <= ERROR or error <= ROUNDING * np.abs(values).max():
             break
         part = np.zeros(len(values))
         problem.optimise(scores.advantage, part, depth, ERROR / horizon * scale)
@@ -81,14 +83,14 @@ def solve_bounded(
     slack = TIE_LOSS / horizon * scale if horizon < LONGEST else 0.0
     judge_actions(rules, gamma, values, size, slack, safe, scores)
     greedy = scores.advantage
-    if never_ending.any():
+    gain = np.zeros(len(values))
+    if endless:
+        gain[never_ending] = -1
         scores.q[allowed & ~safe] = -np.inf
         hopeless = never_ending & ~safe.any(axis=1)
         greedy[hopeless] = uniform(allowed[hopeless])
-    gain = np.where(never_ending, -1.0, 0.0)
-    return Answer(
-        gain, values, scores.q, greedy, underflow=size <= SMALLEST * scale, rough=horizon >= LONGEST
-    )
+    underflow = size <= SMALLEST * scale
+    return Answer(gain, values, scores.q, greedy, underflow, rough=horizon >= LONGEST)
 
 
 class _Problem:
@@ -111,9 +113,10 @@ class _Problem:
     def depth(self, reward: Floats, values: Floats) -> Ints:
         """Each state's distance from where values rise, or else from an ending. The rest come last."""
         advantage = _advantage(self.rules, self.gamma, self._averaged(reward), values)
-        rising = np.zeros_like(self.acting)
-        rising[np.flatnonzero((advantage > 0) & self.usable) // self.rules.width] = True
-        depth = distance_to(self.rules, rising if rising.any() else ~self.acting)
+        rising = ((advantage > 0) & self.usable).ravel().nonzero()[0] // self.rules.width
+        seeds = np.zeros(len(values), np.bool_)
+        seeds[rising if len(rising) else ~self.acting] = True
+        depth = distance_to(self.rules, seeds)
         depth[depth < 0] = depth.max() + 1
         return depth
 
@@ -161,8 +164,11 @@ def _advantage(rules: Rules, gamma: float, reward: Floats, values: Floats) -> Fl
 
 
 def _median(numbers: Floats) -> float:
-    middle = len(numbers) // 2
-    return float(np.partition(numbers, middle)[middle]) if len(numbers) else 0.0
+    """It rearranges them."""
+    if not len(numbers):
+        return 0.0
+    numbers.partition(len(numbers) // 2)
+    return float(numbers[len(numbers) // 2])
 
 
 def _horizon(rules: Rules, leak: float, values: Floats) -> float:

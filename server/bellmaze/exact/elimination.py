@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bellmaze.exact.layout import minimum_degree
+from bellmaze.exact.ordering import minimum_degree
 from bellmaze.exact.rules import SOLVING
 from bellmaze.jit import inline, kernel
 from bellmaze.progress import report

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bellmaze.exact.ordering import dissection, minimum_degree
 from bellmaze.exact.reach import matrix
 from bellmaze.exact.rules import SOLVING, Rules
 from bellmaze.jit import compiled, kernel
@@ -48,38 +49,22 @@ class Layouts:
     @lazy
     def _links(self) -> "csr_array[np.float64]":
         moves = matrix(self._rules.merged(self._rules.prob * self._rules.acting[self._rules.next]))
+        report(SOLVING)
         return (moves + moves.T).tocsr()
 
     @lazy
     def _common(self) -> Layout:
-        return lay_out(self._links, compact=self._rules.width > 1 and self._rules.shape[0] >= HUGE)
+        return lay_out(self._links, huge=self._rules.width > 1 and self._rules.shape[0] >= HUGE)
 
 
-def minimum_degree(links: "csr_array[np.float64]") -> NDArray[np.intp]:
-    """`links` run both ways. Hubs, which would slow the search, go last.
-
-    scipy offers the order only as part of a factorisation, so this asks for one that drops everything.
-    """
-    from scipy.sparse import eye_array
-    from scipy.sparse.linalg import spilu
-
-    hub = np.diff(links.indptr) > 10 * np.sqrt(links.shape[0])
-    others = np.flatnonzero(~hub)
-    pattern = links[others][:, others] * 1e-9 + eye_array(len(others))
-    report(SOLVING)
-    factors = spilu(pattern.tocsc(), 1.0, 1.0, permc_spec="MMD_AT_PLUS_A", relax=1, panel_size=1)
-    report(SOLVING)
-    return np.append(others[np.argsort(factors.perm_c)], np.flatnonzero(hub))
-
-
-def lay_out(links: "csr_array[np.float64]", *, compact: bool = False) -> Layout:
-    """`compact` keeps each state next to those that it waits for, which pays if the layout is used again."""
-    order = minimum_degree(links)
+def lay_out(links: "csr_array[np.float64]", *, huge: bool = False) -> Layout:
+    """In a `huge` solve, each state also comes next to those that it waits for, to stay in the cache."""
+    order = dissection(links) if huge else minimum_degree(links)
     n = len(order)
     states = np.arange(n, dtype=np.int32)
     seen = np.empty(n, np.int32)
     first, neighbour, parent, count = _tree(links[order][:, order])
-    if compact:
+    if huge:
         order = order[np.argsort(_postorder(parent))]
         first, neighbour, parent, count = _tree(links[order][:, order])
     unlike = np.append(True, (parent[:-1] != states[1:]) | (count[:-1] != count[1:] + 1))

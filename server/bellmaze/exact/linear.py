@@ -25,6 +25,7 @@ CROWD = 1000  # more states than ten moves can reach on a grid
 LARGE = 3000
 DENSE = 200_000
 FADING = 1e-8  # a leak so slight that visits are nearly in proportion to the stationary distribution
+SOON = 1e7  # steps. A residual adds up over an episode, so in a longer one even rounding would show
 SAFE = 1e200  # steps; in a shorter episode, a chance that underflows makes no difference
 
 
@@ -34,7 +35,7 @@ class System:
     def __init__(self, moves: "csr_array[np.float64]", leak: Floats, layouts: Layouts | None = None) -> None:
         self._moves = moves
         self._leak = leak
-        self._iterating = _densely_connected(moves)
+        self._iterating = _densely_connected(moves) and (leak.min() >= FADING or _ends_soon(moves))
         self._layouts = layouts
 
     def solve(self, b: Floats, *, left: bool = False) -> Floats:
@@ -78,6 +79,11 @@ def _densely_connected(moves: "csr_array[np.float64]") -> bool:
     busiest = int(np.bincount(moves.indices, minlength=1).argmax())
     near = dijkstra(moves, directed=False, indices=[busiest], unweighted=True, limit=10)
     return bool(np.isfinite(near).sum() > CROWD)
+
+
+def _ends_soon(moves: "csr_array[np.float64]") -> bool:
+    steps = _iterate(moves, np.ones(moves.shape[0]))
+    return steps is not None and bool(np.abs(steps).max() < SOON)
 
 
 def _iterate(moves: "csr_array[np.float64]", b: Floats) -> Floats | None:

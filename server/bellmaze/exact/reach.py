@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-class _Links(NamedTuple):
+class Links(NamedTuple):
     """State s is linked to `linked[first[s]:first[s + 1]]`."""
 
     first: Ints
@@ -22,12 +22,12 @@ class _Links(NamedTuple):
 
 def distance_to(rules: Rules, targets: Flags) -> Ints:
     """[S] The fewest moves that may reach a target, or −1 where none do."""
-    return _search(_leading_to(rules, rules.width), targets)
+    return search(_leading_to(rules, rules.width), targets)
 
 
 def reachable(rules: Rules, sources: Flags) -> Flags:
     """[S] The states that some moves lead to from the sources."""
-    return _search(_Links(rules.first[:: rules.width].copy(), rules.next), sources) >= 0
+    return search(Links(rules.first[:: rules.width].copy(), rules.next), sources) >= 0
 
 
 def sure_actions(rules: Rules, targets: Flags) -> Flags:
@@ -78,14 +78,15 @@ def _avoiding(rules: Rules, usable: Flags, traps: Flags) -> Flags:
     return usable
 
 
-def _leading_to(rules: Rules, together: int) -> _Links:
+def _leading_to(rules: Rules, together: int) -> Links:
     """Links each state to the pairs that can lead to it, or with `width` of them together, to the states."""
-    links = _Links(np.zeros(rules.shape[0] + 2, np.int32), np.empty(len(rules.next), np.int32))
+    links = Links(np.zeros(rules.shape[0] + 2, np.int32), np.empty(len(rules.next), np.int32))
     _invert(np.ascontiguousarray(rules.first[::together]), rules.next, *links)
     return links
 
 
-def _search(links: _Links, seeds: Flags) -> Ints:
+def search(links: Links, seeds: Flags) -> Ints:
+    """[S] The fewest links from a seed, or −1."""
     report(SOLVING)
     distance = seeds.astype(np.int32) - 1
     _spread(links, distance, *_queue_of(seeds))
@@ -95,9 +96,9 @@ def _search(links: _Links, seeds: Flags) -> Ints:
 def _queue_of(seeds: Flags) -> tuple[Ints, int]:
     """A queue with room for all states, and how many are in it."""
     queue = np.empty(len(seeds), np.int32)
-    count = int(np.count_nonzero(seeds))
-    queue[:count] = np.flatnonzero(seeds)
-    return queue, count
+    states = seeds.nonzero()[0]
+    queue[: len(states)] = states
+    return queue, len(states)
 
 
 @kernel
@@ -116,7 +117,7 @@ def _invert(first: Ints, next: Ints, into: Ints, groups: Ints) -> None:
 
 
 @kernel
-def _spread(links: _Links, distance: Ints, queue: Ints, count: int) -> None:
+def _spread(links: Links, distance: Ints, queue: Ints, count: int) -> None:
     """Breadth-first search."""
     head = 0
     while head < count:
@@ -131,7 +132,7 @@ def _spread(links: _Links, distance: Ints, queue: Ints, count: int) -> None:
 
 
 @kernel
-def _drop_risky(pairs: _Links, width: int, usable: Flags, left: Ints, traps: Ints, count: int) -> None:
+def _drop_risky(pairs: Links, width: int, usable: Flags, left: Ints, traps: Ints, count: int) -> None:
     """`left` counts each state's usable actions. The traps themselves have none."""
     head = 0
     while head < count:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bellmaze.exact.lanes import add_times, filled, largest, load, store
 from bellmaze.exact.rules import SOLVING, Rules, outcomes_of
 from bellmaze.jit import inline, kernel
+from bellmaze.jit.lanes import add_times, filled, largest, load, store
 from bellmaze.progress import report
 from bellmaze.world.model import Flags, Floats, Ints
 
@@ -44,8 +44,9 @@ class Sweeper:
     def __init__(
         self, rules: Rules, reward: Floats, usable: Flags, gamma: float, leak: float, live: Flags, depth: Ints
     ) -> None:
-        depth = depth[live]
-        self.layers = np.append(0, np.cumsum(np.bincount(depth)))
+        states = live.nonzero()[0]
+        depth = depth[states]
+        self.layers = np.bincount(depth + 1, minlength=1).cumsum()  # where each begins
         most = len(depth) * -(-rules.width // LANES) + len(rules.next) // TARGETS
         self.tiles = Tiles(
             np.empty(len(depth), np.uint32),
@@ -53,7 +54,7 @@ class Sweeper:
             np.empty(most * TARGETS, np.uint32),
             np.empty(most, np.int32),
         )
-        order = np.flatnonzero(live), depth, self.layers.copy()
+        order = states, depth, self.layers.copy()
         entry_of = np.zeros(len(live), np.uint32)
         self._n_tiles = _pack(rules, reward, usable, gamma, leak, *order, entry_of, self.tiles)
 

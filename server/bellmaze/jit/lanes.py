@@ -11,10 +11,11 @@ from llvmlite import ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
 
-from bellmaze.world.model import Floats
-
+Floats = NDArray[np.float64]
 Lanes = Floats
+_INTEGER = ir.IntType(32)
 
 
 def load(array: Floats, index: int, count: int) -> Lanes:
@@ -44,6 +45,10 @@ def largest(lanes: Lanes) -> float:
     return float(lanes.max())
 
 
+def prefetch(array: NDArray[Any], index: int) -> None:
+    """Begins to bring an entry and its neighbours into the processor's cache. Any index is harmless."""
+
+
 class _Type(types.Type):  # type: ignore[misc]
     """How numba knows `Lanes`."""
 
@@ -56,21 +61,19 @@ def _counted(count: Any) -> _Type | None:
     return _Type(count.literal_value) if isinstance(count, types.IntegerLiteral) else None
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any, vector: Any) -> Any:
-    """Of the lanes that the first two arguments name: an array and an index."""
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any) -> Any:
+    """Of what the first two arguments name: an array and an index."""
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     index = context.cast(builder, arguments[1], signature.args[1], types.intp)
-    return builder.bitcast(builder.gep(array.data, [index]), vector.as_pointer())
+    return builder.bitcast(builder.gep(array.data, [index]), kind.as_pointer())
 
 
 def _rearranged(builder: Any, lanes: Any, places: list[int]) -> Any:
-    return builder.shuffle_vector(lanes, lanes, ir.VectorType(ir.IntType(32), len(places))(places))
+    return builder.shuffle_vector(lanes, lanes, ir.VectorType(_INTEGER, len(places))(places))
 
 
 def _repeated(builder: Any, number: Any, vector: Any) -> Any:
-    return _rearranged(
-        builder, builder.insert_element(vector(None), number, ir.IntType(32)(0)), [0] * len(vector)
-    )
+    return _rearranged(builder, builder.insert_element(vector(None), number, _INTEGER(0)), [0] * len(vector))
 
 
 def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -107,7 +110,15 @@ def _largest(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     while apart := apart // 2:
         others = _rearranged(builder, best, [lane ^ apart for lane in range(count)])
         best = builder.select(builder.fcmp_ordered(">", best, others), best, others)
-    return builder.extract_element(best, ir.IntType(32)(0))
+    return builder.extract_element(best, _INTEGER(0))
+
+
+def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address = _address(context, builder, signature, arguments, ir.IntType(8))
+    shape = ir.FunctionType(ir.VoidType(), [address.type, *[_INTEGER] * 3])
+    hint = get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    builder.call(hint, [address, *map(_INTEGER, (0, 3, 1))])  # to be read, into the nearest cache, as data
+    return context.get_dummy_value()
 
 
 def _define(function: Any, result: Any, instructions: Any, *arguments: Any) -> None:
@@ -123,3 +134,4 @@ _define(filled, lambda number, count: _counted(count), _filled, types.float64, t
 _define(add_times, lambda total, factor, term: total, _add_times, _Type, types.float64, _Type)
 _define(add_times_fused, lambda total, factor, term: total, _add_times_fused, _Type, types.float64, _Type)
 _define(largest, lambda lanes: types.float64, _largest, _Type)
+_define(prefetch, lambda array, index: types.none, _prefetch, types.Array, types.Integer)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numba import njit
 
-from bellmaze.exact.lanes import add_times, add_times_fused, filled, largest, load, store
+from bellmaze.jit.lanes import add_times, add_times_fused, filled, largest, load, store
 
 
 @pytest.mark.parametrize("count", [4, 32])
