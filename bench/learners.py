@@ -8,7 +8,6 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 import gymnasium
-import numpy as np
 
 import bellmaze
 from bellmaze.algorithms import registry
@@ -18,6 +17,7 @@ from bench.common import Row, best_times, random_maze
 from bench.features import GAMMAS, SIDES, shapes
 
 GYM_STEPS, OUR_STEPS = 20_000, 4_000_000
+RATIO = 60
 VARIANTS = [
     ("q-learning", {"memory": 1}),
     ("q-learning", {"exploration": "softmax"}),
@@ -43,10 +43,8 @@ class Costs(NamedTuple):
 
 def measure() -> Iterator[Row | Costs]:
     for side in 50, 200:
-        maze = random_maze(side)
-        ours, theirs = best_times(learning(maze, "q-learning", OUR_STEPS), frozen_lake(maze["rows"]))
-        what = f"q-learning, {side}×{side}"
-        yield Row(what, OUR_STEPS / ours, "steps/s", GYM_STEPS / theirs, "a FrozenLake loop", 200)
+        rows = [against_gymnasium(side, seed) for seed in range(3)]
+        yield min(rows, key=lambda row: row.ratio or 0)
 
     maze, steps = random_maze(50), OUR_STEPS // 4
     traced, plain = best_times(learning(maze, "sarsa", steps, lam=0.9), learning(maze, "q-learning", steps))
@@ -68,6 +66,13 @@ def measure() -> Iterator[Row | Costs]:
             times: dict[str, list[float]] = defaultdict(list)
             sizes = [try_out(name, w[i], w[i - 1], times) for w in mazes for i in range(len(GAMMAS))]
             yield Costs(f"{name}, {side}×{side}", {k: max(v) for k, v in times.items()}, max(sizes) / 1e6)
+
+
+def against_gymnasium(side: int, seed: int) -> Row:
+    maze = random_maze(side, seed)
+    ours, theirs = best_times(learning(maze, "q-learning", OUR_STEPS), frozen_lake(maze["rows"]))
+    what = f"q-learning, {side}×{side}, worst of 3 mazes"
+    return Row(what, OUR_STEPS / ours, "steps/s", GYM_STEPS / theirs, "a FrozenLake loop", RATIO)
 
 
 def try_out(name: str, world: bellmaze.World, edited: bellmaze.World, times: dict[str, list[float]]) -> int:
@@ -99,17 +104,21 @@ def learning(maze: object, name: str, steps: int, **parameters: object) -> Calla
 
 
 def frozen_lake(rows: list[str]) -> Callable[[], None]:
-    """Q-learning as tutorials write it. FrozenLake has no walls, so they are holes there."""
+    """Q-learning in plain Python at its quickest: on lists, and without wrappers.
+
+    FrozenLake has no walls, so they are holes there.
+    """
     lake = [row.replace("#", "H").replace(".", "F") for row in rows]
-    env = gymnasium.make("FrozenLake-v1", desc=lake, success_rate=0.8, max_episode_steps=10 * len(rows) ** 2)
-    Q, chance = np.zeros((len(rows) ** 2, 4)), random.Random(0)
+    env = gymnasium.make("FrozenLake-v1", desc=lake, success_rate=0.8).unwrapped
+    Q = [[0.0] * 4 for _ in range(len(rows) ** 2)]
+    chance = random.Random(0)
 
     def learn() -> None:
         s, _ = env.reset(seed=0)
         for _ in range(GYM_STEPS):
-            a = chance.randrange(4) if chance.random() < 0.1 else int(np.argmax(Q[s]))
+            a = chance.randrange(4) if chance.random() < 0.1 else Q[s].index(max(Q[s]))
             s_next, r, terminated, truncated, _ = env.step(a)
-            Q[s, a] += 0.5 * (r + (0 if terminated else 0.99 * np.max(Q[s_next])) - Q[s, a])
+            Q[s][a] += 0.5 * (r + (0 if terminated else 0.99 * max(Q[s_next])) - Q[s][a])
             s = env.reset()[0] if terminated or truncated else s_next
 
     return learn

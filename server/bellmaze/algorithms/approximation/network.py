@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellmaze.algorithms.approximation.inputs import Inputs, feature, n_active
+from bellmaze.algorithms.approximation.products import product, transposed_product
 from bellmaze.algorithms.core.arrays import Counts, Records, unsigned
 from bellmaze.jit import compiled, inline, kernel, view
 from bellmaze.progress import report
@@ -101,7 +102,7 @@ def _forward(widths: Ints, dense: Floats, activations: Floats, n: int) -> None:
         z = activations[layer + 1, : n * outs].reshape(n, outs)
         for j in range(len(h)):
             h[j] = h[j] if h[j] > 0 else 0.0
-        np.dot(h.reshape(n, ins), dense[at : at + ins * outs].reshape(ins, outs), z)
+        product(h.reshape(n, ins), dense[at : at + ins * outs].reshape(ins, outs), z)
         at += ins * outs
         bias = dense[at : at + outs]
         for i in range(n):
@@ -136,7 +137,7 @@ def _backward(
             for j in range(outs):
                 by_bias[j] += above[i, j]
         at -= ins * outs
-        np.dot(h.reshape(n, ins).T, above, gradient[at : at + ins * outs].reshape(ins, outs))
+        transposed_product(h.reshape(n, ins), above, gradient[at : at + ins * outs].reshape(ins, outs))
         np.dot(above, dense[at : at + ins * outs].reshape(ins, outs).T, below.reshape(n, ins))
         for j in range(len(h)):
             below[j] = below[j] if h[j] > 0 else 0.0

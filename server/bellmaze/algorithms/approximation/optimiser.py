@@ -97,6 +97,8 @@ def optimiser_step(net: Net, optimiser: Optimiser, n: int, alpha: float, adam_st
             alpha,
             adam,
         )
+        for j in range(net.rows.shape[1]):
+            optimiser.gradient[line, j] = 0.0
     keep_previous(net, 0, net.dense, net.previous_dense)
     _move(net.dense, net.gradient, optimiser.mean_dense, optimiser.square_dense, alpha, adam)
 
@@ -119,7 +121,7 @@ def _first_layer_gradient(net: Net, optimiser: Optimiser, n: int) -> int:
 
 @kernel
 def _move(w: Floats, gradient: Floats, mean: Floats, square: Floats, alpha: float, adam: bool) -> None:
-    """`gradient` points downhill, and is cleared."""
+    """`gradient` points downhill."""
     if adam:
         for j in range(len(w)):
             g = gradient[j]
@@ -130,5 +132,3 @@ def _move(w: Floats, gradient: Floats, mean: Floats, square: Floats, alpha: floa
             w[j] += alpha * m / (np.sqrt(v) + EPSILON)
     else:
         add(w, alpha, gradient)
-    for j in range(len(w)):
-        gradient[j] = 0.0

@@ -13,6 +13,7 @@ from bellmaze.algorithms.core.arrays import NONE, Counts, Record, Records, recor
 from bellmaze.algorithms.core.histories import BLANK, SPARE_ROWS, extend, locate
 from bellmaze.algorithms.core.rng import WORLD, Streams, draw, random
 from bellmaze.jit import inline, kernel
+from bellmaze.jit.lanes import prefetch
 from bellmaze.world.model import Dynamics, Floats, Ints, Sensors
 
 EXPLOITED, EXPLORED, BY_POLICY, GIVEN = range(4)  # how an action was chosen
@@ -134,7 +135,8 @@ def take_action(env: Env, agent: Agent, a: int) -> tuple[int, float, int, int]:
     outcome = draw(agent.streams, WORLD, dynamics.prob, dynamics.first[pair], dynamics.first[pair + 1])
     r = dynamics.reward[outcome]
     true_state_next = unsigned(dynamics.next[outcome])
-    s_next = _observe(env, agent, status.s, a, true_state_next)
+    _prefetch_outcomes(dynamics, true_state_next)
+    s_next = _observe(env, agent, unsigned(status.s), unsigned(a), true_state_next)
     end = TRUNCATED if status.t + 1 >= dynamics.step_limit else ONGOING
     if dynamics.n_legal[true_state_next] == 0:
         end = TERMINATED
@@ -159,6 +161,17 @@ def take_action(env: Env, agent: Agent, a: int) -> tuple[int, float, int, int]:
     status.t += 1
     status.steps += 1
     return unsigned(a), r, unsigned(s_next), end
+
+
+@inline
+def _prefetch_outcomes(dynamics: Dynamics, true_state: int) -> None:
+    """In a large world, they then arrive from memory while the agent learns and chooses."""
+    first = unsigned(dynamics.first[unsigned(true_state * dynamics.legal.shape[1])])
+    last = dynamics.first[unsigned((true_state + 1) * dynamics.legal.shape[1])] - 1
+    for outcome in first, last:
+        prefetch(dynamics.prob, outcome)
+        prefetch(dynamics.next, outcome)
+        prefetch(dynamics.reward, outcome)
 
 
 @inline
@@ -253,7 +266,7 @@ def _reset(env: Env, agent: Agent) -> None:
     status = agent.status[0]
     status.true_state = _draw_start(env.dynamics, agent.streams)
     arrival = len(env.sensors.source) - 1  # the sensors' last row is for the start, which no action led to
-    status.s = _observe(env, agent, BLANK, arrival, status.true_state)
+    status.s = _observe(env, agent, unsigned(BLANK), arrival, unsigned(status.true_state))
     status.t = 0
     status.tau = 0
     status.total = 0.0

@@ -49,7 +49,7 @@ def select_action(env: Env, agent: Agent, q: Floats, p: Record) -> int:
         policy = _epsilon_greedy(epsilon, n, best, ties)
         status.chosen_by = EXPLOITED
         if u < epsilon:
-            a = legal[state, randint(agent.streams, AGENT, n)]
+            a = legal[state, randint(agent.streams, AGENT, unsigned(n))]
             status.chosen_by = EXPLORED
         elif ties > 1:
             a = _break_tie(env, agent, state, q, best, ties)
