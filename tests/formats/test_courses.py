@@ -104,6 +104,19 @@ def test_each_number_is_an_exit_of_its_own():
     assert rows(load([["S", " ", 1]])) == ["S.+"]
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (",,,,#DIV/0!\n,#,,,-1\nS,,,,\n", "line 1: cell 5 holds '#DIV/0!'"),
+        ("Week 3,,,\n,,,\n,#,,-1\nS,,,\n", "line 2: this empty row may be floor"),
+        (",,1\n,#,,-1\nS,,,\n", "line 2: this row has 4 cells"),
+    ],
+)
+def test_no_row_of_a_gridworld_is_lost_or_added(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
 def test_ones_among_empty_cells_are_still_walls():
     assert rows(read("S,1,\n,1,\n,,G")) == ["S#.", ".#.", "..G"]
 

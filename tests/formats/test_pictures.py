@@ -91,6 +91,7 @@ LINED = {
     "white on black": lambda maze: ImageOps.expand(lines(maze, ink="white", paper="black"), 9, "black"),
     "smoothed": lambda maze: scaled(lines(maze), 0.7, SMOOTH.LANCZOS),
     "enlarged": lambda maze: scaled(lines(maze, 12, 1), 1.5, SMOOTH.NEAREST),
+    "small jpeg": lambda maze: saved(lines(maze, 11, 3), "JPEG", quality=90),
     "titled jpeg": lambda maze: saved(titled(lines(maze, 24)), "JPEG", quality=60),
 }
 
@@ -125,9 +126,23 @@ def test_light_walls_are_told_by_the_shape_of_the_maze():
     assert rows(inverted) == rows(ImageOps.expand(inverted, 20, "black")) == DOORS
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_margin_of_one_cell_is_told_from_an_outer_wall(seed):
+    for maze in perfect(4, 4, seed), perfect(4, 4, seed, doors=False):
+        for picture in blocks(maze), blocks(maze, wall="white", floor="black"):
+            paper = picture.getpixel((1, 1))
+            for drawn in picture, ImageOps.expand(picture, 1, paper):
+                try:
+                    found = [rows(drawn)]
+                except Ambiguous as doubt:
+                    found = [world.to_dict()["rows"] for _, world in doubt.readings]
+                assert maze in found
+
+
 def test_plots():
     assert rows(plotted(ROOM, "binary")) == ROOM
     assert rows(plotted(DOORS, "viridis")) == DOORS
+    assert rows(plotted(perfect(25, 25), "binary")) == perfect(25, 25)
 
 
 def test_a_plot_that_does_not_show_its_wall_is_asked_about():

@@ -172,6 +172,11 @@ def test_limits():
         archive.writestr("xl/padding.xml", bytes(33_000_000))
     with pytest.raises(InputError, match="unpacks to 33 MB; the limit is 32 MB"):
         read(bomb.getvalue())
+    tags = BytesIO(saved(sheet))
+    with zipfile.ZipFile(tags, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet2.xml", "<c/>" * 2_000_000)
+    with pytest.raises(InputError, match="over 2,000,000 XML tags"):
+        read(tags.getvalue())
     sheet["XFD1048576"].fill = fill("000000")
     with pytest.raises(InputError, match="A1 to XFD1048576 are in use; the limit is 512"):
         rows(sheet)

@@ -3,7 +3,7 @@
 import re
 from contextlib import closing
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, TypeGuard
 
 from bellmaze.errors import InputError
 from bellmaze.formats.environment import read_environment
@@ -12,7 +12,7 @@ _ID = re.compile(r"(?:[A-Za-z_][\w.]++:)?(?:[\w-]++/)?[\w.-]{1,100}-v\d{1,4}", r
 _TABULAR = "gymnasium.envs.toy_text."  # Gymnasium's other environments have no P table
 
 
-def is_id(text: object) -> bool:
+def is_id(text: object) -> TypeGuard[str]:
     return isinstance(text, str) and _ID.fullmatch(text) is not None
 
 

@@ -40,7 +40,7 @@ def fill_floor(lines: list[Line]) -> list[Line]:
     if enclosed := _enclosed_part(grid):
         grid = enclosed
     else:
-        _refuse_doubtful_gaps(rows, others)
+        refuse_doubtful_gaps(rows, others)
     floor = "F" if any("H" in cells for cells in grid.values()) else "."  # holes lie in ice
     filled = {
         row: replace(row, text=",".join(cells.replace(" ", floor)), separator=",")
@@ -96,7 +96,7 @@ def _refuse_rows_with_words(others: list[Line]) -> None:
             )
 
 
-def _refuse_doubtful_gaps(rows: list[Line], others: list[Line]) -> None:
+def refuse_doubtful_gaps(rows: list[Line], others: list[Line]) -> None:
     """In a maze with an open edge, an empty row is floor. These two kinds may as well be mere spacing."""
     for row, text_beside in (
         (rows[0], any(line.worded and line.number < rows[0].number for line in others)),

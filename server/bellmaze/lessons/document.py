@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from pydantic_core import to_json
 
 from bellmaze.errors import Document, InputError, unknown
+from bellmaze.formats.registry import is_id, read_built_in
 from bellmaze.lessons.card import Name
 from bellmaze.runs.edits import Edit, Patch
 from bellmaze.runs.experiment import Experiment, Json
@@ -76,7 +77,9 @@ class Scene(Script):
     def recipe(self) -> Experiment:
         """The experiment, with the scene's rules and moves in it."""
         given = self.experiment
-        if isinstance(name := given.get("world"), str):
+        if is_id(name := given.get("world")):
+            given = given | {"world": read_built_in(name)}
+        elif isinstance(name, str):
             if name not in presets():
                 raise InputError(f"world: {unknown('preset', name, presets())}")
             given = given | {"world": presets()[name].world}

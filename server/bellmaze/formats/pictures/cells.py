@@ -117,13 +117,18 @@ class Drawing:
                 cover[1::2, 2:-1:2][~(filled[:, 1:] | filled[:, :-1])],
             ]
         )
-        noise = 0 if self.exact else 0.1
+        noise = 0 if self.exact else min(max(0.1, 1.6 / (lattice.cell - lattice.wall)), 0.3)  # a pixel or so
         broken = np.count_nonzero((telling > noise) & (telling < 1 - noise))
         walls = np.count_nonzero(telling > 0.5)
         if walls >= 0.8 * len(telling) and broken <= 0.25 * walls:
             ruled = Lattice(Axis(lattice.rows.lines), Axis(lattice.columns.lines))
             return sample(self.inks, ruled, inset=0.1 + 0.6 * lattice.wall / lattice.cell)
-        if broken > 0.03 * walls or walls < 0.1 * len(telling) or self._has_specks(cells):
+        if (
+            broken > 0.03 * walls
+            or walls < 0.1 * len(telling)
+            or filled.mean() > 0.3
+            or self._has_specks(cells)
+        ):
             return None
         if lattice.wall > 0.3 * lattice.cell:  # so thick that they may be the passages
             return sample(self.inks, lattice)
@@ -136,7 +141,7 @@ class Drawing:
         """Whether cells too small for writing have anything in them, as if each pixel were a cell."""
         if not self.exact or cells.lattice.cell >= 12:
             return False
-        shares = _shares(self.ink, cells.rows, cells.columns, 0)[1::2, 1::2]
+        shares = _shares((self.ink > 127) * np.uint8(255), cells.rows, cells.columns, 0)[1::2, 1::2]
         return bool(((shares > 0) & (shares < 1)).mean() > 0.02)
 
 

@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bellmaze.errors import InputError
 from bellmaze.formats.pictures.inks import Ink
+from bellmaze.world.limits import MAX_SIDE
 
 Floats = NDArray[np.float64]
 
 _FINENESS = 4  # edges are placed to a quarter of a pixel
 _MAX_PERIODS = 300
+_MAX_CORNERS = 16 * MAX_SIDE**2
 
 
 class Lines(NamedTuple):
@@ -94,21 +97,36 @@ class Edges:
         edges = self if strict else self._long(period)
         if not len(edges.places):
             return None
-        lines = edges.lines_near(period)
-        if strict:  # rounding to whole pixels moves no edge far, but may move most of them the same way
-            offsets = lines.offset(edges.places)
-            lines = lines._replace(phase=lines.phase + (offsets.min() + offsets.max()) / 2)
-        distances = np.abs(lines.offset(edges.places))
-        stray = distances > (0.75 if strict else min(0.75 + 0.13 * period, 0.3 * period))
-        excused = 0 if strict else min(lines.used // 4, 4 + lines.used // 20)
-        # A plot has a frame, which lies just outside its cells.
-        is_frame = np.minimum(edges.places - edges.places.min(), edges.places.max() - edges.places) < 1
-        wrong = stray & ~(is_frame & (distances < 2.5) & (period > 4) & (not strict))
-        if stray.all() or wrong.sum() > excused or (edges.lengths[wrong] > max(1.2 * period, 6)).any():
+        found = edges._check(edges.lines_near(period), period, strict)
+        return found or edges._check(edges._filling(period), period, strict)
+
+    def _filling(self, period: float) -> Lines:
+        """The lines of about that period that divide the whole picture."""
+        even = self.size / max(round(self.size / period), 1)
+        return Lines(even, 0, len(np.unique(np.rint(self.places / even))))
+
+    def _check(self, lines: Lines, period: float, strict: bool) -> Lines | None:
+        if abs(lines.period - period) > 0.1 * period:
             return None
-        if strict and len(np.unique(np.rint(edges.places))) > max(lines.used, 1):
-            return None  # two edges on one line
-        return lines._replace(error=float(distances[~stray].max()))
+        offsets = lines.offset(self.places)
+        inner = np.ones(len(offsets), bool)
+        if period > 4 and (lines.used > 12 or not strict):  # a plot has a frame just outside its cells
+            is_outermost = np.minimum(self.places - self.places.min(), self.places.max() - self.places) <= 1
+            inner = ~(is_outermost & (np.abs(offsets) < 2.5) & (strict | (np.abs(offsets) > 0.5)))
+        if not inner.any():
+            return None
+        offsets = offsets[inner]
+        if strict:
+            # Rounding to whole pixels moves no edge far, but may move most of them the same way.
+            error = float(np.ptp(offsets)) / 2
+            has_own_lines = len(np.unique(np.rint(self.places[inner]))) <= max(lines.used, 1)
+            centred = lines._replace(phase=lines.phase + offsets.min() + error, error=error)
+            return centred if error <= 0.75 and has_own_lines else None
+        stray = np.abs(offsets) > min(0.75 + 0.13 * period, 0.3 * period)
+        excused = min(lines.used // 4, 4 + lines.used // 20)
+        if stray.all() or stray.sum() > excused or (self.lengths[inner][stray] > max(1.2 * period, 6)).any():
+            return None
+        return lines._replace(error=float(np.abs(offsets[~stray]).max()))
 
 
 class Outline(NamedTuple):
@@ -126,7 +144,12 @@ def outline(ink: Ink, level: int) -> Outline:
     """The edges between the rows of `ink`, where it passes `level`."""
     padded = np.pad(ink, 1)
     steps = np.diff((padded > level).view(np.int8), axis=0).ravel()
-    changes = np.flatnonzero(steps[1:] != steps[:-1]) + 1
+    is_corner = steps[1:] != steps[:-1]
+    if np.count_nonzero(is_corner) > _MAX_CORNERS:
+        raise InputError(
+            f"the picture has far more detail than a maze of {MAX_SIDE} cells a side, which is the limit"
+        )
+    changes = np.flatnonzero(is_corner) + 1
     is_edge = steps[changes[:-1]] != 0
     first = changes[:-1][is_edge]
     lengths = np.diff(changes)[is_edge]

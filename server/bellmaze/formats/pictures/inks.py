@@ -19,6 +19,7 @@ _COLOURS = np.indices((32, 32, 32)).reshape(3, -1).T * (255 / 31)  # of each cod
 _BRIGHTNESS = np.array([0.3, 0.59, 0.11])
 # What the page draws pits, cliffs, portals and red tiles in.
 _TILE_COLOURS = (201, 207, 220), (251, 220, 220), (233, 222, 252), (185, 28, 36)
+_MANY_PIXELS = 4_000_000
 _SAME = 20  # colours that differ by less in every channel are taken for one
 _TINTED = 42  # the distance from all mixtures of the two colours at which a pixel has a hue of its own
 _APART = 95  # and the distance from each of them at which it is neither
@@ -94,7 +95,9 @@ def _is_one_of_two_marks(
 
 
 def _counts(codes: Codes) -> NDArray[np.intp]:
-    return np.bincount(codes.ravel(), minlength=len(_COLOURS))
+    """How often each colour occurs. In a large picture, among some of its pixels."""
+    step = 1 if codes.size < _MANY_PIXELS else 11
+    return np.bincount(codes.ravel()[::step], minlength=len(_COLOURS))
 
 
 def _share(counts: NDArray[np.intp], *colours: tuple[int, int, int]) -> float:
@@ -129,16 +132,18 @@ def framed_part(codes: Codes) -> Box | None:
     inside = drawn[box]
     sides = inside[:3], inside[-3:], inside.T[:3], inside.T[-3:]
     is_framed = all(side.any(axis=0).mean() >= 0.7 for side in sides)
-    is_large = inside.size >= 0.02 * drawn.size and np.count_nonzero(inside) >= 0.6 * across.sum()
+    is_large = inside.size >= 0.02 * drawn.size and np.count_nonzero(inside) >= 0.4 * across.sum()
     is_one_block = not _differs(int(codes[box][inside.shape[0] // 2, inside.shape[1] // 2]))[codes[box]].any()
     return box if is_framed and is_large and not is_one_block else None
 
 
 def has_own_margin(codes: Codes, box: Box) -> bool:
     """Whether the margin has a third colour, as white paper has round a purple and yellow plot."""
-    counts = _counts(codes[box]) / codes[box].size
+    counts = _counts(codes[box])
     others = counts * _differs(int(counts.argmax()), 3 * _SAME)
-    return bool(counts[~_differs(_margin(codes), 3 * _SAME // 2)].sum() < 0.01 and others.sum() > 0.1)
+    return bool(
+        counts[~_differs(_margin(codes), 3 * _SAME // 2)].sum() < 0.01 * counts.sum() < 0.1 * others.sum()
+    )
 
 
 def without_labels(codes: Codes, box: Box) -> Codes | None:

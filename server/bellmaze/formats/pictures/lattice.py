@@ -14,6 +14,7 @@ import numpy as np
 from bellmaze.formats.pictures.edges import Edges, Floats, Lines, Outline
 
 _WRITABLE = 8  # pixels of the smallest cell that may have something written in it
+_COARSENESS = 0.25  # edges repeat at half their period too, so a longer one counts for this power more
 _MAX_LATTICES = 30
 _PLENTY = 6  # lines that settle the period of one axis without the other
 
@@ -64,14 +65,21 @@ def blocks(outlines: list[Outline], exact: bool) -> Iterator[Lattice]:
     few = sum(len(np.unique(np.rint(edges.places))) for edges in inner) < 2 * _PLENTY
     choices = [[edges.with_border() for edges in inner], inner] if few else [inner]
 
+    def fills(lattice: Lattice) -> bool:
+        return all(axis.fills(edges.size) for edges, axis in zip(inner, lattice, strict=True))
+
+    def is_credible(lattice: Lattice) -> bool:
+        """A few edges do not bear out both a margin and small cells of a broken size."""
+        is_whole = max(axis.lines.error for axis in lattice) < 0.01
+        return not few or is_whole or lattice.cell >= 4 or fills(lattice)
+
     def merit(lattice: Lattice) -> float:
         """A coarse lattice may fit by taking cells for writing. Edges are then far from its lines."""
         strength = sum(edges.strength(axis.lines.period) for edges, axis in zip(inner, lattice, strict=True))
-        fills = all(axis.fills(edges.size) for edges, axis in zip(inner, lattice, strict=True))
-        return float(strength * lattice.cell**0.25 * (1.1 if fills else 1))
+        return float(strength * lattice.cell**_COARSENESS * (1.1 if fills(lattice) else 1))
 
     for shortest, strict in ((3, True), (_WRITABLE if exact else 1.4, False), (1.4, True)):
-        found = [_blocks(edges, shortest, strict) for edges in choices]
+        found = [filter(is_credible, _blocks(edges, shortest, strict)) for edges in choices]
         if not strict:
             lattices = (lattice for fitting in found for lattice in islice(fitting, _MAX_LATTICES))
             yield from sorted(filter(_has_inner_lines, lattices), key=merit, reverse=True)[:3]
@@ -82,7 +90,8 @@ def blocks(outlines: list[Outline], exact: bool) -> Iterator[Lattice]:
 
 
 def _has_inner_lines(lattice: Lattice) -> bool:
-    return min(axis.lines.used for axis in lattice) > 2
+    fewer, more = sorted(axis.lines.used for axis in lattice)
+    return fewer > 2 or (fewer == 2 and more > 4)
 
 
 def _blocks(edges: list[Edges], shortest: float, strict: bool) -> Iterator[Lattice]:
@@ -119,11 +128,13 @@ def narrow_walls(outlines: list[Outline], cell: float | None) -> Lattice | None:
     found = [axis.lines for axis in axes if axis]
     if found and (len(found) == 1 or not math.isclose(found[0].period, found[1].period, rel_tol=0.4)):
         for lines in sorted(found, reverse=True):
-            axes = [_narrow_axis(outline, lines.period, least=2) for outline in outlines]
+            axes = [_narrow_axis(outline, lines.period, least=1) for outline in outlines]
             if all(axes):
                 break
     rows, columns = axes
-    return Lattice(rows, columns) if rows and columns else None
+    if rows and columns and math.isclose(rows.wall, columns.wall, rel_tol=0.6, abs_tol=1.5):
+        return Lattice(rows, columns)
+    return None
 
 
 def _narrow_axis(outline: Outline, cell: float | None, least: int) -> Axis | None:
@@ -143,7 +154,7 @@ def _narrow_axis(outline: Outline, cell: float | None, least: int) -> Axis | Non
         middle = float(np.median(begin.places))
         near = first.phase + round((middle - first.phase) / first.period) * first.period
         wall = (second.phase - near) % second.period
-        if min(first.used, second.used) < (2 if wall < 0.15 * period and period >= 12 else least):
+        if min(first.used, second.used) < min(least, 2 if wall < 0.22 * period and period >= 10 else 3):
             continue
         if not 0.4 < wall < period / 2 - max(0.6, 0.04 * period):
             return None
@@ -183,4 +194,4 @@ def likeliest_cell(outlines: list[Outline], shortest: float) -> float:
     """A first try for the user to correct, where no lattice fits."""
     edges = max((outline.all for outline in outlines), key=lambda edges: edges.size)
     periods = [period for period in edges.periods(shortest) if shortest <= period <= edges.size / 5]
-    return max(periods, key=edges.strength, default=shortest)
+    return max(periods, key=lambda period: edges.strength(period) * period**_COARSENESS, default=shortest)

@@ -23,9 +23,9 @@ def find_spots(cells: Cells, walls: Mask, inks: Inks) -> dict[Hue, list[Mask]]:
     elif shaded > max(0.5 * np.count_nonzero(~walls), 4):
         shares[shading] = 0  # a heat map
     for hue, share in zip(HUES, shares, strict=True):
-        if share.max() < _FAINTEST:
-            continue
         # Where two colours blend, their mixture is a third.
+        if share.max() < (_FAINTEST if hue in ("green", "red") else max(_FAINTEST, 0.3 * shares.max())):
+            continue
         patches = label(share > 0, _TOUCHING)[0]
         leading = (share >= max(_FAINTEST, 0.25 * share.max())) & (share >= 0.4 * shares.max(axis=0))
         small = []

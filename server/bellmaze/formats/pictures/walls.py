@@ -19,21 +19,25 @@ def evident_wall(cells: Cells, inks: Inks) -> Shade | None:
     if not _encloses(light, dark) or (has_margin and not dark_outside):
         return "dark" if _encloses(dark, light) or not inks.light_has_hue else None
     inside = _box_of(light)
-    if _encloses(dark, light) or _rim(dark).all():
-        # One ring lies inside the other. The outer is a margin, or the inner is a passage along the wall.
-        if not dark_outside or light[inside].mean() > 0.7:
+    has_posts = _has_posts(cells[inside], "light")
+    if dark_outside and (_encloses(dark, light) or _rim(dark).all()):
+        # A light ring lies inside a dark one. It is a wall in a margin, or a passage along the wall.
+        if light[inside].mean() > 0.7:
             return "dark"
-        if not has_margin and light[inside].shape == (len(dark) - 2, len(dark.T) - 2):
-            # Only in a small maze does a passage happen to run nearly all round.
-            if min(dark.shape) < 15 or not _has_posts(cells[inside], "light"):
-                return "dark"
-            return None if min(dark.shape) < 25 else "light"
-        return "light" if _has_posts(cells[inside], "light") else None if _is_joined(dark[inside]) else "dark"
+        if has_margin or min(inside[0].start, inside[1].start) > 1:
+            return "light" if has_posts else None if _is_joined(dark[inside]) else "dark"
+        if not has_posts or (_doors(dark[inside]) and _pieces(~dark) == 1):
+            return "dark"
+        return "light" if _doors(dark[inside]) or min(dark.shape) > 24 else None
+    if _encloses(dark, light):
+        # The other way round. A way between two doors cuts a wall in two, but two gaps leave passages joined.
+        doors = _doors(light[_box_of(~light)])
+        if has_posts and doors and _box_of(~light)[0].start == 1 and _pieces(~light) == 1:
+            return "light" if doors > 1 else None
+        return "dark"
     if dark[_box_of(dark)].mean() < 0.4 or not _is_joined(~light[inside]):
         return "dark"  # obstacles in a field
-    if _has_posts(cells[inside], "light") and (
-        dark_outside or _doors(dark[inside]) or _doors(light[_box_of(dark)]) > 3
-    ):
+    if has_posts and (dark_outside or _doors(dark[inside]) or _doors(light[_box_of(dark)]) > 2):
         return "light"
     return None if dark[_box_of(dark)].size > 0.3 * dark.size else "dark"
 
@@ -102,6 +106,10 @@ def _has_posts(cells: Cells, wall: Shade) -> bool:
 def _is_joined(mask: Mask) -> bool:
     sizes = np.bincount(label(mask)[0].ravel())[1:]
     return bool(sizes.max(initial=0) >= 0.9 * sizes.sum() > 0)
+
+
+def _pieces(mask: Mask) -> int:
+    return int(label(mask)[1])
 
 
 def _doors(floor: Mask) -> int:

@@ -53,6 +53,8 @@ def read(sheet: Sheet, options: Options) -> dict[str, Any]:
         for place, text in sheet.texts.items()
         if place[0] in rows and place[1] in columns and (tile := _typed_tile(place, text))
     }
+    if sum(tile == "1" for tile in typed.values()) > 2:
+        raise InputError("some walls seem to be typed as 1, and others only painted. Keep to one way")
     tiles = _painted_tiles(fills, typed, len(rows) * len(columns), lines, options) | typed
     grid = [[tiles.get((row, column), ".") for column in columns] for row in rows]
     numbered = [place for place, tile in typed.items() if _NUMBER.fullmatch(tile)]

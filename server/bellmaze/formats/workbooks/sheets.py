@@ -2,6 +2,8 @@
 
 import colorsys
 import warnings
+import zipfile
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,7 +24,9 @@ from bellmaze.progress import report
 from bellmaze.world.limits import MAX_SIDE
 
 MAX_SPAN = MAX_SIDE + 100  # rows or columns in use, which leaves room for titles
-MAX_CELLS = 1_000_000  # of all sheets together
+MAX_CELLS = 600_000  # of all sheets together
+MAX_COLUMNS = 16_384  # that Excel has
+MAX_TAGS = {"sheets": 2_000_000, "styles and texts": 300_000}
 
 Place = tuple[int, int]  # row and column, counted from 1
 Colour = tuple[int, int, int]
@@ -59,7 +63,8 @@ def address(place: Place) -> str:
 
 def bounds(places: Collection[Place]) -> tuple[range, range]:
     """The rows and columns that hold `places`."""
-    rows, columns = (range(min(numbers), max(numbers) + 1) for numbers in zip(*places, strict=True))
+    used = ({place[axis] for place in places} for axis in (0, 1))
+    rows, columns = (range(min(numbers), max(numbers) + 1) for numbers in used)
     if max(len(rows), len(columns)) > MAX_SPAN:
         corners = f"{address((rows[0], columns[0]))} to {address((rows[-1], columns[-1]))}"
         raise InputError(f"the cells from {corners} are in use; the limit is {MAX_SIDE} cells a side")
@@ -69,13 +74,28 @@ def bounds(places: Collection[Place]) -> tuple[range, range]:
 def read_sheets(content: bytes) -> dict[str, Sheet]:
     with unpacking("workbook"), warnings.catch_warnings(action="ignore"):
         check_unpacked_size(content, "workbook")
+        _check_markup(content)
         book = _Book(load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False))
         return {source.title: book.sheet(source) for source in book.source.worksheets}
+
+
+def _check_markup(content: bytes) -> None:
+    """Parsing takes its time by the tag, and a tag may be as short as four bytes."""
+    archive = zipfile.ZipFile(BytesIO(content))
+    tags: Counter[str] = Counter()
+    for name in archive.namelist():
+        if "/media/" not in name:
+            tags["sheets" if "/worksheets/" in name else "styles and texts"] += archive.read(name).count(b"<")
+    for part, limit in MAX_TAGS.items():
+        if tags[part] > limit:
+            raise InputError(f"the {part} of this workbook have over {limit:,} XML tags, which is the limit")
 
 
 class _Parser(WorkSheetParser):  # type: ignore[misc]
     def parse_cell(self, element: Any) -> Any:
         cell = super().parse_cell(element)
+        if self.col_counter > MAX_COLUMNS:
+            raise ValueError("a row is longer than a sheet")
         # A script writes a formula without its result. A result that is an empty string has the type str.
         if cell["value"] is None and element.find(FORMULA_TAG) is not None and element.get("t") != "str":
             place = address((cell["row"], cell["column"]))
