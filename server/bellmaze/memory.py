@@ -18,6 +18,7 @@ from bellmaze.progress import present_job, wait_until
 MB = 10**6
 SMALL = 4 * MB  # a client that needs no more than this may use the reserve
 RESERVE = 100 * MB  # beyond the limit, so that a few greedy clients cannot shut out a class
+WORKING_SHARE = 1 / 8  # of the limit, so that a rush of solves does not get other people refused
 NEGLIGIBLE = 2**14  # bytes. Smaller arrays are not counted one by one
 WAITING = "Waiting for the server to have memory to spare"
 
@@ -28,6 +29,7 @@ class Budget:
     def __init__(self, megabytes: int) -> None:
         self.limit = megabytes * MB
         self.used = 0
+        self.working = 0  # of what is used; see `working`
         self.freed = 0  # since the start
         self.littered = False  # see `discarded`
         self.overdrawn = False  # one job is using working memory beyond the limit
@@ -169,12 +171,16 @@ def working(size: int) -> Iterator[None]:
     budget = account.budget
     claim = SpareClaim()
 
+    def fits() -> bool:
+        return budget.working + size <= WORKING_SHARE * budget.limit and claim.fits(size)
+
     def start(seconds: float) -> bool:
         with budget.changed:
-            if not budget.changed.wait_for(lambda: claim.fits(size) or not budget.overdrawn, seconds):
+            if not budget.changed.wait_for(lambda: fits() or not budget.overdrawn, seconds):
                 return False
-            if claim.fits(size):
+            if fits():
                 claim.resize(size)
+                budget.working += size
             else:
                 budget.overdrawn = True
             return True
@@ -186,7 +192,9 @@ def working(size: int) -> Iterator[None]:
     finally:
         _working.reset(token)
         with budget.changed:
-            if not claim.size:
+            if claim.size:
+                budget.working -= size
+            else:
                 budget.overdrawn = False
                 budget.freed += size
             claim.resize(0)

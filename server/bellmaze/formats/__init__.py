@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
+from bellmaze import memory
 from bellmaze.errors import InputError
 from bellmaze.formats import arrays, document, literal, plain, registry
 from bellmaze.formats.kinds import MAX_BYTES as MAX_BYTES
@@ -23,6 +24,7 @@ from bellmaze.world.presets import presets
 from bellmaze.world.world import World
 
 MAX_SHEETS_OFFERED = 12
+PARSED_SIZE = 20  # a text takes about this many times its size in memory while it is read
 
 
 class Reading(NamedTuple):
@@ -87,7 +89,8 @@ def _parse(content: Any, name: str, options: Options) -> object:
     with _limited_nesting():
         match kind_of(content, name):
             case "text":
-                return plain.parse(plain.text_of(content), name, options.format)
+                with memory.working(PARSED_SIZE * len(content)):
+                    return plain.parse(plain.text_of(content), name, options.format)
             case "npy":
                 return _parse_data(arrays.read_npy(content), options)
             case "npz":
@@ -116,7 +119,8 @@ def _parse_data(source: object, options: Options) -> object:
 def _parse_workbook(content: bytes, name: str, options: Options) -> object:
     from bellmaze.formats import workbooks  # openpyxl is slow to import
 
-    mazes = workbooks.read(content, options)
+    with memory.working(10 * PARSED_SIZE * len(content)):  # it is compressed
+        mazes = workbooks.read(content, options)
     if len(mazes) == 1:
         return next(iter(mazes.values()))
     choices = []

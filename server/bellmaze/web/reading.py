@@ -1,6 +1,5 @@
 """The route by which the page opens a file or pasted text."""
 
-import asyncio
 import json
 from base64 import b64encode
 from io import BytesIO
@@ -13,7 +12,6 @@ from bellmaze.formats import FORMATS, Ambiguous, named, readings, wall_label
 from bellmaze.formats.kinds import kind_of
 from bellmaze.formats.options import Options, wall_option
 from bellmaze.formats.plain import text_of
-from bellmaze.progress import CORES
 from bellmaze.runs.experiment import parse_experiment
 from bellmaze.web.requests import read_body
 from bellmaze.web.session import world_text
@@ -21,7 +19,6 @@ from bellmaze.web.workers import preparing
 
 PREVIEW_SIDE = 1200  # pixels
 router = APIRouter()
-_unpacking = asyncio.Semaphore(CORES)  # a small picture or workbook may unpack to much memory
 
 
 class Hints(BaseModel):
@@ -75,13 +72,16 @@ class Import(BaseModel):
 @router.post("/read")
 async def post_file(request: Request, hints: Annotated[Hints, Query()]) -> Import:
     content = await read_body(request)
-    kind = await preparing(lambda: kind_of(content, hints.name))
-    if kind == "text":
-        return await preparing(lambda: _import_text(text_of(content), hints.name))
-    async with _unpacking:
-        return await preparing(
-            lambda: _import_picture(content, hints) if kind == "picture" else _import(content, hints.name)
-        )
+    return await preparing(lambda: _import_file(content, hints))
+
+
+def _import_file(content: bytes, hints: Hints) -> Import:
+    match kind_of(content, hints.name):
+        case "text":
+            return _import_text(text_of(content), hints.name)
+        case "picture":
+            return _import_picture(content, hints)
+    return _import(content, hints.name)
 
 
 def _import(content: bytes | str, name: str) -> Import:

@@ -10,7 +10,7 @@ from bellmaze.formats.marks import MARK_ADVICE, Marks, choose_marks, unexplained
 from bellmaze.formats.options import Ambiguous, Frame, Hue, Options, Shade, advice
 from bellmaze.formats.pictures import inks as inking
 from bellmaze.formats.pictures.cells import Cells
-from bellmaze.formats.pictures.pixels import Pixels, frames
+from bellmaze.formats.pictures.pixels import Pixels, frames, room_to_trace
 from bellmaze.formats.pictures.pixels import noted_maze as noted_maze
 from bellmaze.formats.pictures.search import find_cells, guess_cells
 from bellmaze.formats.pictures.spots import find_spots
@@ -73,7 +73,11 @@ def read(content: bytes, options: Options) -> object:
 def trace(content: bytes, options: Options) -> Tracing:
     if isinstance(options.wall, int):
         raise InputError(f"wall: should be 'dark' or 'light' for a picture, not {options.wall}")
-    stills = frames(content, options.frame)
+    with room_to_trace(content):
+        return _trace_frames(frames(content, options.frame), options)
+
+
+def _trace_frames(stills: dict[Frame, Pixels], options: Options) -> Tracing:
     if len(stills) == 1:
         [pixels] = stills.values()
         return replace(_trace(pixels, options), frame=options.frame)

@@ -2,13 +2,14 @@
 
 import json
 import warnings
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
+from bellmaze import memory
 from bellmaze.errors import InputError
 from bellmaze.formats.kinds import unpacking
 from bellmaze.formats.lines import READING
@@ -34,6 +35,13 @@ def frames(content: bytes, wanted: Frame | None) -> dict[Frame, Pixels]:
             return found
         _seek_last(image)
         return {"last": _rgb(image)} if wanted else found | {"last": _rgb(image)}
+
+
+def room_to_trace(content: bytes) -> AbstractContextManager[None]:
+    """On a server, waits until there is memory for unpacking a picture and finding its cells."""
+    with unpacking("picture"), warnings.catch_warnings(action="ignore"):
+        image = _open(content)
+    return memory.working(20 * image.width * image.height)
 
 
 def noted_maze(content: bytes) -> object:
