@@ -266,6 +266,45 @@ def test_the_terms_as_written_give_the_stated_error_and_the_result(name, variant
     assert checked
 
 
+@cases()
+def test_every_line_as_written_gives_its_result(name, variant):
+    checked = 0
+    for start in 20, 3 * budget(name).steps:
+        worlds = ["lecture-maze", "student-mdp", "tiger", MAZE]
+        for _, shown in updates_shown(name, variant, worlds, start, steps=10):
+            checked += assert_lines_add_up(shown)
+    assert checked
+
+
+@pytest.mark.parametrize(
+    ("name", "variant"),
+    [
+        ("dqn", {"replay": False}),
+        ("semi-gradient-td", {"features": "coordinates", "behaviour": "random"}),
+        ("semi-gradient-sarsa", {"approximator": "network"}),
+        ("actor-critic", {"approximator": "network", "gamma_t": True}),
+        ("reinforce", {"features": "coordinates", "gamma_t": True}),
+    ],
+)
+def test_the_lines_of_networks_and_shared_features_give_their_results(name, variant):
+    updates = updates_shown(name, variant, [MAZE], start=200, steps=40)
+    assert sum(assert_lines_add_up(shown) for _, shown in updates)
+
+
+def assert_lines_add_up(shown):
+    """Works out each line that is written in full, and returns how many there were."""
+    lines = [(line["terms"], line["value"]) for line in shown["sums"]] + [(shown["numbers"], shown["after"])]
+    checked = 0
+    for terms, value in lines:
+        text = "".join(term["text"] for term in terms)
+        if text and not re.search("…|more|∞", text):
+            assert_rounds_to(worked_out(terms), Decimal(number(value).replace("−", "-")), f"{text} = {value}")
+            checked += 1
+    if shown["numbers"] and " = " in shown["text"].replace("′ = ", "").replace("ρ = ", ""):
+        assert "".join(term["text"] for term in shown["numbers"]) in shown["text"]
+    return checked
+
+
 @pytest.mark.parametrize(
     ("world", "name"), [("tiger", "policy-evaluation"), ("frozenlake-4x4", "value-iteration")]
 )

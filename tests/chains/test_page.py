@@ -22,6 +22,12 @@ def viewer(world):
     return render
 
 
+def test_the_matrix_writes_thirds_as_fractions():
+    choices = {action: [[1, "end", reward]] for action, reward in zip("abc", (3, 6, -9), strict=True)}
+    row = viewer({"states": {"here": choices, "end": {}}})().matrix.rows[0]
+    assert row.working == "1/3 × 3 + 1/3 × 6 + 1/3 × (−9)"
+
+
 def test_the_matrix_shows_how_a_policy_mixes_actions():
     look = viewer("student-mdp")
     row = look().matrix.rows[3]

@@ -205,7 +205,9 @@ def explain(algorithm: Algorithm, update: int) -> Explanation:
     if not algorithm.n_updates:
         return display.explain_idle()
     with display.at_update(update):
-        return display.explain(update)
+        explanation = display.explain(update)
+    explanation.add_up()
+    return explanation
 
 
 def restore(source: object) -> Run:

@@ -211,20 +211,20 @@ def step_factor(
     if architecture.deep:
         label = "how far the network followed"
         value = change / tabular_change if tabular_change else 1.0
-        line = terms(f"{number(change)} / ({number(tabular_change)})")
+        line = terms(change, " / (", tabular_change, ")")
     else:
         x = architecture.features.matrix([s]).data
         label = "x(s) · x(s)"
         value = float(x @ x)
-        line = terms(sum_of_squares(x[x != 0], SHOWN_FEATURES))
+        line = sum_of_squares(x[x != 0], SHOWN_FEATURES)
     if abs(value - 1) < 1e-9:
         return [], []
-    return terms(" × ", number(value)), [Sum(label=label, terms=line, value=value)]
+    return terms(" × ", value), [Sum(label=label, terms=line, value=value)]
 
 
-def sum_of_squares(numbers: Floats, shown: int) -> str:
-    squares = [f"{number(abs(x))}²" for x in numbers[:shown]]
-    return " + ".join([*squares, "…"] if len(numbers) > shown else squares)
+def sum_of_squares(numbers: Floats, shown: int) -> list[Term]:
+    parts = [part for x in numbers[:shown] for part in (" + ", abs(x), "²")]
+    return terms(*parts[1:], " + …") if len(numbers) > shown else terms(*parts[1:])
 
 
 def explain_batch(display: WeightsDisplay, sample: Record, states: NDArray[Any], lead: str) -> Explanation:
@@ -248,7 +248,7 @@ def explain_batch(display: WeightsDisplay, sample: Record, states: NDArray[Any],
         target=sample["target"],
         after=after,
         text="",
-        numbers=terms(coloured(OLD, before), " + ", number(after - before)),
+        numbers=terms(coloured(OLD, before), " + ", after - before),
         backup=root_node(display, sample, sample["a"], below),
     )
     explanation.text = (

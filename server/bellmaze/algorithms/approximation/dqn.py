@@ -296,7 +296,7 @@ class DeepQDisplay(ReplayDisplay):
         for i in order[:SHOWN_SAMPLES]:
             label = f"{space.name(batch[i]['s'])} {space.actions[batch[i]['a']]}"
             explanation.sums.append(Sum(label=label, terms=self._error(batch[i]).numbers, value=errors[i]))
-        line = terms(f"({sum_of_squares(errors[order], SHOWN_SAMPLES)}) / {len(batch)}")
+        line = terms("(", *sum_of_squares(errors[order], SHOWN_SAMPLES), f") / {len(batch)}")
         explanation.sums.append(Sum(label="loss", terms=line, value=loss))
         return explanation
 

@@ -29,7 +29,7 @@ from bellmaze.algorithms.core.tabular import StateValueLearner, VTable, initial_
 from bellmaze.algorithms.display import Explanation, LearnerDisplay, explain_one_step, shows
 from bellmaze.algorithms.display.explanation import REWARD, Sum, coloured, terms
 from bellmaze.jit import kernel
-from bellmaze.notation import factor, number
+from bellmaze.notation import factor
 from bellmaze.world.model import Floats
 
 
@@ -99,7 +99,7 @@ class UtilityLearningDisplay(LearnerDisplay):
         actions = np.flatnonzero(model.allowed[self.last_step["true_state"]])
         for a in actions:
             expected_r, expected_v = self.algorithm.tables.parts[a]
-            line = terms(coloured(REWARD, expected_r), f" + {factor(model.gamma)} × ", number(expected_v))
+            line = terms(coloured(REWARD, expected_r), f" + {factor(model.gamma)} × ", expected_v)
             best = bool(q[a] == q[actions].max())
             explanation.sums.append(Sum(label=model.actions[a], terms=line, value=q[a], best=best))
         return explanation

@@ -48,7 +48,7 @@ def explain_mean_backup(planner: StateValuePlanner, pi: Floats) -> Explanation:
     """The last backup, which weighed the actions' sums by the probabilities `pi`."""
 
     def numbers(q: dict[int, float]) -> list[Term]:
-        parts = [part for a, value in q.items() for part in (" + ", f"{chance(pi[a])} × ", number(value))]
+        parts = [part for a, value in q.items() for part in (" + ", f"{chance(pi[a])} × ", value)]
         return terms(*parts[1:])
 
     mean = Combination("Σₐ π(a|s)", "its actions, weighed by the policy", numbers, "mean")

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from bellmaze.algorithms.display.arithmetic import gives, settled
 from bellmaze.notation import number
 
 # A term and the cell that it came from share a colour. Further next states take next1, next2 and so on.
@@ -15,12 +16,29 @@ NEXT = "next"
 TRACE = "trace"
 IMAGINED = "imagined"
 
+MOST_DIGITS = 14  # beyond the usual three, which is all that a float has
+
 Gather = Literal["", "max", "mean"]  # how a node of a backup diagram combines its children
 
 
 class Term(BaseModel):
     text: str
     colour: str | None = None
+
+
+class Figure(Term):
+    """A term that is a number, and can be written again with more digits."""
+
+    value: float
+    extra: int = 0  # digits beyond the usual
+
+    def longer(self, extra: int) -> "Figure":
+        """With at least `extra` digits more than usual."""
+        if extra <= self.extra:
+            return self
+        text = number(self.value, extra)
+        text = f"({text})" if self.text.startswith("(") else text
+        return Figure(text=text, colour=self.colour, value=self.value, extra=extra)
 
 
 class Mark(BaseModel):
@@ -84,6 +102,16 @@ class Explanation(BaseModel):
         assert self.after is not None
         return f"{spoken(self.numbers)} = {number(self.after)}"
 
+    def add_up(self) -> None:
+        """Gives each line the digits that it needs, so that a student who works it out gets its result."""
+        for line in self.sums:
+            line.value = settled(line.value, _largest(line.terms))
+            line.terms = _adding_up(line.terms, line.value)
+        if self.numbers and self.after is not None:
+            equation = self.equation
+            self.numbers = _adding_up(self.numbers, self.after)
+            self.text = self.text.replace(equation, self.equation)
+
     def mark(self, marks: Iterable[Mark]) -> None:
         """Adds the marks of the slots that have none yet. A slot of −1 is passed over."""
         taken = {-1, *(mark.slot for mark in self.marks)}
@@ -112,18 +140,34 @@ class Formula(NamedTuple):
         return Formula(terms("[", *self.rule, "]"), terms("[", *self.numbers, "]"), self.extra)
 
 
-def coloured(colour: str, content: str | float, extra: int = 0) -> Term:
-    return Term(text=content if isinstance(content, str) else number(content, extra), colour=colour)
+def coloured(colour: str | None, content: str | float, extra: int = 0) -> Term:
+    if isinstance(content, str):
+        return Term(text=content, colour=colour)
+    return Figure(text=number(content, extra), colour=colour, value=content, extra=extra)
 
 
-def terms(*parts: str | Term) -> list[Term]:
+def terms(*parts: str | float | Term) -> list[Term]:
     """A line of terms. A negative number after an operator gets its brackets."""
-    line = [Term(text=part) if isinstance(part, str) else part for part in parts]
+    line = [part if isinstance(part, Term) else coloured(None, part) for part in parts]
     for i in range(1, len(line)):
         if line[i].text.startswith("−") and line[i - 1].text.endswith(("+ ", "− ", "× ")):
-            line[i] = Term(text=f"({line[i].text})", colour=line[i].colour)
+            line[i] = line[i].model_copy(update={"text": f"({line[i].text})"})
     return line
 
 
 def spoken(line: list[Term]) -> str:
     return "".join(term.text for term in line)
+
+
+def _adding_up(line: list[Term], result: float) -> list[Term]:
+    """The line with the fewest digits at which it gives `result`. It stays as it is if no digits do."""
+    largest = _largest(line)
+    for extra in range(MOST_DIGITS + 1):
+        longer = [term.longer(extra) if isinstance(term, Figure) else term for term in line]
+        if gives(spoken(longer), result, largest):
+            return longer
+    return line
+
+
+def _largest(line: list[Term]) -> float:
+    return max((abs(term.value) for term in line if isinstance(term, Figure)), default=0)

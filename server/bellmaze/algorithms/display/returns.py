@@ -155,7 +155,7 @@ def _term_by_term(gamma: float, update: Record, steps: Records) -> list[Sum]:
         Sum(label="discounted sum", terms=terms(*parts), value=plain),
         Sum(
             label="G, with the method's correction",
-            terms=terms(number(plain), " + ", number(G - plain)),
+            terms=terms(plain, " + ", G - plain),
             value=G,
         ),
     ]
@@ -167,9 +167,7 @@ def _level_by_level(gamma: float, update: Record, steps: Records, branches: Reco
     label = "G"
     G = update["target"]
     for k, branch in enumerate(branches):
-        onward = terms(
-            coloured(NEXT, branch["rest"]), f" + {factor(branch['weight'])} × ", number(branch["G"])
-        )
+        onward = terms(coloured(NEXT, branch["rest"]), f" + {factor(branch['weight'])} × ", branch["G"])
         line = terms(coloured(REWARD, steps[k]["r"]), f" + {factor(gamma)} [", *onward, "]")
         lines.append(Sum(label=label, terms=line, value=G))
         label = f"G{k + 1}".translate(_LOWERED)

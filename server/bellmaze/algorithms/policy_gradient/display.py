@@ -67,11 +67,10 @@ class PolicyGradientDisplay(WeightsDisplay):
         explanation.rule = terms(
             opening, *signal.rule, " ∇ log ", coloured(OLD, "π(a|s)"), *gradient_scaling(actor)
         )
-        rate = f"{factor(alpha)} × {number(discount)}" if p.gamma_t else factor(alpha)
-        if len(signal.numbers) == 1:  # it has no brackets
-            rate += " ×"
+        rate = terms(f" + {factor(alpha)}", *([" × ", discount] if p.gamma_t else []))
+        times = " × " if len(signal.numbers) == 1 else " "  # a longer signal has brackets
         gradient = terms(" × (1 − ", coloured(OLD, pi_acting), ")", *product)
-        explanation.numbers = terms(coloured(OLD, before), f" + {rate} ", *signal.numbers, *gradient)
+        explanation.numbers = terms(coloured(OLD, before), *rate, times, *signal.numbers, *gradient)
         explanation.sums = [line for line in critic.sums if line.label == "G"] + working
         explanation.text = (
             f"Taking {explanation.action} in {explanation.state} is rated {number(value)}, so its preference "

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from bellmaze import notation
 from bellmaze.algorithms.display.explanation import spoken, terms
 from bellmaze.chains import Chain
-from bellmaze.notation import factor, number
 from bellmaze.web.chains import replies
 
 SIDE = 8
@@ -41,7 +41,7 @@ def moves_of(chain: Chain, i: int) -> list[tuple[float, int]]:
 
 
 def weighted_sum(pairs: list[tuple[float, float]], most: int = 5) -> str:
-    parts = [part for weight, x in pairs[:most] for part in (" + ", f"{factor(weight)} × ", number(x))]
+    parts = [part for weight, x in pairs[:most] for part in (" + ", f"{notation.chance(weight)} × ", x)]
     return spoken(terms(*parts[1:])) + " + …" * (len(pairs) > most)
 
 
