@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from bellmaze import Run
 from bellmaze.world.presets import presets
 
 
@@ -45,6 +46,23 @@ def test_editing_keeps_order_odd_names_and_observations(visit, server):
     deleted = app.press("Delete the state").world()
     assert deleted["states"]["__proto__"] == {"9": [[1, "__proto__", 1]]}
     assert app.press("Undo").world() == edited
+
+
+def test_renaming_keeps_what_was_learned_through_undo_and_reload(visit, server):
+    plain = Run("student-mdp", "q-learning").advance(300)
+    app = visit(server.link(**plain.experiment())).expect_step(300).press("Edit")
+    values = plain.to_dict()["values"]
+    app.choose("State to edit", "class2").enter("Name of the state", "seminar")
+    name = app.page.get_by_role("group", name="Action study").get_by_label("Name of the action")
+    name.fill("cram")
+    name.press("Tab")
+    assert app.settle().table("Values")["seminar"] == values["class2"] != 0
+    assert app.press("Undo", "Undo").table("Values") == values
+    app.press("Redo", "Redo").advance(200).page.reload()
+    values = plain.advance(200).to_dict()["values"]
+    values["seminar"] = values.pop("class2")
+    assert app.expect_step(500).settle().table("Values") == values
+    assert list(app.world()["states"]["seminar"]) == ["sleep", "cram"]
 
 
 def test_a_dragged_state_stays_put_in_a_link(visit, server):

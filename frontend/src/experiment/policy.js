@@ -19,19 +19,6 @@ export function setPainted(painted) {
   });
 }
 
-/**
- * Revises the painted policy, and that of each board which follows one. A board's may differ, if it came from a file.
- * @param {(policy: Painted) => Painted} revise It returns the same object where there is nothing to change.
- */
-export function revisePolicies(revise) {
-  look({ painted: revise(view.value.painted) });
-  methods.value.forEach(({ parameters }, board) => {
-    if (!isPainted(parameters.policy)) return;
-    const policy = revise(/** @type {Painted} */ (parameters.policy));
-    if (policy !== parameters.policy) changeRun({ type: "tune", board, parameters: { policy } });
-  });
-}
-
 /** @param {number} slot @param {Record<string, number>} weights Scaled to add up to 1; with none, the state is unpainted. */
 export function paintState(slot, weights) {
   const name = stateName(world.value, slot);

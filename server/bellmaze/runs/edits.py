@@ -1,17 +1,35 @@
 """The edits of an experiment, in a list that is cheap to extend, cut and compare however long it is."""
 
+import operator
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, GetCoreSchemaHandler
+from pydantic import AfterValidator, Field, GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from bellmaze.errors import Document
-from bellmaze.world.document import Count, Many
+from bellmaze.errors import Document, InputError
+from bellmaze.world.document import Count, Many, Name
 
 BLOCK = 256  # edits
+
+
+def _distinct(names: dict[str, str]) -> dict[str, str]:
+    if len(set(names.values())) < len(names):
+        raise InputError("renames: two cannot get the same name")
+    return names
+
+
+Names = Annotated[dict[Name, Name], AfterValidator(_distinct)]  # the new name of each old one
+
+
+class Renames(Document):
+    """New names in a graph, all given at once. Names that the graph lacks are passed over."""
+
+    states: Names = Field(default_factory=dict)
+    actions: dict[Name, Names] = Field(default_factory=dict)  # by the old name of their state
+    observations: Names = Field(default_factory=dict)
 
 
 class Patch(Document):
@@ -20,6 +38,8 @@ class Patch(Document):
     # Factories make these defaults several times quicker than copying does, which counts in a long document.
     fields: dict[str, Any] = Field(default_factory=dict)  # new values of whole fields; null removes one
     cells: Many[tuple[Count, Count, str]] = Field(default_factory=list)  # row, column, characters from there
+    # What was renamed on the way to `fields`, in order. Without them, a new name is a new state or action.
+    renames: Many[Renames] = Field(default_factory=list, exclude_if=operator.not_)
 
 
 class Edit(Document):
@@ -33,6 +53,10 @@ class Edit(Document):
     @property
     def is_empty(self) -> bool:
         return not (self.world or any(self.parameters) or self.move)
+
+    @property
+    def renames(self) -> list[Renames]:
+        return self.world.renames if self.world else []
 
     @property
     def kind(self) -> Literal["world", "parameters", "move"]:

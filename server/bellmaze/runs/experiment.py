@@ -130,7 +130,7 @@ def same_rules(world: Json, other: Json) -> bool:
 
 def _without_name(edit: Edit, patch: Patch) -> Edit:
     fields = named(patch.fields, None)
-    rest = Patch(fields=fields, cells=patch.cells) if fields or patch.cells else None
+    rest = patch.model_copy(update={"fields": fields}) if fields or patch.cells else None
     return edit.model_copy(update={"world": rest})
 
 

@@ -8,6 +8,7 @@ from pydantic_core import to_json
 
 from bellmaze import memory
 from bellmaze.algorithms import find
+from bellmaze.runs.edits import Patch
 from bellmaze.runs.experiment import Experiment, Json, Method
 from bellmaze.runs.patches import patched
 from bellmaze.runs.spreadsheet import to_csv
@@ -91,7 +92,7 @@ def _replay(recipe: Experiment) -> Iterator[str]:
                 yield f"del world[{key!r}]" if value is None else f"world[{key!r}] = {literal(value)}"
             for cell in edit.world.cells:
                 yield _written(world["rows"][cell[0]], *cell)
-            calls[:1] = [["world", *(calls[0] if calls else [])]]
+            calls[:1] = [["world", *_renames(edit.world), *(calls[0] if calls else [])]]
         for call in calls:
             yield f"run.edit({', '.join(call)})"
         if edit.move and has_agent and step < recipe.step:
@@ -99,6 +100,13 @@ def _replay(recipe: Experiment) -> Iterator[str]:
             step += 1
     if recipe.step > step:
         yield f"run.advance(steps={recipe.step - step})"
+
+
+def _renames(patch: Patch) -> list[str]:
+    """The argument for an edit of a graph. It is given even if empty, so that `edit` finds none by itself."""
+    if not (patch.renames or patch.fields.get("states") or patch.fields.get("observations")):
+        return []
+    return _keywords({"renames": [each.model_dump(exclude_defaults=True) for each in patch.renames]})
 
 
 def _result(recipe: Experiment) -> str:

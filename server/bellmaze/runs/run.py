@@ -14,6 +14,7 @@ from bellmaze.algorithms.display import display_of
 from bellmaze.algorithms.display.explanation import Explanation
 from bellmaze.errors import Document, InputError, unknown
 from bellmaze.formats import load
+from bellmaze.runs.edits import Patch
 from bellmaze.runs.experiment import (
     MAX_BYTES,
     MAX_FILE,
@@ -118,10 +119,16 @@ class Run(Tabulated):
         complete(self.timeline.seeking(_Counts.read({"step": step}).step))
         return self
 
-    def edit(self, world: object = None, *, board: int = 0, **parameters: object) -> "Run":
-        """Changes the world or parameters from this step on, keeping what was learned."""
+    def edit(
+        self, world: object = None, *, board: int = 0, renames: list[Json] | None = None, **parameters: object
+    ) -> "Run":
+        """Changes the world or parameters from this step on, keeping what was learned.
+
+        A graph that only has other names is recognised. If more has changed, `renames` tells the names.
+        """
         self.algorithm(board)
-        self.timeline.edit(None if world is None else load(world), {board: parameters})
+        given = None if renames is None else Patch.read({"renames": renames}).renames
+        self.timeline.edit(None if world is None else load(world), {board: parameters}, given)
         return self
 
     def drive(self, *actions: str) -> "Run":

@@ -18,9 +18,10 @@ from bellmaze.errors import InputError, unknown
 from bellmaze.progress import Stopped, recovering, take_turns
 from bellmaze.runs import driving
 from bellmaze.runs.checkpoints import Checkpoint, Checkpoints, RecentCheckpoints
-from bellmaze.runs.edits import Edit, EditLog
+from bellmaze.runs.edits import Edit, EditLog, Renames
 from bellmaze.runs.experiment import MAX_RECIPE, Experiment, Json, Method, named, same_rules
 from bellmaze.runs.patches import difference, patched
+from bellmaze.runs.renames import find_renames, in_former_order, rename_boards, renamed_methods
 from bellmaze.runs.stages import changes_during_run, make_stage, stated, tuned
 from bellmaze.world.world import World
 
@@ -102,14 +103,22 @@ class Timeline:
                 self._keep_recent(self._before_changes())
         yield from self.advancing(step - self.step)
 
-    def edit(self, world: World | None = None, parameters: dict[int, Json] | None = None) -> None:
+    def edit(
+        self,
+        world: World | None = None,
+        parameters: dict[int, Json] | None = None,
+        renames: list[Renames] | None = None,
+    ) -> None:
         """Changes the world, or some boards' parameters, from this step on. Later edits are dropped.
 
         A new name applies to the whole run. If nothing else changes, nothing is dropped.
+        Without `renames`, what was renamed in a graph is found by comparing it with the one in force.
         """
         began = perf_counter()
         world = world or self.stage.world
-        methods = self.tuned_methods(parameters or {})
+        if renames is None:
+            renames = [] if world is self.stage.world else find_renames(self._document, world.to_dict())
+        methods = self.tuned_methods(parameters or {}, renames)
         if methods == self.stage.methods and _act_alike(world, self.stage.world):
             self._rename(world.document.name)
             return
@@ -117,8 +126,12 @@ class Timeline:
             self.restart(world, methods)
             return
         here = self._before_changes()
+        world = in_former_order(world, self._document, renames)
         document = world.to_dict()
         patch = difference(named(here.world, None), named(document, None))
+        if patch:  # it takes the place of this step's earlier edit, so it keeps that one's renames
+            earlier = self._edit_here()
+            patch = patch.model_copy(update={"renames": (earlier.renames if earlier else []) + renames})
         changes = list(map(changes_during_run, here.methods, methods))
         edit = Edit(at_step=self.step, world=patch, parameters=changes if any(changes) else [])
         with self._undone_if_refused(here):
@@ -128,7 +141,7 @@ class Timeline:
         self._drop_future(here)
         self.checkpoints.count_work(self.step, perf_counter() - began)
 
-    def tuned_methods(self, changes: dict[int, Json]) -> list[Method]:
+    def tuned_methods(self, changes: dict[int, Json], renames: Sequence[Renames] = ()) -> list[Method]:
         """The methods in force, with changes by board. Every parameter is checked and stated.
 
         Boards that share their episodes also share the policy that they predict.
@@ -139,7 +152,7 @@ class Timeline:
             for index, board in enumerate(self.boards):
                 if board.predicts:
                     by_board[index] = by_board[index] | {"policy": policies[0]}
-        return [stated(method) for method in tuned(self.stage.methods, by_board)]
+        return [stated(method) for method in tuned(renamed_methods(self.stage.methods, renames), by_board)]
 
     def drive(self, action: str) -> None:
         """Makes the next step with the given action, on every board whose agent can take it."""
@@ -292,11 +305,14 @@ class Timeline:
         methods = tuned(old.methods, edit.parameters) if edit else old.methods
         self._put_in_force(document, methods, self.step)
         new = self.stage
+        if edit and edit.renames:
+            old = rename_boards(self.boards, old, edit.renames)
         new_rules = new.world is not old.world and not same_rules(new.world.to_dict(), old.world.to_dict())
         for index, board in enumerate(self.boards):
             new_parameters = changes_during_run(old.methods[index], new.methods[index])
             new_layout = new.layout != old.layout and isinstance(board, Learner)
-            if new_rules or new_parameters or new_layout:
+            renumbered = not new.settings[index].space.same_as(old.settings[index].space)
+            if new_rules or new_parameters or new_layout or renumbered:
                 board.adapt(new.settings[index])
                 board.count_memory()
 

@@ -253,10 +253,14 @@ class Graph(_Common):
         Annotated[Name | None, Tag("<one>")] | Annotated[Distribution, Tag("<many>")], _is(dict)
     ] = None
     observations: Named[Named[Distribution]] | None = None
+    action_order: Many[Name] | None = None
 
     @property
     def actions(self) -> list[str]:
-        return list(dict.fromkeys(action for actions in self.states.values() for action in actions))
+        """Those in `action_order`, and then the others as they first appear."""
+        used = dict.fromkeys(action for actions in self.states.values() for action in actions)
+        listed = [action for action in self.action_order or () if action in used]
+        return list(dict.fromkeys([*listed, *used]))
 
     @property
     def start_chances(self) -> dict[str, float]:

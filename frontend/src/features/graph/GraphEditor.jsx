@@ -1,7 +1,6 @@
 import { Plus, Trash2, X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { lookAtChains } from "../../board/graph/web.js";
-import { revisePolicies } from "../../experiment/policy.js";
 import { look, view } from "../../experiment/store.js";
 import { percent } from "../../lib/format.js";
 import { tell } from "../../lib/toasts.js";
@@ -22,7 +21,7 @@ import {
   withStateRenamed,
 } from "./changes.js";
 import { addOutcome, chanceLeft } from "./outcomes.js";
-import { edit, editing, moving, sketch } from "./sketch.js";
+import { edit, editing, editNames, moving, sketch } from "./sketch.js";
 import { Unfinished } from "./Unfinished.jsx";
 
 /** @typedef {import("./changes.js").Outcome} Outcome */
@@ -61,10 +60,10 @@ export function GraphEditor() {
   /** The old name keeps its place too, for the steps before this edit. @param {string} name */
   function rename(name) {
     const { chains } = view.value;
-    edit((next) => renameState(next, state, name));
+    editNames((next) => renameState(next, state, name));
     if (Object.hasOwn(chains.places, state))
       lookAtChains({ places: { ...chains.places, [name]: chains.places[state] } });
-    revisePolicies((policy) => withStateRenamed(policy, state, name));
+    look({ painted: withStateRenamed(view.value.painted, state, name) });
   }
 
   function addAction() {
@@ -151,8 +150,8 @@ function Action({ state, action, outcomes, names }) {
     });
   /** @param {string} name */
   function rename(name) {
-    edit((next) => renameAction(next, state, action, name));
-    revisePolicies((policy) => withActionRenamed(policy, state, action, name));
+    editNames((next) => renameAction(next, state, action, name));
+    look({ painted: withActionRenamed(view.value.painted, state, action, name) });
   }
   const unused = names.find((name) => outcomes.every(([, to]) => to !== name)) ?? state;
   return (

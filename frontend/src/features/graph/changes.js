@@ -85,7 +85,15 @@ function dropStart(sketch, name) {
 export function renameAction({ states, observations }, state, from, to) {
   renameKey(states.get(state) ?? new Map(), from, to);
   const seen = observations?.get(from);
-  if (seen) observations?.set(to, new Map([...seen, ...(observations.get(to) ?? [])]));
+  if (!observations || !seen) return;
+  // Observations are numbered by their order, so the new name stands where the old one does.
+  const entries = [...observations];
+  const joined = new Map([...seen, ...(observations.get(to) ?? [])]);
+  observations.clear();
+  for (const [action, byState] of entries) {
+    observations.set(action, action === to ? joined : byState);
+    if (action === from) observations.set(to, joined);
+  }
 }
 
 /** @typedef {import("../../experiment/policy.js").Painted} Policy */

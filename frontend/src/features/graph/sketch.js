@@ -40,13 +40,24 @@ export const sketched = computed(() =>
 /** Gives the unfinished actions the chances that are in force. */
 export const discard = () => change({ made: { unfinished: [] } });
 
-/** @param {(sketch: Sketch) => void} alter */
-export function edit(alter) {
+/**
+ * Changes names and nothing else, not even in an unfinished action. By that the server knows it for a rename, and
+ * keeps what was learned.
+ * @param {(sketch: Sketch) => void} rename
+ */
+export function editNames(rename) {
+  const before = structuredClone(inForce.value);
+  rename(before);
+  edit(rename, before);
+}
+
+/** @param {(sketch: Sketch) => void} alter @param {Sketch} before Where unfinished actions find their chances. */
+export function edit(alter, before = inForce.value) {
   const next = structuredClone(sketch.value);
   alter(next);
   if (![...next.states.values()].some((actions) => actions.size))
     return tell("One state at least needs an action, or there is nowhere to start.", true);
-  const { sound, waiting } = splitSketch(next, inForce.value);
+  const { sound, waiting } = splitSketch(next, before);
   completeObservations(sound);
   const text = writeOrdered(new Map([...document.value, ...Object.entries(sound)]));
   const made = { unfinished: waiting };

@@ -14,7 +14,7 @@ from bellmaze.algorithms.approximation.training_log import TrainingLog, empty_lo
 from bellmaze.algorithms.core.algorithm import NEVER, Setting, Snapshot
 from bellmaze.algorithms.core.arrays import Tables
 from bellmaze.algorithms.core.learner import Learner
-from bellmaze.algorithms.core.space import Space
+from bellmaze.algorithms.core.space import Space, carry
 from bellmaze.world.model import Floats
 
 VALUE = ("value",)  # the one output of a state-value function
@@ -88,7 +88,15 @@ class Approximating(Learner):
         new = self.approximator
         for name, architecture in old.architectures.items():
             w_old = getattr(old_tables, name).current
-            architecture.carry(w_old, old.places_in(new), new.architectures[name], self.weights(name).current)
+            w = self.weights(name).current
+            successor = new.architectures[name]
+            if architecture.outputs == successor.outputs == VALUE:
+                architecture.carry(w_old, old.feature_sources(new), np.zeros(1, np.int32), successor, w)
+            elif old.features.kind == new.features.kind == "one-hot" and not architecture.deep:  # a table
+                carry(architecture.split(w_old)[0], old_space, successor.split(w)[0], self.space)
+            else:
+                sources = old_space.action_sources(self.space)
+                architecture.carry(w_old, old.feature_sources(new), sources, successor, w)
 
     @contextmanager
     def with_weights(self, weights: dict[str, Floats]) -> Iterator[None]:

@@ -42,11 +42,29 @@ class Approximator:
     def suits(self, setting: Setting) -> bool:
         return setting is self.setting and _histories_of(setting.space) is self._histories
 
-    def places_in(self, new: "Approximator") -> Ints:
-        """[F] The number in `new` of each feature of the same name, or −1."""
+    def feature_sources(self, new: "Approximator") -> Ints:
+        """For each feature of `new`, the one here whose weights it takes over, or −1."""
+        space = self.setting.space
+        new_space = new.setting.space
         if self.features.kind == new.features.kind == "one-hot":
-            return self.setting.space.places_in(new.setting.space)
-        return renumbering(self.features.names(), new.features.names())
+            places = space.places_in(new_space)
+        else:
+            places = renumbering(self.features.names(), new.features.names())
+        sources = np.full(new.features.size, -1, np.int32)
+        sources[places[places >= 0]] = np.flatnonzero(places >= 0)
+        if isinstance(space, HistorySpace) and "one-hot" not in (self.features.kind, new.features.kind):
+            actions = space.action_sources(new_space)
+            renamed = (actions >= 0) & ~np.isin(new_space.actions, space.actions)
+            sources[new._action_features()[:, renamed]] = self._action_features()[:, actions[renamed]]
+        return sources
+
+    def _action_features(self) -> Ints:
+        """[memory, A] The features of the remembered actions. Each remembered step's begin with these."""
+        n_actions = len(self.setting.space.actions)
+        memory = self.setting.parameters.memory
+        block = (self.features.size + n_actions) // (memory + 1)
+        begins = block * np.arange(1, memory + 1) - n_actions
+        return np.asarray(begins[:, None] + np.arange(n_actions), np.int32)
 
     @property
     def n_features(self) -> int:

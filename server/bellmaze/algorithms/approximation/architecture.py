@@ -10,7 +10,6 @@ from bellmaze.algorithms.approximation.features import Features
 from bellmaze.algorithms.approximation.network import Net, evaluate_layer
 from bellmaze.algorithms.core.agent import STATUS
 from bellmaze.algorithms.core.arrays import Counts, Records
-from bellmaze.algorithms.core.space import renumbering
 from bellmaze.errors import InputError
 from bellmaze.world.model import Floats, Ints
 
@@ -129,15 +128,16 @@ class Architecture:
             dense[:] = previous_dense
         return w
 
-    def carry(self, w: Floats, places: Ints, new: "Architecture", into: Floats) -> None:
-        """Copies the weights whose output the new architecture has too, and whose feature has a place."""
+    def carry(
+        self, w: Floats, feature_sources: Ints, output_sources: Ints, new: "Architecture", into: Floats
+    ) -> None:
+        """Copies weights, given where each feature and each output of `new` comes from, or −1."""
         rows, dense = self.split(w)
         new_rows, new_dense = new.split(into)
-        columns = renumbering(self.outputs, new.outputs)
-        features = places >= 0
-        new_features = places[places >= 0]
-        outputs = columns >= 0
-        new_outputs = columns[columns >= 0]
+        features = feature_sources[feature_sources >= 0]
+        new_features = feature_sources >= 0
+        outputs = output_sources[output_sources >= 0]
+        new_outputs = output_sources >= 0
         if not self.deep:
             new_rows[np.ix_(new_features, new_outputs)] = rows[np.ix_(features, outputs)]
             return

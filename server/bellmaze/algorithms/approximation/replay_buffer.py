@@ -11,7 +11,7 @@ from bellmaze.algorithms.approximation.training_log import empty_log
 from bellmaze.algorithms.core.agent import Agent
 from bellmaze.algorithms.core.arrays import NONE, Counts, Record, Records, Tables, record
 from bellmaze.algorithms.core.rng import PLANNING, randint
-from bellmaze.algorithms.core.space import Space, renumbering
+from bellmaze.algorithms.core.space import Space
 from bellmaze.algorithms.display import Layer
 from bellmaze.jit import inline
 
@@ -72,11 +72,16 @@ class Replaying(ValueApproximating):
         added = int(old.added[0])
         entries = old.entries[np.arange(max(0, added - len(old.entries)), added) % len(old.entries)]
         states = old_space.places_in(self.space)
-        actions = renumbering(old_space.actions, self.space.actions)
+        actions = old_space.actions_in(self.space)
         kept = np.ones(len(entries), np.bool_)
-        for field, places in (("s", states), ("a", actions), ("s_next", states)):
+        moved = {
+            "s": states[entries["s"]],
+            "a": actions[entries["s"], entries["a"]],
+            "s_next": states[entries["s_next"]],
+        }
+        for field, places in moved.items():
             given = entries[field] != NONE
-            entries[field] = np.where(given, places[entries[field]], NONE)
+            entries[field] = np.where(given, places, NONE)
             kept &= given == (entries[field] != NONE)
         buffer = self.tables.replay_buffer
         buffer.added[0] = kept.sum()

@@ -1,13 +1,14 @@
 """What a run needs of every algorithm. How one is explained and drawn is in `algorithms.display`."""
 
 from abc import abstractmethod
+from dataclasses import replace
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from bellmaze.algorithms.core.arrays import Record, Records, Tables, count_memory
 from bellmaze.algorithms.core.estimates import Estimates
 from bellmaze.algorithms.core.parameters import Parameters
-from bellmaze.algorithms.core.space import Space, carry
-from bellmaze.world.model import Floats, Model
+from bellmaze.algorithms.core.space import Space, carry, regrouped
+from bellmaze.world.model import Floats, Ints, Model
 
 NEVER = 2**62
 
@@ -122,6 +123,15 @@ class Algorithm(Estimates):
             self.tables = self.allocate()
             self.last_setting = setting
             self.transfer(old_tables, old_space)
+
+    def regroup_actions(self, old: Setting, new: Setting, columns: Ints) -> None:
+        """Goes on after an action was renamed in only some of its states, or took the name of another.
+
+        `columns` is [S, A]: the new number of each legal action. Nothing else differs between the settings.
+        """
+        space = replace(old.space, new_actions=regrouped(old.space, new.space, columns))
+        self.restore(self.snapshot(), old._replace(space=space, parameters=new.parameters))
+        self.adapt(new)
 
     def transfer(self, old_tables: Tables, old_space: Space) -> None:
         """Fills the fresh `tables` with what was learned about other states or actions."""

@@ -14,7 +14,7 @@ from bellmaze.algorithms.core.agent import (
     UPDATE,
     Agent,
 )
-from bellmaze.algorithms.core.arrays import NONE, grown, overlaid, record
+from bellmaze.algorithms.core.arrays import NONE, grown, map_arrays, overlaid, record
 from bellmaze.algorithms.core.histories import indexed
 from bellmaze.algorithms.core.memory import FIRST_ROWS, HistorySpace
 from bellmaze.algorithms.core.rng import seeded
@@ -23,6 +23,7 @@ from bellmaze.world.model import Ints
 
 SHOWN_BRANCHES = 4
 BRANCH = record(step=np.int64, rest=np.float64, weight=np.float64, G=np.float64)
+_BY_HISTORY = ("visits", "td_errors", "met_at", "latest")  # fields of `Agent` that follow the histories
 
 
 def new_agent(space: Space, memory: int, trajectory_length: int, seed: int) -> Agent:
@@ -44,7 +45,7 @@ def new_agent(space: Space, memory: int, trajectory_length: int, seed: int) -> A
 
 def with_more_histories(agent: Agent, space: HistorySpace) -> Agent:
     fresh = _by_state(space.base, *indexed(agent.histories[: space.count], space.larger()))
-    for name in "visits", "td_errors", "met_at", "latest":
+    for name in _BY_HISTORY:
         fresh[name] = overlaid(getattr(agent, name), fresh[name])
     return agent._replace(**fresh)
 
@@ -83,6 +84,28 @@ def renumbered(agent: Agent, old_space: Space, base: Space) -> Agent:
     carry(latest, states(old_space.model), moved.latest, states(base.model))
     carry(agent.visits, old_space, moved.visits, new_space)
     return moved
+
+
+def with_new_actions(agent: Agent, columns: Ints) -> Agent:
+    """A copy whose episode has other numbers for its actions, given [S, A] the new number of each."""
+    agent = map_arrays(np.copy, agent)
+    steps = agent.trajectory[: agent.status[0]["t"]]
+    steps["a"] = columns[steps["true_state"], steps["a"]]
+    status = agent.status[0]
+    if status["a_next"] != NONE:
+        status["a_next"] = columns[status["true_state"], status["a_next"]]
+    return agent
+
+
+def resumed(agent: Agent, earlier: Agent) -> Agent:
+    """The agent back in the episode of `earlier`, whose agent states are numbered alike."""
+    for field in "n_histories", "n_updates", "last_t":
+        earlier.status[field] = agent.status[field]
+    return earlier._replace(
+        histories=agent.histories,
+        lookup=agent.lookup,
+        **{name: overlaid(getattr(earlier, name), getattr(agent, name)) for name in _BY_HISTORY},
+    )
 
 
 def _no_histories(memory: int) -> tuple[Ints, Ints]:

@@ -9,7 +9,7 @@ from pydantic import create_model
 from bellmaze.algorithms.core import buffers
 from bellmaze.algorithms.core.agent import KEPT_EPISODES, Agent, Env, begin_episode
 from bellmaze.algorithms.core.algorithm import NEVER, Algorithm, Setting, Snapshot
-from bellmaze.algorithms.core.arrays import NONE, Records, count_memory, grown, map_arrays, overlaid
+from bellmaze.algorithms.core.arrays import NONE, Counts, Records, count_memory, grown, map_arrays, overlaid
 from bellmaze.algorithms.core.exploration import current_epsilon, exploring_policy
 from bellmaze.algorithms.core.greedy import best_of, greedy
 from bellmaze.algorithms.core.memory import HistorySpace, Memory
@@ -151,6 +151,18 @@ class Learner(Algorithm):
             begin_episode(self.env, self.state)
         elif status["a_next"] != NONE and not model.allowed[here, status["a_next"]]:
             status["a_next"] = NONE
+
+    def regroup_actions(self, old: Setting, new: Setting, columns: Ints) -> None:
+        """The episode goes on, unless in fog, where other names for actions give the agent other choices."""
+        agent = buffers.with_new_actions(self.state, columns)
+        super().regroup_actions(old, new, columns)
+        if new.space.observations is None:
+            self.state = buffers.resumed(self.state, agent)
+
+    def regrouped_entries(self, entries: Counts, columns: Ints) -> Counts:
+        """After `regroup_actions` without fog: the new places of entries of a flattened [N, A] table."""
+        s, a = np.divmod(entries, columns.shape[1])
+        return np.asarray(s * len(self.space.actions) + columns[self.true_states()[s], a])
 
     def _with_histories(self, setting: Setting) -> Setting:
         """With `memory`, the space is this learner's own histories. Equal calls give the same object."""

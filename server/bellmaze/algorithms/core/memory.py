@@ -10,7 +10,7 @@ from pydantic import Field
 from bellmaze.algorithms.core.agent import Agent
 from bellmaze.algorithms.core.histories import BLANK, SPARE_ROWS, indexed
 from bellmaze.algorithms.core.parameters import Knob
-from bellmaze.algorithms.core.space import Space, renumbering
+from bellmaze.algorithms.core.space import Space
 from bellmaze.errors import InputError
 from bellmaze.world.document import Count
 from bellmaze.world.model import Flags, Ints, Model
@@ -98,7 +98,11 @@ class HistorySpace(Space):
             return "(not met yet)"
         *steps, present = self.owner.state.histories[o].tolist()
         past = [divmod(step, len(self.actions)) for step in steps if step >= 0]
-        return "".join(f"{self.base.name(s)} —{self.actions[a]}→ " for s, a in past) + self.base.name(present)
+        base = self.base
+        return "".join(f"{base.name(s)} —{base.action_name(s, a)}→ " for s, a in past) + base.name(present)
+
+    def actions_in(self, new: Space) -> Ints:
+        return self.base.actions_in(new)[self.latest_observations]
 
     @property
     def limit(self) -> int:
@@ -122,11 +126,11 @@ class HistorySpace(Space):
     def translated(self, base: Space) -> tuple[Ints, Ints, int]:
         """Rows, hash table and count of the histories whose observations and actions exist in `base`."""
         new_observation = self.base.places_in(base)
-        new_action = renumbering(self.actions, base.actions)
+        new_action = self.base.actions_in(base)
         used = self.owner.state.histories[: self.count]
         o, a = np.divmod(used[:, :-1], len(self.actions))
-        gone = (new_observation[o] < 0) | (new_action[a] < 0)
-        past = np.where(gone, -1, new_observation[o] * len(base.actions) + new_action[a])
+        gone = (new_observation[o] < 0) | (new_action[o, a] < 0)
+        past = np.where(gone, -1, new_observation[o] * len(base.actions) + new_action[o, a])
         rows = np.where(used < 0, -1, np.column_stack([past, new_observation[used[:, -1]]]))
         kept = rows[((rows < 0) == (used < 0)).all(axis=1)]
         return *indexed(kept, self.size), len(kept)

@@ -232,5 +232,14 @@ class StateValuePlanner(Planner):
     def allocate(self) -> SweepTables:
         return SweepTables(V=np.zeros(self.space.size), V_old=np.zeros(self.space.size))
 
+    def regroup_actions(self, old: Setting, new: Setting, columns: Ints) -> None:
+        """The sweep goes on."""
+        status = self.state.status.copy()
+        V_old = self.tables.V_old
+        super().regroup_actions(old, new, columns)
+        self.state.status[:] = status
+        self.status["last"] = NONE
+        self.tables.V_old = V_old
+
     def values(self) -> Floats:
         return np.where(self.setting.model.acting, self.tables.V, 0.0)

@@ -8,12 +8,14 @@ from typing import Annotated, Literal
 import numpy as np
 
 from bellmaze.algorithms.core.agent import Agent, pause
+from bellmaze.algorithms.core.algorithm import Setting
 from bellmaze.algorithms.core.arrays import Record, Records, Tables, grown, record, unsigned
 from bellmaze.algorithms.core.learner import Learner
 from bellmaze.algorithms.core.parameters import Knob, Parameters
 from bellmaze.algorithms.core.tabular import QTable
 from bellmaze.jit import inline, view
 from bellmaze.world.document import Probability
+from bellmaze.world.model import Ints
 
 TRACE = record(entry=np.int64, z=np.float64)  # `entry` is an index into the flattened table
 FADED = 1e-8  # a trace below this is dropped
@@ -87,3 +89,11 @@ class Traced(Learner):
         if self.status["n_traces"] == len(self.tables.traces):
             self.tables.traces = grown(self.tables.traces, 2 * len(self.tables.traces))
         super().grow_buffers()
+
+    def regroup_actions(self, old: Setting, new: Setting, columns: Ints) -> None:
+        traces = self.tables.traces
+        super().regroup_actions(old, new, columns)
+        self.tables.traces = traces
+        if self.learns_q:
+            live = traces[: self.status["n_traces"]]
+            live["entry"] = self.regrouped_entries(live["entry"], columns)

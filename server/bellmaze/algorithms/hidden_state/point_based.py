@@ -40,7 +40,7 @@ from bellmaze.errors import InputError
 from bellmaze.exact import action_values, solve_model
 from bellmaze.jit import inline, kernel
 from bellmaze.world.document import Count
-from bellmaze.world.model import Dynamics, Floats, Model
+from bellmaze.world.model import Dynamics, Floats, Ints, Model
 
 MAX_ENTRIES = 1_000_000  # states × the most that look alike; and again, states × found beliefs
 TRIALS = 100  # beliefs met on walks in each sweep
@@ -234,6 +234,27 @@ class PointBased(BeliefPlanner):
             self.tables = self.allocate()
             self.status["last"] = NONE
         self.tables.beliefs.search["rejected"] = 0
+
+    def regroup_actions(self, old: Setting, new: Setting, columns: Ints) -> None:
+        """The plans stay, unless the new names change which states can be told apart by their actions."""
+        tables = self.tables
+        status = self.state.status.copy()
+        super().regroup_actions(old, new, columns)
+        signals = signals_of(old.model)
+        if not (
+            np.array_equal(signals.group, self.signals.group)
+            and tables.vectors.alpha.shape == self.tables.vectors.alpha.shape
+        ):
+            return
+        points = tables.beliefs.points
+        slots = signals.members[signals.bounds[points["group"].clip(0)]]
+        points["action"] = columns[slots, points["action"]].clip(0)
+        s, a = np.nonzero(old.model.allowed)
+        self.tables.sure_q[s, columns[s, a]] = tables.sure_q[s, a]
+        self.tables.beliefs = tables.beliefs
+        self.tables.vectors = tables.vectors
+        self.state.status[:] = status
+        self.status["last"] = NONE
 
     @property
     def n_beliefs(self) -> int:

@@ -5,12 +5,14 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from bellmaze.algorithms.core.algorithm import Setting
 from bellmaze.algorithms.core.arrays import NONE, Tables, grown
 from bellmaze.algorithms.core.parameters import Alpha, Epsilon, Exploring, InitialValue, Knob
-from bellmaze.algorithms.core.space import Space, carry, renumbering
+from bellmaze.algorithms.core.space import Space, carry
 from bellmaze.algorithms.core.tabular import ActionValueLearner, QTable, initial_q
 from bellmaze.algorithms.learned_model.model import LearnedModel, empty_model, known_outcomes, relink
 from bellmaze.world.document import Count, Reward
+from bellmaze.world.model import Ints
 
 PlanningSteps = Annotated[
     Count,
@@ -60,6 +62,14 @@ class ModelLearner(ActionValueLearner):
             self.tables.model = model._replace(outcomes=grown(model.outcomes, 2 * len(model.outcomes)))
         super().grow_buffers()
 
+    def regroup_actions(self, old: Setting, new: Setting, columns: Ints) -> None:
+        """Planning draws its states by their order, which therefore stays."""
+        model = self.tables.model
+        met = model.states[: model.sizes[0]["states"]]
+        super().regroup_actions(old, new, columns)
+        if new.space.observations is None:
+            self.tables.model.states[: len(met)] = met
+
     def transfer(self, old_tables: Tables, old_space: Space) -> None:
         """A pair is forgotten if a state that it led to is gone."""
         super().transfer(old_tables, old_space)
@@ -71,10 +81,10 @@ class ModelLearner(ActionValueLearner):
             carry(getattr(old, name), old_space, getattr(model, name), self.space)
 
         rows = old_space.places_in(self.space)
-        columns = renumbering(old_space.actions, self.space.actions)
+        columns = old_space.actions_in(self.space)
         outcomes = known_outcomes(old).copy()
+        outcomes["a"] = columns[outcomes["s"], outcomes["a"]]
         outcomes["s"] = rows[outcomes["s"]]
-        outcomes["a"] = columns[outcomes["a"]]
         outcomes["s_next"] = rows[outcomes["s_next"]]
         outcomes = outcomes[(outcomes["s"] != NONE) & (outcomes["a"] != NONE) & (outcomes["prob"] > 0)]
 

@@ -21,6 +21,7 @@ import numpy as np
 from pydantic import Field
 
 from bellmaze.algorithms.core.agent import Agent, Env, end_step, record_update, running, take_action
+from bellmaze.algorithms.core.algorithm import Setting
 from bellmaze.algorithms.core.arrays import Record, unsigned
 from bellmaze.algorithms.core.exploration import select_action
 from bellmaze.algorithms.core.parameters import THRESHOLD, Threshold
@@ -40,7 +41,7 @@ from bellmaze.algorithms.learned_model.model import (
 )
 from bellmaze.algorithms.learned_model.queue import Queue, empty_queue, pop, push
 from bellmaze.jit import inline, kernel
-from bellmaze.world.model import Floats
+from bellmaze.world.model import Floats, Ints
 
 
 class Parameters(Planning):
@@ -123,6 +124,16 @@ class PrioritizedSweeping(ModelLearner):
     def run_kernel(self) -> None:
         tables = self.tables
         prioritized_sweeping(self.env, self.state, tables.Q, tables.model, tables.queue, self.setting.packed)
+
+    def regroup_actions(self, old: Setting, new: Setting, columns: Ints) -> None:
+        queued = self.tables.queue.heap[: self.tables.queue.size[0]]
+        super().regroup_actions(old, new, columns)
+        if new.space.observations is None:
+            queued["item"] = self.regrouped_entries(queued["item"], columns)
+            queue = self.tables.queue
+            queue.heap[: len(queued)] = queued
+            queue.places[queued["item"]] = np.arange(len(queued))
+            queue.size[0] = len(queued)
 
 
 @shows(PrioritizedSweeping)

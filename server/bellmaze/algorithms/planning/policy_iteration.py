@@ -39,7 +39,7 @@ from bellmaze.algorithms.display.explanation import terms
 from bellmaze.jit import inline, kernel
 from bellmaze.notation import number
 from bellmaze.world.document import Count
-from bellmaze.world.model import Dynamics, Floats
+from bellmaze.world.model import Dynamics, Floats, Ints
 
 EVALUATING, IMPROVING = range(2)
 PROGRESS = record(
@@ -171,6 +171,11 @@ class PolicyIteration(StateValuePlanner):
         pi[~self.space.allowed] = 0
         stale = restart | (np.abs(pi.sum(axis=1) - 1) > 1e-9)
         pi[stale] = self.pi[stale]
+
+    def regroup_actions(self, old: Setting, new: Setting, columns: Ints) -> None:
+        progress = self.tables.progress
+        super().regroup_actions(old, new, columns)
+        self.tables.progress = progress
 
     def behaviour(self) -> Floats:
         return self.tables.pi
