@@ -43,6 +43,46 @@ def test_a_stroke_spares_the_start_and_the_goal_which_can_be_dragged(room):
     assert rows(room.press("Inspect").drag((3, 4), (1, 3)).drag((0, 0), (2, 0))) == ".##../...G./S..../....."
 
 
+def test_the_start_moves_and_more_has_another_start_and_a_second_goal(room):
+    room.press("Start").drag((2, 1))
+    assert rows(room) == "...../...../.S.../....G"
+    use_tile(room, "Extra start")
+    room.drag((0, 0))
+    use_tile(room, "Second goal")
+    world = room.drag((0, 4)).world()
+    assert "/".join(world["rows"]) == "S...g/...../.S.../....G"
+    assert world["tiles"] == {"g": {"reward": 3, "terminal": True}}
+
+
+def test_a_notice_leaves_the_board_its_size_while_a_policy_is_painted(visit, server):
+    app = visit(server.link(world=ROOM | {"gamma": 1})).press("Policy")
+    before = app.board.bounding_box()
+    app.drag((1, 1), (1, 2), (1, 1))
+    expect(app.page.get_by_text("never reaches a goal")).to_be_visible()
+    assert app.board.bounding_box() == before
+    app.press("Clear")
+
+
+def test_a_control_that_was_clicked_leaves_the_arrow_to_the_run(room):
+    slider = room.page.get_by_role("slider", name="α step size")
+    slider.click()
+    chosen = slider.input_value()
+    room.settle().page.keyboard.press("ArrowRight")
+    room.expect_step(1)
+    assert slider.input_value() == chosen
+
+    algorithm = room.page.get_by_label("Algorithm", exact=True)
+    algorithm.click()
+    room.page.keyboard.press("Escape")
+    room.page.keyboard.press("ArrowRight")
+    room.expect_step(2)
+    expect(algorithm).to_have_value("q-learning")
+
+
+def test_a_link_opens_with_a_sentences_punctuation_after_it(visit, server):
+    assert visit(server.link(world=ROOM) + ").").world()["rows"] == ROOM["rows"]
+
+
 def test_the_keyboard_paints(room):
     for key in ("1", "Tab", "Enter", "ArrowDown", "Enter", "ArrowDown", "Shift+ArrowRight", "Enter"):
         room.page.keyboard.press(key)
@@ -97,7 +137,7 @@ def test_special_tiles_and_rules_reach_the_engine(room):
 def test_an_edit_that_breaks_the_world_is_refused_and_taken_back(room):
     use_tile(room, "Cliff")
     room.drag((1, 1)).press("Erase").drag((0, 0))
-    expect(room.page.get_by_role("alert")).to_contain_text("leads to 'S', but no cell holds that")
+    expect(room.page.get_by_role("alert")).to_contain_text("Tile C sends the agent to tile S")
     assert rows(room) == "S..../.C.../...../....G"
 
 

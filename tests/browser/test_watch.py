@@ -42,8 +42,11 @@ def test_a_separate_scripts_q_table_appears_on_the_board(script, visit):
     expect(app.page.get_by_role("region", name="Against the exact answer")).to_contain_text("1 of 4")
 
     # The faster speed tells the script that the pause has reached it.
-    app.press("Pause").page.get_by_role("slider", name="Speed").press("ArrowRight")
-    app.press("Step", "Step").expect_step(2)
+    app.page.keyboard.press("Space")
+    expect(app.button("Play")).to_be_visible()
+    app.page.get_by_role("slider", name="Speed").press("ArrowRight")
+    app.press("Step").page.keyboard.press("ArrowRight")
+    app.expect_step(2)
     expect(inspector).to_contain_text("worth 3 ·")
     assert app.serious_findings() == []
     app.press("More layers", "The board as a table…")

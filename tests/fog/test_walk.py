@@ -27,6 +27,15 @@ def test_the_working_of_an_update_adds_up():
             assert any(line["likelihood"] == pytest.approx(0.1**k * 0.9 ** (4 - k)) for k in range(5))
 
 
+def test_no_state_left_out_of_the_working_is_likelier_than_one_in_it():
+    for seed in range(20):
+        walk = Walk("foggy-lecture-maze", seed=seed)
+        for action in "up", "left", "up":
+            listed = [line["posterior"] for line in walk.step(action).explain()["suspects"]]
+            likeliest = sorted(walk.belief.values(), reverse=True)
+            assert listed == pytest.approx(likeliest[: len(listed)], abs=1e-11)
+
+
 def test_beliefs_are_as_often_right_as_they_claim():
     world = {"rows": ["...", ".#.", "..."], "sight": "walls", "sensor_noise": 0.25, "slip": 0.3}
     claimed, right = [], []

@@ -14,7 +14,7 @@ import { scriptSource, WatchPage } from "../features/watch/index.js";
 import { trackGestures } from "../lib/gesture.js";
 import { App } from "./App.jsx";
 import { PAGES } from "./pages.js";
-import { listenToKeys } from "./shortcuts.js";
+import { listenToKeys, ownAction, watcherAction } from "./shortcuts.js";
 import { startOwnRun } from "./start.js";
 
 /** The pages that open no experiment, each with its source of frames, by the name before the = in their address. */
@@ -24,7 +24,7 @@ const GUESTS = {
 };
 
 function guestInAddress() {
-  return /^#(watch|room)=(.*)/.exec(location.hash) ?? [];
+  return /^#(watch|room)=([\w-]*)/.exec(location.hash) ?? [];
 }
 
 const [address, name, code] = guestInAddress();
@@ -40,9 +40,10 @@ else {
   await startOwnRun();
   resumeRoom();
   trackGestures();
-  listenToKeys();
+  listenToKeys(ownAction);
   acceptDropsAndPastes();
 }
+if (name === "watch") listenToKeys(watcherAction);
 await fonts;
 document.getElementById("splash")?.remove();
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));

@@ -92,22 +92,26 @@ const EVERYWHERE = ["Escape", "f", "?"];
 
 /** The keys that a focused control needs for itself. @param {Element} target @param {string} key */
 function isTaken(target, key) {
-  if (target.closest("textarea, select, input[type=text]")) return true;
+  if (target.closest("textarea, input[type=text]")) return true;
+  // A control that was clicked keeps the focus, but only one reached by keyboard keeps its keys.
+  if (target.contains(clicked) && target.matches("select, input[type=range]")) return false;
+  if (target.closest("select")) return true;
   if (target.closest("input[type=range], .scroll:focus-visible, ol:focus-visible")) return key in KEY_MOVES;
-  // A button that was clicked keeps the focus, but only one reached by keyboard keeps the space bar.
   return key === " " && Boolean(target.closest("button, input, a")) && !clicked;
 }
 
 const CLICKER = ["PageDown", "PageUp", "F5"];
-let clicked = false;
+/** What the pointer last pressed, until Tab is used. @type {Node | null} */
+let clicked = null;
 
-export function listenToKeys() {
-  addEventListener("pointerdown", () => {
-    clicked = true;
+/** @param {typeof ownAction} actionFor What a key does on this page. */
+export function listenToKeys(actionFor) {
+  addEventListener("pointerdown", ({ target }) => {
+    clicked = target instanceof Node ? target : null;
   });
   addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    clicked &&= key !== "Tab";
+    if (key === "Tab") clicked = null;
     const covered = document.querySelector("dialog[open], :popover-open");
     const taken = event.target instanceof Element && isTaken(event.target, key);
     // A clicker's keys type nothing, so they work wherever the focus is.
@@ -125,14 +129,34 @@ export function listenToKeys() {
   });
 }
 
+/** Whether a key is left to the browser or to speech input. @param {KeyboardEvent} event @param {string} key */
+const isLeftAlone = ({ altKey }, key) =>
+  (altKey && key.length > 1) || (key.length === 1 && key !== " " && !lettersOn.value);
+
+/** @param {string} key */
+function shortcutFor(key) {
+  const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
+  return shortcut && (() => shortcut.act(key));
+}
+
+/** A watched script only goes forward, and its world is not ours to edit. */
+const LOOKING = [..."+=-0", "Escape"];
+const FORWARD = [" ", "ArrowRight", ".", "e", "ArrowUp", "ArrowDown"];
+
+/** @type {typeof ownAction} */
+export function watcherAction(event, key) {
+  if (event.ctrlKey || event.metaKey || isLeftAlone(event, key) || !frame.value) return undefined;
+  return LOOKING.includes(key) || (FORWARD.includes(key) && !frame.value.over) ? shortcutFor(key) : undefined;
+}
+
 /** @param {KeyboardEvent} event @param {string} key @returns {(() => unknown) | undefined} */
-function actionFor(event, key) {
+export function ownAction(event, key) {
   const { ctrlKey, metaKey, altKey } = event;
   if ((ctrlKey || metaKey) && !altKey) {
     const way = wayOf(event);
     return way && !guided.value ? { undo, redo }[way] : undefined;
   }
-  if ((altKey && key.length > 1) || (key.length === 1 && key !== " " && !lettersOn.value)) return undefined;
+  if (isLeftAlone(event, key)) return undefined;
   const { page, fog } = view.value;
   const running = !guided.value && (page === "board" || (page === "fog" && fog.tab === "state"));
   const forClicker = clickerAction(key);
@@ -142,6 +166,5 @@ function actionFor(event, key) {
     const action = [KEY_MOVES[key], "exit"].find((candidate) => legal.includes(candidate));
     return () => action && playback.drive(action);
   }
-  const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
-  return shortcut && (() => shortcut.act(key));
+  return shortcutFor(key);
 }

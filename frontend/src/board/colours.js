@@ -43,8 +43,8 @@ function roundUp(x) {
   );
 }
 
-/** One scale for all of `tables`. @param {Float32Array[]} tables @param {Scale["kind"]} kind @param {Theme} colours @returns {Scale} */
-export function scaleFor(tables, kind, colours) {
+/** The least and the greatest finite entry, with 0 between them. @param {Float32Array[]} tables */
+function spanOf(tables) {
   let least = 0;
   let most = 0;
   for (const table of tables) {
@@ -54,6 +54,18 @@ export function scaleFor(tables, kind, colours) {
       else if (value > most && value < Infinity) most = value;
     }
   }
+  return [least, most];
+}
+
+/** Differences of these values that are below this size come from rounding alone. @param {Float32Array[]} values */
+export const noiseIn = (values) => 1e-10 * (Math.max(...spanOf(values).map(Math.abs)) || 1);
+
+/**
+ * One scale for all of `tables`. Entries within `noise` of 0 do not stretch it, and so stay blank.
+ * @param {Float32Array[]} tables @param {Scale["kind"]} kind @param {Theme} colours @returns {Scale}
+ */
+export function scaleFor(tables, kind, colours, noise = 0) {
+  const [least, most] = spanOf(tables).map((end) => (Math.abs(end) > noise ? end : 0));
   if (kind === "category") {
     const shades = [0.3, 0.5].flatMap((share) =>
       colours.series.map((colour) => mix(colours.floor, colour, share)),

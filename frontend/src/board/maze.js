@@ -78,8 +78,8 @@ export function drawCell(pen, picture, grid, look, slot, x, y) {
     });
   }
   if (look.kind === "floor") drawContents(pen, picture, slot, x, y, size, isCrowded(picture, grid));
-  if (look.kind !== "wall")
-    decorate(pen, look, x, y, Math.min(size, grid.cell - 2), theme, !picture.arrows || !tables);
+  const contents = tables?.q ? "wedges" : tables && picture.arrows ? "arrows" : "nothing";
+  if (look.kind !== "wall") decorate(pen, look, x, y, Math.min(size, grid.cell - 2), theme, contents);
 }
 
 /**

@@ -1,7 +1,7 @@
 // All that one board shows, gathered from a frame. Drawing functions take this and hold no state.
 
 import { floats } from "../lib/binary.js";
-import { scaleFor } from "./colours.js";
+import { noiseIn, scaleFor } from "./colours.js";
 
 const READABLE_SPEED = 5; // steps a second
 
@@ -56,6 +56,7 @@ export function picturesOf(world, frame, view, theme) {
     tables.flatMap(({ shown, q }) => (q ? [shown, q] : [shown])),
     layer?.kind ?? "signed",
     theme,
+    layer?.kind === "signed" ? noiseIn(sources.map(({ tables }) => floats(tables.values))) : 0,
   );
   return sources.map((source, index) => ({
     world,

@@ -71,9 +71,9 @@ function star(x, y, radius) {
  * What is drawn on top of a cell's colour. `size` is the side of the cell's box.
  * @param {import("../ui/pens.js").Pen} pen @param {Look} look @param {number} x @param {number} y @param {number} size
  * @param {import("../lib/theme.js").Theme} theme
- * @param {boolean} [bare] The cell holds no number and no arrow.
+ * @param {"nothing" | "arrows" | "wedges"} [contents] What else the cell holds.
  */
-export function decorate(pen, look, x, y, size, theme, bare = false) {
+export function decorate(pen, look, x, y, size, theme, contents = "arrows") {
   const worded = size >= 38 && look.label !== "";
   const top = worded ? y - 0.12 * size : y;
   const reach = size * (worded ? 0.21 : size > 38 ? 0.27 : 0.34);
@@ -109,11 +109,11 @@ export function decorate(pen, look, x, y, size, theme, bare = false) {
       width,
     });
   }
-  if (bare && look.start && size >= 11 && size < 38)
+  if (contents === "nothing" && look.start && size >= 11 && size < 38)
     pen.text("S", x, y, { size: size * 0.6, fill: theme.ink, weight: 700 });
   if (size >= 38 && look.label) {
     // A short label fits left of the arrow for up. A long one goes between the number and that for down.
-    const label = look.label === "Start" && size < 76 ? "S" : look.label;
+    const label = look.label === "Start" && (size < 76 || contents === "wedges") ? "S" : look.label;
     const long = label.length > 3 && label !== "Start";
     const type = long ? Math.min(size * 0.13, 15) : Math.max(9, Math.min(size * 0.118, 15 * theme.bold));
     const at = long

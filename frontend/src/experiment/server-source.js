@@ -5,6 +5,7 @@ import { count } from "../lib/format.js";
 import { currentGesture } from "../lib/gesture.js";
 import { hidden } from "../lib/settings.js";
 import { tell } from "../lib/toasts.js";
+import { inScreenWords } from "../lib/wording.js";
 import { Socket } from "../transport/socket.js";
 import { catalog } from "./catalog.js";
 import { frameFor, isWaiting, START, transition } from "./core/machine.js";
@@ -119,6 +120,8 @@ export class ServerSource {
         return tell(cutNotice(effect.moment));
       case "tell":
         return tell(effect.text, effect.bad);
+      case "refusal":
+        return tell(inScreenWords(effect.text, catalog), true);
       case "settle":
         this.#tickets.get(effect.ticket)?.(effect.outcome);
         this.#tickets.delete(effect.ticket);

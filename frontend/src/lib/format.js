@@ -53,9 +53,9 @@ export function cellNumber(x, scale) {
   return typeset(x.toFixed(size >= 99.95 ? 0 : scale > 2 || size >= 9.995 ? 1 : 2));
 }
 
-/** A field's name at the start stays as it must be typed, and so does a Greek letter. @param {string} text */
+/** A field's name at the start stays as it must be typed, and so does a symbol. @param {string} text */
 export const capitalised = (text) =>
-  /^(\S+: |\p{Script=Greek})/u.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  /^(\S+: |\p{Script=Greek}|[b-z][ (])/u.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 
 const WHEN = new Intl.DateTimeFormat(undefined, {
   month: "short",

@@ -11,12 +11,16 @@ export function pack(text) {
     .replaceAll("=", "");
 }
 
+/** Punctuation that a sentence has left after the link is no part of it. */
+const TRAILING = /[^\w-]{1,20}$/;
+
 /** Throws where the text is damaged, or would unpack to more than `limit` bytes. @param {string} packed @param {number} limit */
 export function unpack(packed, limit) {
   const decoder = new TextDecoder();
   let text = "";
   try {
-    const bytes = strToU8(atob(decodeURIComponent(packed).replaceAll("-", "+").replaceAll("_", "/")), true);
+    const bare = decodeURIComponent(packed).replace(TRAILING, "");
+    const bytes = strToU8(atob(bare.replaceAll("-", "+").replaceAll("_", "/")), true);
     const inflater = new Unzlib((chunk, final) => {
       text += decoder.decode(chunk, { stream: !final });
     });

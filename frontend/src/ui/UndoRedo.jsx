@@ -31,7 +31,8 @@ export function UndoRedo({ kind, ways = ofExperiment() }) {
     <Button
       key={name}
       class={kind}
-      title={ways[way] ? `${name} (${keys})` : idle}
+      title={`${name} (${keys})`}
+      reason={idle}
       disabled={!ways[way]}
       onClick={() => ways[way]?.()}
     >

@@ -1,6 +1,6 @@
 import { X } from "lucide-preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import { dismiss, toast } from "../lib/toasts.js";
+import { dismiss, tell, toast } from "../lib/toasts.js";
 import { closeDialog } from "./dialogs.js";
 import { Status } from "./Status.jsx";
 
@@ -8,10 +8,12 @@ import { Status } from "./Status.jsx";
 
 /**
  * A button that can be disabled without dropping the focus, as Undo is by its own last press.
- * @param {{disabled?: boolean, onClick: () => void, class?: string, title?: string, children: Children}} props
+ * While it is, pointing at it or pressing it gives the `reason`.
+ * @param {{disabled?: boolean, reason?: string, onClick: () => void, class?: string, title?: string, children: Children}} props
  */
-export function Button({ disabled, onClick, ...rest }) {
-  const state = disabled ? { "aria-disabled": true, tabIndex: -1 } : { onClick, tabIndex: 0 };
+export function Button({ disabled, reason, onClick, ...rest }) {
+  const excuse = reason ? { title: reason, onClick: () => tell(reason) } : {};
+  const state = disabled ? { "aria-disabled": true, tabIndex: -1, ...excuse } : { onClick, tabIndex: 0 };
   return <button type="button" {...rest} {...state} />;
 }
 

@@ -143,7 +143,7 @@ export class Tab {
         this.sent.push(effect.command);
       }
       if (effect.type === "keep") this.keeper.keep(effect.work);
-      if (effect.type === "tell") this.told.push(effect.text);
+      if (effect.type === "tell" || effect.type === "refusal") this.told.push(effect.text);
       if (effect.type === "cut") this.told.push(effect.moment);
     }
   }

@@ -26,7 +26,7 @@ class BayesUpdate(BaseModel):
     action: str | None
     observation: str
     evidence: float  # the chance of that observation
-    suspects: list[BayesRow]  # those that matter most, the likeliest first
+    suspects: list[BayesRow]  # the likeliest states, in that order
     unlisted: int
     text: str
 
@@ -40,9 +40,9 @@ def explain_update(
     before = prior.spread(model.n_slots) if prior else None
     after = belief.spread(model.n_slots)
     reached = np.flatnonzero(forecast.predicted)
-    listed = reached[
-        np.argsort(-np.maximum(after, forecast.predicted)[reached].round(12), kind="stable")[:LISTED]
-    ]
+    # The likeliest now. Among those that are ruled out, the ones that were likeliest before.
+    order = np.lexsort((-forecast.predicted[reached].round(12), -after[reached].round(12)))
+    listed = reached[order[:LISTED]]
     suspects = [
         BayesRow(
             state=model.name(s),
@@ -51,7 +51,7 @@ def explain_update(
             likelihood=likelihood(signals, a, s, z),
             posterior=after[s],
         )
-        for s in sorted(listed.tolist(), key=lambda s: -after[s].round(12))
+        for s in listed.tolist()
     ]
     best = suspects[0]
     moment = "At the start" if a == START else f"After {model.actions[a]}"

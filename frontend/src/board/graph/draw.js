@@ -5,7 +5,7 @@ import { badgesOf, drawPill, firstFit } from "../badges.js";
 import { mix, termColour } from "../colours.js";
 import { inkOf } from "../ink.js";
 import { drawAgent } from "../overlay.js";
-import { shortened, TYPE, widthOf } from "./layout.js";
+import { isBadged, shortened, TYPE, widthOf } from "./layout.js";
 import { apart, RADIUS, toward } from "./routing.js";
 
 export { Web } from "./web.js";
@@ -150,7 +150,8 @@ function drawLine(pen, { kind, line, box }, { stroke, width }) {
 }
 
 /** @param {Pen} pen @param {Picture} picture @param {Link} link @param {ReturnType<typeof styleOf>} style */
-function drawLabel(pen, { theme, tables, scale, numbers }, { box, words, reward, named }, style) {
+function drawLabel(pen, { theme, tables, scale, numbers }, link, style) {
+  const { box, words, reward, named } = link;
   const { x, y, width } = box;
   if (!width) return;
   const q = named && scale ? (tables?.q?.[style.index] ?? Number.NaN) : Number.NaN;
@@ -176,7 +177,11 @@ function drawLabel(pen, { theme, tables, scale, numbers }, { box, words, reward,
   };
   if (words) pen.text(words, both ? x - half : x, row, { ...type, align: both ? "left" : "center" });
   const paid = { size: TYPE, fill: heated ? theme.ink : theme.terms.reward, weight: 650 };
-  if (reward) pen.text(reward, both ? x + half : x, row, { ...paid, align: both ? "right" : "center" });
+  const room = widthOf(reward);
+  const at = both ? x + half - room / 2 : x;
+  const badge = { fill: mix(theme.card, theme.terms.reward, 0.12), stroke: theme.terms.reward };
+  if (isBadged(link)) pen.box(at - room / 2 - 6, row - 9, room + 12, 18, 9, badge);
+  if (reward) pen.text(reward, at, row, paid);
   if (valued) pen.text(`Q ${written(q, scale)}`, x, y + 9, { size: 12.5, fill: theme.ink, weight: 700 });
 }
 

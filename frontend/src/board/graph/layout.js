@@ -27,6 +27,7 @@ import { arcs, Ink, loops, RADIUS, stems } from "./routing.js";
 
 export const MOST_STATES = 200;
 const MOST_LINKS = 800;
+const CROWD = 12; // outcomes of one state, beyond which those that lead to the same place share an arrow
 export const TYPE = 14;
 
 const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
@@ -41,23 +42,49 @@ export function widthOf(text, size = TYPE) {
 export const shortened = (text, most) =>
   [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
 
+/** @typedef {{p: number, to: string, reward: string}} Outcome */
+
+/** @param {number} reward */
+const paid = (reward) => (reward ? signed(reward) : "");
+
+/** @param {[number, string, number][]} outcomes */
+function byDestination(outcomes) {
+  const groups = new Map(outcomes.map(([, to]) => [to, /** @type {typeof outcomes} */ ([])]));
+  for (const outcome of outcomes) groups.get(outcome[1])?.push(outcome);
+  return [...groups.values()];
+}
+
+/** The outcomes that lead to one state, as one. @param {[number, string, number][]} outcomes @returns {Outcome} */
+function bundled(outcomes) {
+  const [[first, to, reward]] = outcomes;
+  const p = outcomes.reduce((sum, [chance]) => sum + chance, 0);
+  const mean = outcomes.reduce((sum, [chance, , each]) => sum + (chance * each) / p, 0);
+  const written = signed(Number(mean.toFixed(10)));
+  if (outcomes.every((outcome) => outcome[2] === reward)) return { p, to, reward: paid(reward) };
+  const tossed = outcomes.length === 2 && first === outcomes[1][0];
+  return { p, to, reward: tossed ? `${written} ± ${number(Math.abs(reward - mean))}` : `mean ${written}` };
+}
+
 /** @param {Graph} graph @returns {Link[]} */
 function linksOf({ names, states, fields }) {
   const slots = new Map(names.map((name, slot) => [name, slot]));
-  const paid = (/** @type {number} */ reward) => (reward ? signed(reward) : "");
   const moves = names.slice(0, MOST_STATES).flatMap((name, from) => {
     const actions = Object.entries(states[name] ?? {});
+    const crowded = actions.flatMap(([, listed]) => listed).length > CROWD;
     return actions.flatMap(([action, listed]) => {
-      const outcomes = listed.filter(([p]) => p > 0);
+      const possible = listed.filter(([p]) => p > 0);
+      const outcomes = (crowded ? byDestination(possible) : possible.map((outcome) => [outcome])).map(
+        bundled,
+      );
       const choice = actions.length > 1;
       const common = { from, action, choice, named: false };
       /** @type {Link[]} */
-      const arrows = outcomes.map(([p, to, reward]) => ({
+      const arrows = outcomes.map(({ p, to, reward }) => ({
         ...common,
         kind: "arrow",
         to: [slots.get(to) ?? from],
-        words: p < 1 ? number(p) : "",
-        reward: paid(reward),
+        words: p < 1 - 1e-9 ? number(p) : "",
+        reward,
       }));
       if (!choice) return arrows;
       const title = { named: true, words: shortened(action, 14) };
@@ -80,12 +107,17 @@ function linksOf({ names, states, fields }) {
   return [...moves, ...signs].filter(({ from, to }) => Math.max(from, to[0] ?? 0) < MOST_STATES);
 }
 
+/** Beside a number, a reward wears a badge, so that the two do not read as a sum. @param {Link} link */
+export const isBadged = ({ words, reward }) => Boolean(reward) && /\d$/.test(words);
+
 /** An action's label has room for its value below its name. @param {Link} link */
-function sizeOf({ words, reward, named }) {
+function sizeOf(link) {
+  const { words, reward, named } = link;
+  const badge = isBadged(link) ? 12 : 0;
   const text = `${words} ${reward}`.trim();
   return named
-    ? { width: Math.max(52, widthOf(text) + 24), height: 40 }
-    : { width: text ? widthOf(text) + 12 : 0, height: 20 };
+    ? { width: Math.max(52, widthOf(text) + 24 + badge), height: 40 }
+    : { width: text ? widthOf(text) + 12 + badge : 0, height: 20 };
 }
 
 /** @param {Point[]} states @param {Link[]} links */
@@ -177,7 +209,10 @@ export function diagramOf(graph, places, upright) {
   if (cached) return cached;
 
   const widest = Math.max(0, ...links.map((link) => sizeOf(link).width));
-  const crowding = Math.min(links.length / names.length, 9);
+  /** The arrows that join the same two states. @type {Map<string, number>} */
+  const abreast = new Map();
+  for (const { from, to } of links) abreast.set(`${from} ${to}`, 1 + (abreast.get(`${from} ${to}`) ?? 0));
+  const crowding = Math.min(Math.max(links.length / names.length, ...abreast.values()), 9);
   const states = placeStates(
     pinned,
     links.flatMap(({ from, to }) => to.map((slot) => [from, slot])),

@@ -43,6 +43,7 @@ import { confirm, follow, isLocal, obey, opened, withSource } from "./work.js";
  *   | {type: "keep", work: Work}
  *   | {type: "settle", ticket: number | string, outcome: string | boolean}
  *   | {type: "tell", text: string, bad: boolean}
+ *   | {type: "refusal", text: string}
  *   | {type: "cut", moment: import("./snapshot.js").Moment}
  *   | {type: "vacant", refused: Work}} Effect An opening's ticket is its work's id. An export's outcome is its text.
  */
@@ -354,7 +355,11 @@ class Turn {
     const { state } = this;
     const refused = this.#answered(id);
     if (id && !refused) return; // it was asked before the latest opening
-    this.#tell(text, true);
+    // Whoever wrote a document needs its fields' own names. Whoever used a control needs that control's.
+    const written =
+      id === state.session.opening || (refused?.request?.type === "change" && refused.request.typed === null);
+    if (written) this.#tell(text, true);
+    else this.effects.push({ type: "refusal", text });
     this.#settle(refused?.request?.ticket, false);
     if (id && id === state.session.opening) this.#turnAway();
     else if (refused?.request?.type === "change" && state.work)

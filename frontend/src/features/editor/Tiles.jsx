@@ -8,7 +8,7 @@ import { Check, IconButton, Select } from "../../ui/controls.jsx";
 import { closeDialog } from "../../ui/dialogs.js";
 import { NumberField } from "../../ui/NumberField.jsx";
 import { Swatch } from "./Swatch.jsx";
-import { freeCharacter, pick } from "./tools.js";
+import { freeCharacter, pick, resolve, tool } from "./tools.js";
 
 /** @typedef {import("../../experiment/world.js").Tile} Tile */
 /** @typedef {import("../../experiment/world.js").Maze} Maze */
@@ -17,7 +17,7 @@ import { freeCharacter, pick } from "./tools.js";
 const ROLES = [
   ["floor", "floor"],
   ["wall", "a wall"],
-  ["terminal", "the episode's end"],
+  ["terminal", "a goal or a pit"],
   ["exit_reward", "an exit"],
   ["send_to", "a cliff or portal"],
   ["jump", "a jump"],
@@ -25,7 +25,9 @@ const ROLES = [
 
 /** @param {{maze: Maze}} props */
 export function Tiles({ maze }) {
-  const [chosen, choose] = useState("R");
+  const [chosen, choose] = useState(
+    typeof tool.value === "object" ? resolve(maze, tool.value).character : "R",
+  );
   const character = chosen in maze.palette ? chosen : "R";
   const tile = maze.palette[character];
   /** @param {string} key @param {Tile | undefined} next */

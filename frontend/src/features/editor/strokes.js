@@ -58,6 +58,15 @@ export function beginStroke(maze, slot, toward, board) {
     return span(slot, (to) => rectangle(slot, to, maze.width, shape.value === "solid"), lay);
   if (maze.cells[slot] === held.character && "SG".includes(held.character))
     return carry(maze, slot, () => {});
+  const starts =
+    held.name === "Start"
+      ? [...maze.cells.keys()].filter((each) => maze.palette[maze.cells[each]].start)
+      : [];
+  if (starts.length === 1) {
+    const moving = carry(maze, starts[0], () => {}, slot);
+    moving.move(slot);
+    return moving;
+  }
   let last = slot;
   lay([slot]);
   return {
@@ -134,12 +143,15 @@ function layPortal(from, to) {
   });
 }
 
-/** Drags a start or a goal over the floor. @param {Maze} maze @param {number} from @param {() => void} clicked @returns {Stroke} */
-function carry(maze, from, clicked) {
+/**
+ * Drags a start or a goal over the floor, or onto the cell that was `pressed`.
+ * @param {Maze} maze @param {number} from @param {() => void} clicked @returns {Stroke}
+ */
+function carry(maze, from, clicked, pressed = from) {
   let moved = false;
   return {
     move(to) {
-      if (to !== from && maze.cells[to] !== ".") return;
+      if (to !== from && to !== pressed && maze.cells[to] !== ".") return;
       moved = true;
       changeWorld(withCells(maze, maze.cells.with(from, ".").with(to, maze.cells[from])));
     },

@@ -20,6 +20,13 @@ export const COMMON = [
 ];
 /** @type {Brush[]} */
 export const SPECIAL = [
+  {
+    name: "Second goal",
+    character: "g",
+    tile: { reward: 3, terminal: true },
+    help: "Pays +3 and ends the episode",
+  },
+  { name: "Extra start", character: "S", tile: { start: true }, help: "Episodes begin at any of the starts" },
   { name: "Pit", character: "H", tile: { reward: -10, terminal: true }, help: "Ends the episode" },
   { name: "Cliff", character: "C", tile: { reward: -100, send_to: "S" }, help: "Sends back to the start" },
   { name: "Portal", character: "P", tile: { send_to: "p" }, help: "Drag from way in to way out" },

@@ -89,7 +89,7 @@ function Working({ update: { suspects, evidence, unlisted, action } }) {
       </tbody>
       {unlisted > 0 && (
         <caption>
-          The {suspects.length} states that matter most, of {count(suspects.length + unlisted)}
+          The {suspects.length} likeliest states, of {count(suspects.length + unlisted)}
         </caption>
       )}
     </table>

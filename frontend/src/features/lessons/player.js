@@ -14,7 +14,7 @@ import { course, findLesson, lessonText, ownLesson, sceneText } from "./shelf.js
 /** @template T @typedef {import("@preact/signals").Signal<T>} Signal */
 /** @typedef {{address: string, lesson: Lessons.Draft, index: number, revealed: boolean}} Place */
 
-const ADDRESS = /^#((?:lesson|mine|l)=[^&]*)(?:&scene=(\d+))?(&revealed)?/;
+const ADDRESS = /^#((?:lesson|mine|l)=[^&.,;:!?)\]]*)(?:&scene=(\d+))?(&revealed)?/;
 const LONGEST_PLAY = 5; // seconds
 const KEPT_STAGINGS = 8;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");

@@ -160,15 +160,15 @@ export function Method() {
     <section class="card method" aria-label="Method">
       {methods.value.length > 1 && <Rivals />}
       <header>
-        <span class="heading-choice" title={summary}>
-          <b aria-hidden="true">
-            {title} <ChevronDown size={16} />
-          </b>
-          <AlgorithmChoice value={name} choose={choose} />
-        </span>
-        <small class="grow">
-          {epsilon != null && epsilon !== values.epsilon ? `ε is now ${number(epsilon)}` : tag}
-        </small>
+        <div class="grow method-name">
+          <span class="heading-choice" title={summary}>
+            <b aria-hidden="true">
+              {title} <ChevronDown size={16} />
+            </b>
+            <AlgorithmChoice value={name} choose={choose} />
+          </span>
+          <small>{epsilon != null && epsilon !== values.epsilon ? `ε is now ${number(epsilon)}` : tag}</small>
+        </div>
         <button
           type="button"
           class="quiet"

@@ -108,7 +108,7 @@ function Brushes({ maze }) {
           </button>
         ))}
         <button type="button" class="item last" onClick={() => openDialog("tiles")}>
-          <b>Change or add tiles…</b>
+          <b>Change a reward, or add tiles…</b>
         </button>
       </Menu>
       <Menu

@@ -1,7 +1,9 @@
 // A study on the server. Each has a socket of its own, and closing that ends its work.
 
 import { useEffect, useRef, useState } from "preact/hooks";
+import { catalog } from "../../experiment/catalog.js";
 import { Raw, writeObject } from "../../lib/json.js";
+import { inScreenWords } from "../../lib/wording.js";
 import { Socket } from "../../transport/socket.js";
 
 /**
@@ -74,7 +76,7 @@ export function useStudy(world, design) {
 function changesFrom(news) {
   if (news.type === "accepted") return { accepted: news };
   if (news.type === "progress") return { progress: news, stale: false, over: news.csv !== null };
-  return failure(news.text);
+  return failure(inScreenWords(news.text, catalog));
 }
 
 /** @param {string} trouble @returns {Partial<Outcome>} */
