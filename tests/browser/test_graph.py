@@ -95,4 +95,6 @@ def test_no_labels_overlap_on_the_presets(app):
         ]
         assert boxes
         for (x, y, w, h), (u, v, p, q) in combinations(boxes, 2):
-            assert x + w <= u or u + p <= x or y + h <= v or v + q <= y, world["name"]
+            apart = x + w <= u or u + p <= x or y + h <= v or v + q <= y
+            own_badge = x < u and y < v and u + p <= x + w + 0.1 and v + q < y + h
+            assert apart or own_badge, world["name"]

@@ -113,7 +113,8 @@ export function optionsFor(current, colours, type, spare = { top: 0, side: 0 }) 
         grid: { show: false },
         size: 1.5 * type,
         // A narrow chart sets its numbers closer, so that it still has several.
-        space: (_plot, _axis, _least, _most, width) => Math.max(3.2 * type, Math.min(large ? 90 : 50, width / 5)),
+        space: (_plot, _axis, _least, _most, width) =>
+          Math.max(3.2 * type, Math.min(large ? 90 : 50, width / 5)),
         gap: 5,
         label: xLabel,
         incrs: series.every(({ x }) => Array.from(x).every(Number.isInteger)) ? WHOLE_STEPS : undefined,
