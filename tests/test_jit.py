@@ -50,20 +50,20 @@ def test_each_type_of_argument_has_its_own_code(tmp_path, monkeypatch):
 
 @jit.kernel
 def count(counted):
-    for i in range(10):
-        report("Counting", i / 10)
+    for _ in range(10):
+        report("Counting")
         counted[0] += 1
 
 
 def test_a_kernel_reports_its_progress_and_can_be_called_off():
     class Impatient(Job):
         def offer_turn(self):
-            self.stopped = self.share >= 0.3
+            self.stopped = counted[0] >= 3
 
     counted = np.zeros(1)
     with Impatient() as job, pytest.raises(Stopped):
         count(counted)
-    assert (counted[0], job.doing, job.share) == (4, "Counting", 0.3)
+    assert (counted[0], job.doing) == (4, "Counting")
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def test_a_long_step_can_be_paused_and_leaves_the_numbers_of_the_step_before(lin
 def test_ctrl_c_in_the_middle_of_a_step_leaves_a_run_that_goes_on_rightly():
     class Interrupting(progress.Job):
         def offer_turn(self):
-            if self.share:
+            if self.doing:
                 raise KeyboardInterrupt
 
     def start():
@@ -120,3 +120,16 @@ def test_ctrl_c_in_the_middle_of_a_step_leaves_a_run_that_goes_on_rightly():
         run.advance(steps=300)
     assert run.steps < 300
     assert run.seek(300).to_dict() == start().advance(steps=300).to_dict()
+
+
+def test_steps_that_suddenly_cost_much_more_can_still_be_interrupted():
+    """Until its first episode ends, this method learns nothing, so its slices grow to thousands of steps."""
+
+    class Leaving(progress.Job):
+        def offer_turn(self):
+            self.stopped = bool(self.doing)
+
+    run = bellmaze.Run(LONG_STEP["world"], "replay-prediction", batch_size=1024, **LONG_STEP["parameters"])
+    with Leaving(), pytest.raises(progress.Stopped):
+        run.advance(steps=20_010)
+    assert run.steps <= 20_000

@@ -1,4 +1,4 @@
-"""Teaches numba to call `progress.report`, so that a long loop in a kernel can be called off.
+"""Lets a kernel call `progress.report` with a fixed text, so that a long loop can be called off.
 
 The call takes the GIL, which is slow, so a kernel should make it about once in ten milliseconds.
 """
@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numba.core import cgutils
-from numba.core.types import float64, none
+from numba.core.types import none
 from numba.core.types.misc import StringLiteral
 from numba.extending import lower_builtin, type_callable
 
@@ -15,19 +15,18 @@ from bellmaze.progress import report
 
 
 @type_callable(report)  # type: ignore[untyped-decorator]
-def _type_of_report(_: object) -> Callable[[Any, Any], Any]:
-    return lambda doing, share: none if isinstance(doing, StringLiteral) else None
+def _type_of_report(_: object) -> Callable[[Any], Any]:
+    return lambda doing: none if isinstance(doing, StringLiteral) else None
 
 
-@lower_builtin(report, StringLiteral, float64)  # type: ignore[untyped-decorator]
-def _call_report(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+@lower_builtin(report, StringLiteral)  # type: ignore[untyped-decorator]
+def _call_report(context: Any, builder: Any, signature: Any, _: Any) -> Any:
     python = context.get_python_api(builder)
     gil = python.gil_ensure()
     function = python.unserialize(python.serialize_object(report))
     doing = python.unserialize(python.serialize_object(signature.args[0].literal_value))
-    share = python.float_from_double(arguments[1])
-    result = python.call_function_objargs(function, (doing, share))
-    for reference in function, doing, share, result:
+    result = python.call_function_objargs(function, (doing,))
+    for reference in function, doing, result:
         python.decref(reference)
     python.gil_release(gil)
     with builder.if_then(cgutils.is_null(builder, result), likely=False):

@@ -26,6 +26,7 @@ from bellmaze.runs.stages import changes_during_run, make_stage, stated, tuned
 from bellmaze.world.world import World
 
 SLICE = 0.004  # seconds of work between two yields
+FIRST_SLICE = 16  # steps
 Work = Iterator[None]
 
 
@@ -59,7 +60,7 @@ class Timeline:
 
         self.step = 0
         self.reached = recipe.reached
-        self._slice_steps = 16  # adjusted so that they take about `SLICE`
+        self._slice_steps = FIRST_SLICE  # adjusted so that they take about `SLICE`
         self.checkpoints = Checkpoints(self._checkpoint())
         self._recent = RecentCheckpoints()
         self._apply_changes()
@@ -323,6 +324,7 @@ class Timeline:
         layout = world.layout_at(step) if self._learners else 0
         if (self.stage.world, self.stage.methods, self.stage.layout) != (world, methods, layout):
             self.stage = make_stage(world, methods, step)
+            self._slice_steps = FIRST_SLICE  # a step may cost much more now
         self._document = document
 
     def _find_compiled(self, document: Json) -> World | None:

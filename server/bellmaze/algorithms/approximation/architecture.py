@@ -93,6 +93,7 @@ class Architecture:
             out=activations[-1, :n_outputs].reshape(batch_size, -1),
             error=deltas[-1, :n_outputs].reshape(batch_size, -1),
             gradient=np.empty(self._dense),
+            weights_read=np.zeros(1, np.int64),
         )
 
     def detached(self, w: Floats) -> Net:

@@ -20,7 +20,7 @@ from bellmaze.algorithms.approximation.architecture import Weights, largest_chan
 from bellmaze.algorithms.approximation.display import explain_batch
 from bellmaze.algorithms.approximation.dqn import reduce_loss
 from bellmaze.algorithms.approximation.least_squares import grouped, least_squares
-from bellmaze.algorithms.approximation.network import Net, report_pass
+from bellmaze.algorithms.approximation.network import Net
 from bellmaze.algorithms.approximation.optimiser import Optimiser
 from bellmaze.algorithms.approximation.parameters import (
     APPROXIMATOR,
@@ -165,8 +165,7 @@ def train_network(
 ) -> None:
     """Adam on DQN's loss, with minibatches in which each distinct state and action is equally likely."""
     for k in range(int(p.fit_steps)):
-        for i, item in enumerate(batch):
-            report_pass(net, k * len(batch) + i, int(p.fit_steps) * len(batch))
+        for item in batch:
             pair = pairs[randint(agent.streams, PLANNING, len(pairs))]
             item.s = pair.s
             item.a = pair.a

@@ -9,7 +9,7 @@ For each step t, from the last to the first:
 import numpy as np
 
 from bellmaze.algorithms.approximation.display import as_gradient_step
-from bellmaze.algorithms.approximation.network import Net, ascend_output, report_pass, state_value
+from bellmaze.algorithms.approximation.network import Net, ascend_output, state_value
 from bellmaze.algorithms.approximation.parameters import Step
 from bellmaze.algorithms.approximation.predicting import Predicting, Prediction, PredictionDisplay
 from bellmaze.algorithms.approximation.training_log import TrainingLog, log_loss
@@ -53,7 +53,6 @@ def gradient_mc(
             v_last = 0.0 if end == TERMINATED else state_value(v, s_next)
             G = v_last
             for t in range(status.t - 1, -1, -1):
-                report_pass(v, status.t - 1 - t, status.t)
                 step = transition(agent, t)
                 G = step.r + gamma * G
                 if p.visit == EVERY_VISIT or first_visit[step.s] == t:

@@ -15,7 +15,7 @@ from bellmaze.jit import compiled, inline, kernel, view
 from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints
 
-WEIGHTS_PER_REPORT = 2**23  # which take some milliseconds to read
+WEIGHTS_PER_REPORT = 2**24  # which take some milliseconds to read
 
 
 class Net(NamedTuple):
@@ -37,6 +37,7 @@ class Net(NamedTuple):
     out: Floats  # [B, outputs] a view of the last layer of `activations`
     error: Floats  # [B, outputs] a view of the last layer of `deltas`
     gradient: Floats  # by the weights in `dense`
+    weights_read: Counts  # [1] since the last report of progress
 
 
 @view
@@ -63,16 +64,18 @@ def ascend_output(net: Net, column: int, step: float) -> None:
 
 
 @inline
-def report_pass(net: Net, done: int, total: int) -> None:
-    """A loop of many passes through the net calls this for each, so that it can be interrupted."""
-    weights = len(net.dense) + n_active(net.x) * net.rows.shape[1]
-    if (done + 1) * weights // WEIGHTS_PER_REPORT > done * weights // WEIGHTS_PER_REPORT:
-        report("Going through the weights", done / total)
+def _count_work(net: Net, n: int) -> None:
+    """Reports now and then, so that any long loop of passes through a net can be interrupted."""
+    net.weights_read[0] += n * (len(net.dense) + n_active(net.x) * net.rows.shape[1])
+    if net.weights_read[0] > WEIGHTS_PER_REPORT:
+        net.weights_read[0] = 0
+        report("Going through the weights")
 
 
 @inline
 def forward(net: Net, n: int) -> None:
     """Fills `out` for the first `n` of `states`. An output past the bound is held there and stops the run."""
+    _count_work(net, n)
     width = net.rows.shape[1]
     for i in range(n):
         s = unsigned(net.states[i])
@@ -177,8 +180,7 @@ def gradient_step(net: Net, step: float) -> None:
 @kernel
 def repeat_sgd_steps(net: Net, updates: Records) -> None:
     """Makes recorded updates again: w ← w + α [target − v̂] ∇v̂."""
-    for k, update in enumerate(updates):
-        report_pass(net, k, len(updates))
+    for update in updates:
         column = max(update.a, 0)
         delta = update.target - outputs(net, update.s)[column]
         ascend_output(net, column, update.alpha * delta)
@@ -201,7 +203,6 @@ def evaluate_layer(net: Net, states: Ints, layer: int, columns: Ints, into: Floa
     for begin in range(0, len(states), len(net.states)):
         n = min(len(net.states), len(states) - begin)
         for i in range(n):
-            report_pass(net, begin + i, len(states))
             net.states[i] = states[begin + i]
         forward(net, n)
         for i in range(n):

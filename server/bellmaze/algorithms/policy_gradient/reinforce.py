@@ -21,7 +21,6 @@ from bellmaze.algorithms.approximation.network import (
     ascend_output,
     gradient_step,
     outputs,
-    report_pass,
     state_value,
 )
 from bellmaze.algorithms.approximation.parameters import Layered, SmallStep
@@ -88,7 +87,6 @@ def reinforce(
             v_last = state_value(critic, s_next) if p.baseline and end == TRUNCATED else 0.0
             G = v_last
             for t in range(status.t - 1, -1, -1):
-                report_pass(critic, status.t - 1 - t, status.t)
                 step = transition(agent, t)
                 G = step.r + gamma * G
                 baseline = state_value(critic, step.s) if p.baseline else 0.0
@@ -107,13 +105,11 @@ def apply_updates(
 ) -> None:
     """Makes the recorded updates, as many as `gradients` has rows. That is scratch for ∇ log π."""
     for k in range(len(gradients)):
-        report_pass(actor, k, len(gradients))
         log_policy_gradient(env, actor, transition(agent, agent.updates[k].t))
         for a in range(gradients.shape[1]):
             gradients[k, a] = actor.error[0, a]
 
     for k in range(len(gradients)):
-        report_pass(actor, k, len(gradients))
         update = agent.updates[k]
         G = update.target
         delta = update.r
