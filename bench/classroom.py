@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 
 from bench.common import Row, random_maze
-from bench.students import at_rest, seated
+from bench.students import rested_server, seated
 from tests.browser.driving import Server
 
 STUDENTS, RACING, SECONDS = 100, 20, 20
@@ -18,7 +18,6 @@ STUDENTS, RACING, SECONDS = 100, 20, 20
 
 async def _lesson(server: Server) -> tuple[list[float], list[int], int]:
     """How long each single step waited, how far each racer got, and the server's most memory."""
-    await at_rest(server)
     waits, reached, everyone = [], [], asyncio.Barrier(STUDENTS + 1)
 
     async def attend(seat: int) -> None:
@@ -48,7 +47,7 @@ async def _lesson(server: Server) -> tuple[list[float], list[int], int]:
 
 
 def measure() -> Iterator[Row]:
-    server = Server()
+    server = rested_server()
     try:
         waits, reached, memory = asyncio.run(asyncio.wait_for(_lesson(server), 10 * SECONDS))
     finally:
@@ -85,7 +84,7 @@ async def _soak(server: Server, minutes: int) -> None:
 
 
 if __name__ == "__main__":
-    soaked = Server()
+    soaked = rested_server()
     try:
         asyncio.run(_soak(soaked, int(sys.argv[1])))
     finally:

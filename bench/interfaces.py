@@ -11,6 +11,7 @@ from time import perf_counter
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from bench.students import rested_server
 from tests.browser.driving import Playground, Server, launch
 
 # When the user last asked for something, and when the page was next painted with nothing left to wait for.
@@ -61,7 +62,7 @@ def beside_the_browser(work: Coroutine) -> None:
 
 @contextmanager
 def server_and_browser() -> Iterator[tuple[Server, Browser]]:
-    server = Server()
+    server = rested_server()
     try:
         with sync_playwright() as playwright:
             yield server, launch(playwright)

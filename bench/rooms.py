@@ -21,6 +21,7 @@ from bellmaze.cli.serving import allow_many_sockets
 from bellmaze.web.rooms.messages import IN_FLIGHT
 from bellmaze.web.rooms.routes import WAITING
 from bench.common import Row, random_maze
+from bench.students import rested_server
 from tests.browser.driving import Server
 
 RATE, WARM_UP, SECONDS, STALLED = 15, 2, 6, 20
@@ -29,7 +30,7 @@ MARK = b"asked at"
 
 def measure() -> Iterator[Row]:
     allow_many_sockets()
-    server = Server()
+    server = rested_server()
     try:
         for crowd, required in ((500, True), (1000, False)):
             yield from uvloop.run(_lecture(server, crowd, required))

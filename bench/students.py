@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 from time import perf_counter
 from typing import Any
@@ -75,6 +76,14 @@ async def studying(
     async with _connect(server, "studies/socket") as socket:
         await socket.send(json.dumps({"world": world, "design": design}))
         yield follow
+
+
+def rested_server() -> Server:
+    """One that has loaded every kernel, so that this is not timed."""
+    server = Server()
+    with ThreadPoolExecutor(1) as thread:  # this one may have an event loop already
+        thread.submit(asyncio.run, at_rest(server)).result()
+    return server
 
 
 @contextmanager

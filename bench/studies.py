@@ -8,7 +8,8 @@ from playwright.sync_api import sync_playwright
 from bellmaze.studies import figure
 from bellmaze.studies.figures import FIGURES
 from bench.common import Row, best_times
-from tests.browser.driving import Playground, Server, launch
+from bench.students import rested_server
+from tests.browser.driving import Playground, launch
 
 BUDGET = {"peer": 1000, "peer_name": "the budget", "target": 1}
 CLIFF = "cliff figure, 2 × 500 seeds × 500"
@@ -35,7 +36,7 @@ def measure() -> Iterator[Row]:
 
 def click_to_drawn(repeats: int = 5) -> Iterator[float]:
     """Each time in a fresh profile, as the page keeps its last result."""
-    server = Server()
+    server = rested_server()
     try:
         with sync_playwright() as playwright:
             browser = launch(playwright)

@@ -11,9 +11,8 @@ os.environ["BELLMAZE_HOSTS"] = "classroom.test"
 
 
 @pytest.fixture(scope="session", autouse=True)
-def rehearsals():
+def short_rehearsal():
     """A server in this process rehearses only the first visit, or it would run into what tests patch."""
-    the_rest = rehearsal.the_rest
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(rehearsal, "the_rest", list)
-        yield the_rest
+        yield

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 from collections.abc import Callable, Iterator
 from math import inf
 
@@ -51,4 +52,7 @@ async def _rehearse(rehearsals: Iterator[rehearsal.Rehearsal]) -> None:
     for work in rehearsals:
         job = PooledJob()
         job.asked_at = inf  # so the compiler takes whatever somebody waits for first
-        await in_turn(work, job)
+        try:
+            await in_turn(work, job)
+        except Exception:  # one faulty algorithm must not take the others down
+            logging.getLogger("uvicorn.error").exception("A rehearsal failed.")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bellmaze.algorithms import registry
-from bellmaze.exact import solve
+from bellmaze.exact import evaluate, solve
 from bellmaze.runs.timeline import complete
 from bellmaze.runs.view.study import Design
 from bellmaze.studies import Study
@@ -18,6 +18,7 @@ from bellmaze.world.world import World
 
 Rehearsal = Callable[[], object]
 FIRST_WORLD = "lecture-maze"
+CHAIN_TABS = ("path", "distribution", "values", "tree")
 
 
 def first_visit() -> list[Rehearsal]:
@@ -34,18 +35,12 @@ def the_rest() -> list[Rehearsal]:
         *(partial(_play, FIRST_WORLD, name) for name in methods),
         *(partial(_play, FIRST_WORLD, name, lam=0.5) for name in with_traces),
         *(partial(solve, name) for name in presets()),
-        partial(generate, "perfect", 5, 5),
+        lambda: evaluate(generate("perfect", 99, 99)),  # which is large enough to be solved by blocks
         _study,
-        *(
-            partial(_play, FIRST_WORLD, view={"page": "chains", "chains": {"tab": tab}})
-            for tab in _CHAIN_TABS
-        ),
+        *(partial(_play, FIRST_WORLD, view={"page": "chains", "chains": {"tab": tab}}) for tab in CHAIN_TABS),
         *(partial(_play, "tiger", name, view={"chart": "value"}) for name in ("point-based", "qmdp")),
         partial(_play, "tiger", view={"chart": "value"}, memory=1),
     ]
-
-
-_CHAIN_TABS = ("path", "distribution", "values", "tree")
 
 
 def _session(world: str, algorithm: str, view: object, parameters: dict[str, object]) -> Session:
@@ -72,7 +67,8 @@ def _play(
     if session.view.chart == "value":
         session.monitor.measure("value")
     session.view = session.view.model_copy(update={"behaviour": True, "wedges": True, "panel": "inside"})
-    for session.update in 0, None:
+    for update in 0, None:
+        session.update = update
         framer.frame(0)
 
 
