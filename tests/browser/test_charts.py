@@ -11,6 +11,7 @@ ROOM = {"name": "<b>Tom & Jerry</b>", "rows": ["S..", "..G"]}
 def test_a_study_of_ten_curves_is_saved_with_its_legend_and_axis_titles(visit, server):
     app = visit(server.link(world=ROOM)).press("Study")
     app.page.get_by_role("button", name="Design your own").click()
+    expect(app.button("CSV")).to_be_enabled()
     app.enter("Seeds", 3).enter("Length", 20).choose("Vary", "alpha")
     app.enter("Values", "0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1")
     expect(app.page.get_by_role("row", name="α = 0.9").first).to_be_visible()
