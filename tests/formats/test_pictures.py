@@ -145,6 +145,12 @@ def test_plots():
     assert rows(plotted(perfect(25, 25), "binary")) == perfect(25, 25)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_plot_whose_outer_wall_is_as_white_as_the_page(seed):
+    maze = perfect(7, 10, seed, doors=False)
+    assert rows(plotted(maze, "gray")) == maze
+
+
 def test_a_plot_that_does_not_show_its_wall_is_asked_about():
     maze = field(10, 12)
     with pytest.raises(Ambiguous, match="wall='dark' or wall='light'") as doubt:

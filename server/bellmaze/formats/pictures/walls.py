@@ -16,6 +16,8 @@ def evident_wall(cells: Cells, inks: Inks) -> Shade | None:
     light = cells.of["light"]
     has_margin = not _fills_picture(cells, inks)
     dark_outside = inks.of["dark"][0, 0] > 127
+    if has_margin and not dark_outside and _are_passages(cells):
+        return "light"  # the outer wall has the colour of the page
     if not _encloses(light, dark) or (has_margin and not dark_outside):
         return "dark" if _encloses(dark, light) or not inks.light_has_hue else None
     inside = _box_of(light)
@@ -101,6 +103,14 @@ def _has_posts(cells: Cells, wall: Shade) -> bool:
     return bool(
         walls.shape[0] % 2 and walls.shape[1] % 2 and walls[::2, ::2].all() and not walls[1::2, 1::2].any()
     )
+
+
+def _are_passages(cells: Cells) -> bool:
+    """Whether the dark cells are a generator's passages. As walls, so many gaps would cut them in pieces."""
+    dark = ~cells.of["light"]  # with the marks, which lie on passages
+    box = _box_of(dark)
+    has_posts = _has_posts(cells[_grown(box, [1] * 4, dark.shape)], "light")
+    return has_posts and _doors(~dark[box]) > 2 and _pieces(dark) == 1
 
 
 def _is_joined(mask: Mask) -> bool:
