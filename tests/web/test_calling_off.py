@@ -106,6 +106,14 @@ def test_a_long_step_can_be_paused_and_leaves_the_numbers_of_the_step_before(lin
         assert (after["step"], after["checksum"], after["playing"]) == (19_999, before["checksum"], False)
 
 
+def test_back_does_not_wait_for_the_long_step_that_is_playing(line):
+    line.open(**LONG_STEP, algorithm="gradient-mc", step=19_999)
+    line.tell("play")
+    line.wait(lambda reply: reply.get("text") == "Going through the weights")
+    after = line.ask("step", back=True)
+    assert (after["step"], after["reached"], after["playing"]) == (19_998, 19_999, False)
+
+
 def test_ctrl_c_in_the_middle_of_a_step_leaves_a_run_that_goes_on_rightly():
     class Interrupting(progress.Job):
         def offer_turn(self):

@@ -28,7 +28,7 @@ TRY_LATER = 1013  # a close code
 _MOVES_THE_RUN = (commands.Open, commands.Revise, commands.Seek, commands.Pause, commands.Restart)
 CALLED_OFF_BY: dict[replies.Reason | None, tuple[type, ...]] = {
     "replay": _MOVES_THE_RUN,
-    "command": _MOVES_THE_RUN,
+    "command": (*_MOVES_THE_RUN, commands.Step),  # Step and Back stop the playing
     "export": (commands.Cancel,),
     "view": (commands.Open, commands.Revise, commands.Look, commands.EditWorld, commands.Restart),
     None: (),
