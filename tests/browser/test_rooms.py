@@ -211,7 +211,7 @@ def test_the_room_and_the_run_outlive_wifi_redis_and_either_replica(visit):
             phone.expect_step(step)
 
         def lose(replica):
-            with presenter.page.expect_websocket(lambda line: line.url.endswith("api/socket")):
+            with presenter.page.expect_websocket(lambda line: "api/socket?" in line.url):
                 replica.stop()
 
         back.go_silent()

@@ -4,7 +4,7 @@ import sys
 BROKEN = """
 from bellmaze.cli.serving import serve_playground
 from bellmaze.web import app
-app._load_engine = lambda settings: 1 / 0
+app._load_engine = lambda *_: 1 / 0
 serve_playground("127.0.0.1", 0, browser=False)
 """
 

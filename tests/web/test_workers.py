@@ -1,6 +1,7 @@
 """The pools: who computes when."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from bellmaze.progress import report, wait_until
@@ -8,7 +9,8 @@ from bellmaze.web.workers import Pool, PooledJob, Usage
 
 
 def play(scene):
-    return asyncio.run(asyncio.wait_for(scene, 20))
+    with ThreadPoolExecutor(1) as thread:  # the browser tests leave an event loop in this one
+        return thread.submit(asyncio.run, asyncio.wait_for(scene, 20)).result()
 
 
 def test_a_job_that_waits_takes_up_no_place():
