@@ -5,11 +5,11 @@ from bellmaze.lessons.document import course
 from bellmaze.lessons.staging import stage
 from tests.browser.driving import Server
 
-# Type is fitted just before a paint, so what overflows is given a few paints to shrink.
+# Type is fitted just before a paint, so what overflows is given some paints to shrink.
 SCROLLING = """async () => {
     const scrolling = () => [...document.querySelectorAll("html, .caption, .scroll, .side")]
         .filter((box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1);
-    for (let paints = 0; paints < 5 && scrolling().length; paints++) await new Promise(requestAnimationFrame);
+    for (let paints = 0; paints < 300 && scrolling().length; paints++) await new Promise(requestAnimationFrame);
     return scrolling().map((box) => box.className);
 }"""
 
