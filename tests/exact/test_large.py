@@ -9,6 +9,9 @@ from scipy.sparse import csr_array
 
 import bellmaze
 from bellmaze.exact import blocks, elimination, evaluate_model, layout, linear, ordering, sweeps, undiscounted
+from bellmaze.exact.guess import guess_policy
+from bellmaze.exact.longrun import LongRun
+from bellmaze.exact.rules import Rules
 from bench.common import random_maze
 
 
@@ -184,6 +187,17 @@ def test_the_shortcuts_for_huge_worlds_find_the_same_values(monkeypatch, tile, s
     np.testing.assert_allclose(
         evaluate_model(world.model, solution.policy).values, expected, rtol=0, atol=1e-6
     )
+
+
+@pytest.mark.parametrize("hole", [0, -1])
+@pytest.mark.parametrize("share", [0, 0.06, 0.1, 0.15, 0.4])
+def test_the_guess_for_a_huge_lake_earns_the_best_values(share, hole):
+    rows = sprinkled(["S" + "." * 69, *["." * 70] * 68, "." * 69 + "G"], "H", share)
+    tiles = {"H": {"terminal": True, "reward": hole}}
+    world = bellmaze.load({"rows": rows, "tiles": tiles, "slip": 2 / 3, "gamma": 1, "step_reward": 0})
+    rules = Rules.of(world.model)
+    earned = LongRun(rules.choosing(guess_policy(rules, layout.Layouts(rules)))).bias
+    np.testing.assert_allclose(earned, bellmaze.solve(world).values, rtol=0, atol=1e-6)
 
 
 @pytest.mark.parametrize("walls", [0, 0.3, 0.6, 1])

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bellmaze.exact.layout import Layout, Layouts, lay_out
 from bellmaze.exact.rules import SOLVING
 from bellmaze.jit import inline, kernel
+from bellmaze.jit.lanes import Lanes, add_times, filled, load, store
 from bellmaze.progress import report
 from bellmaze.world.model import Floats, Ints
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 WORK_PER_REPORT = 100_000_000  # products between two reports
+LANES = 8
+ROWS = 4  # that are rerouted past a wide block together, so that it is read once for them all
 
 Columns = NDArray[np.uint32]
 Sparse = tuple[Ints, Ints, Floats]  # first, column and entry of a CSR matrix
@@ -36,7 +39,7 @@ class Work(NamedTuple):
     given: tuple[Sparse, Sparse]  # the moves into each state, and out of it
     leak: Floats
     column_of: Columns  # [states] in the tables of the block at hand
-    scratch: Floats
+    scratch: Floats  # [ROWS, states]
 
 
 class Blocks:
@@ -59,7 +62,8 @@ class Blocks:
         count = len(layout.begin) - 1
         self._tables = np.zeros(layout.table[-1])
         self._pivot = np.empty(n)
-        work = Work((_arrays(out.T.tocsr()), _arrays(out)), leak, np.empty(n, np.uint32), np.empty(n))
+        scratch = np.empty((ROWS, n))
+        work = Work((_arrays(out.T.tocsr()), _arrays(out)), leak, np.empty(n, np.uint32), scratch)
         queues = Queues(*np.full((3, count), -1, np.int32))
         done = 0
         while done < count:
@@ -97,13 +101,13 @@ def _eliminate(m: Layout, tables: Floats, pivot: Floats, work: Work, queues: Que
             column = queues.column[b]
             others = m.linked[m.first[b] : m.first[b + 1]]
             there = tables[m.table[b] : m.table[b + 1]].reshape(2, m.begin[b + 1] - m.begin[b], len(others))
-            while column < len(others) and others[column] < end:
-                for side in range(2):
-                    row = here[side, others[column] - begin]
-                    _reroute(there[side], there[1 - side], column, others, work, row)
-                products += there.size
-                column += 1
-            _wait(m, queues, b, column)
+            stop = column
+            while stop < len(others) and others[stop] < end:
+                stop += 1
+            for side in range(2):
+                _reroute(there[side], there[1 - side], column, stop, others, work, here[side], begin)
+            products += there.size * (stop - column)
+            _wait(m, queues, b, stop)
         _remove(here[0], here[1], linked, work, pivot)
         _wait(m, queues, done, end - begin)
         done += 1
@@ -129,35 +133,116 @@ def _wait(m: Layout, queues: Queues, b: int, column: int) -> None:
 
 
 @inline
-def _reroute(far: Floats, near: Floats, column: int, linked: Ints, work: Work, row: Floats) -> None:
-    """Adds to the row of the state in `column` its ways through a block, to the states after it."""
-    total = work.scratch
-    after = range(np.uint64(column + 1), np.uint64(len(linked)))
-    whole = len(far) - len(far) % 4
+def _reroute(
+    far: Floats, near: Floats, start: int, stop: int, linked: Ints, work: Work, table: Floats, begin: int
+) -> None:
+    """Gives the states in some columns their ways through a block, to the states after them.
+
+    Their rows are in a `table` that starts with the state `begin`.
+    """
+    while len(far) >= LANES and start + ROWS <= stop:
+        _sum_ways_together(far, near, start, work.scratch)
+        for i in range(ROWS):
+            _add_ways(far, near, start, linked, work, work.scratch[i], table[linked[start] - begin])
+            start += 1
+    for column in range(start, stop):
+        _sum_ways(far, near, column, work.scratch[0])
+        _add_ways(far, near, column, linked, work, work.scratch[0], table[linked[column] - begin])
+
+
+@inline
+def _reroute_inside(far: Floats, near: Floats, own: int, total: Floats) -> None:
+    """Gives a state its ways through the earlier states of its own block."""
+    after = range(np.uint64(own + 1), np.uint64(far.shape[1]))
+    whole = own - own % 4
+    row = far[own]
     if whole:
+        _sum_ways(far[:own], near, own, total)
         for c in after:
-            total[c] = 0.0
-        for k in range(0, whole, 4):
-            w0 = near[k, column]
-            w1 = near[k + 1, column]
-            w2 = near[k + 2, column]
-            w3 = near[k + 3, column]
-            for c in after:
-                total[c] += (w0 * far[k, c] + w1 * far[k + 1, c]) + (w2 * far[k + 2, c] + w3 * far[k + 3, c])
+            row[c] += total[c]
+    for k in range(whole, own):
+        weight = near[k, own]
         for c in after:
-            row[work.column_of[np.uint32(linked[c])]] += total[c]
-    for k in range(whole, len(far)):
+            row[c] += weight * far[k, c]
+
+
+@inline
+def _sum_ways(far: Floats, near: Floats, column: int, total: Floats) -> None:
+    """The ways from the state in `column` through a block's states, as far as those come in fours."""
+    if len(far) < 4:
+        return
+    after = range(np.uint64(column + 1), np.uint64(far.shape[1]))
+    for c in after:
+        total[c] = 0.0
+    for k in range(0, len(far) - 3, 4):
         w0 = near[k, column]
+        w1 = near[k + 1, column]
+        w2 = near[k + 2, column]
+        w3 = near[k + 3, column]
         for c in after:
-            row[work.column_of[np.uint32(linked[c])]] += w0 * far[k, c]
+            total[c] += (w0 * far[k, c] + w1 * far[k + 1, c]) + (w2 * far[k + 2, c] + w3 * far[k + 3, c])
+
+
+@inline
+def _sum_ways_together(far: Floats, near: Floats, column: int, totals: Floats) -> None:
+    """`_sum_ways` for four columns from this one on, rounded alike."""
+    for c in range(far.shape[1] - LANES, column + 1 - LANES, -LANES):
+        t0 = t1 = t2 = t3 = filled(0.0, LANES)
+        for k in range(0, len(far) - 3, 4):
+            t0 = _add_four(t0, far, near, k, column, c)
+            t1 = _add_four(t1, far, near, k, column + 1, c)
+            t2 = _add_four(t2, far, near, k, column + 2, c)
+            t3 = _add_four(t3, far, near, k, column + 3, c)
+        store(totals, c, t0)
+        store(totals, c + totals.shape[1], t1)
+        store(totals, c + totals.shape[1] * 2, t2)
+        store(totals, c + totals.shape[1] * 3, t3)
+
+
+@inline
+def _add_four(total: Lanes, far: Floats, near: Floats, k: int, column: int, c: int) -> Lanes:
+    four = add_times(_two_ways(far, near, k, column, c), 1.0, _two_ways(far, near, k + 2, column, c))
+    return add_times(total, 1.0, four)
+
+
+@inline
+def _two_ways(far: Floats, near: Floats, k: int, column: int, c: int) -> Lanes:
+    ways = filled(-0.0, LANES)  # adding to −0 is no work
+    for i in range(k, k + 2):
+        ways = add_times(ways, near[np.uint64(i), np.uint64(column)], load(far, i * far.shape[1] + c, LANES))
+    return ways
+
+
+@inline
+def _add_ways(
+    far: Floats, near: Floats, column: int, linked: Ints, work: Work, total: Floats, row: Floats
+) -> None:
+    """Adds the `total` of `_sum_ways` to a row, and the ways through the up to three states left over."""
+    left = len(far) % 4
+    k = len(far) - left
+    w0 = near[k, column] if left > 0 else 0.0
+    w1 = near[k + 1, column] if left > 1 else 0.0
+    w2 = near[k + 2, column] if left > 2 else 0.0
+    for c in range(np.uint64(column + 1), np.uint64(len(linked))):
+        at = work.column_of[np.uint32(linked[c])]
+        chance = row[at]
+        if k:
+            chance += total[c]
+        if left > 0:
+            chance += w0 * far[k, c]
+        if left > 1:
+            chance += w1 * far[k + 1, c]
+        if left > 2:
+            chance += w2 * far[k + 2, c]
+        row[at] = chance
 
 
 @inline
 def _remove(into: Floats, out: Floats, linked: Ints, work: Work, pivot: Floats) -> None:
     """Removes the states of one block. Its moves `out` become shares of the chance of leaving."""
     for k in range(len(out)):
-        _reroute(into[:k], out, k, linked, work, into[k])
-        _reroute(out[:k], into, k, linked, work, out[k])
+        _reroute_inside(into, out, k, work.scratch[0])
+        _reroute_inside(out, into, k, work.scratch[0])
         s = linked[k]
         after = range(np.uint64(k + 1), np.uint64(len(linked)))
         leaving = work.leak[s]

@@ -11,12 +11,13 @@ from bellmaze.exact.rules import SOLVING, Rules
 from bellmaze.jit import compiled, kernel
 from bellmaze.progress import report
 from bellmaze.world.lazy import lazy
-from bellmaze.world.model import Ints
+from bellmaze.world.model import Flags, Ints
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 WIDEST = 32  # states in a block
+PADDING = 1.25  # in a huge solve, a state may get so many times its links, and two more, to join a block
 # States from which a solve takes seconds, and is worth shortcuts that round differently. Rounding decides
 # between actions that agree to twelve digits, and a saved run that follows the best policy depends on those.
 HUGE = 50_000
@@ -48,7 +49,9 @@ class Layouts:
 
     @lazy
     def _links(self) -> "csr_array[np.float64]":
-        moves = matrix(self._rules.merged(self._rules.prob * self._rules.acting[self._rules.next]))
+        chain = self._rules.merged(self._rules.prob * self._rules.acting[self._rules.next])
+        report(SOLVING)
+        moves = matrix(chain)
         report(SOLVING)
         return (moves + moves.T).tocsr()
 
@@ -67,11 +70,15 @@ def lay_out(links: "csr_array[np.float64]", *, huge: bool = False) -> Layout:
     if huge:
         order = order[np.argsort(_postorder(parent))]
         first, neighbour, parent, count = _tree(links[order][:, order])
-    unlike = np.append(True, (parent[:-1] != states[1:]) | (count[:-1] != count[1:] + 1))
+        unlike = _unlike_enough(parent, count)
+    else:
+        unlike = np.append(True, (parent[:-1] != states[1:]) | (count[:-1] != count[1:] + 1))
     opens = (states - np.maximum.accumulate(states * unlike)) % WIDEST == 0
     begin = np.append(np.flatnonzero(opens), n)
     block = np.cumsum(opens, dtype=np.int32) - 1
-    ends, tables = (np.append(0, np.cumsum(count[opens] * each)) for each in (1, 2 * np.diff(begin)))
+    widths = np.diff(begin)
+    columns = widths - 1 + count[begin[1:] - 1]
+    ends, tables = (np.append(0, np.cumsum(columns * each)) for each in (1, 2 * widths))
     linked = np.empty(ends[-1], np.int32)
     _link(first, neighbour, block, block[parent[begin[1:] - 1]], ends.copy(), linked, seen)
     return Layout(order, begin, block, ends, linked, tables)
@@ -88,6 +95,20 @@ def _tree(links: "csr_array[np.float64]") -> tuple[Ints, Ints, Ints, NDArray[np.
     _link(first, neighbour, states, parent, count, np.empty(0, np.int32), np.empty(n, np.int32))
     report(SOLVING)
     return first, neighbour, parent, count
+
+
+@compiled
+def _unlike_enough(parent: Ints, count: NDArray[np.int64]) -> Flags:
+    """Which states begin a block, if a block may give its states a few links that they do not have."""
+    unlike = np.ones(len(parent), np.bool_)
+    columns = 0
+    for s in range(len(parent) - 1, -1, -1):
+        columns += 1
+        if parent[s] == s + 1 and columns <= PADDING * count[s] + 2:
+            unlike[s + 1] = False
+        else:
+            columns = count[s]
+    return unlike
 
 
 @compiled

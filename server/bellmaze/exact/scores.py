@@ -86,5 +86,6 @@ def judge_actions(
         ties = 0
         for a in actions:
             ties += safe[s, a] & (scores.advantage[s, a] >= surely)
+        share = 1 / max(ties, 1)
         for a in actions:
-            policy[s, a] = 1 / ties if safe[s, a] & (scores.advantage[s, a] >= surely) else 0.0
+            policy[s, a] = share if safe[s, a] & (scores.advantage[s, a] >= surely) else 0.0

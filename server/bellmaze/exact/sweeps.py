@@ -32,9 +32,8 @@ class Tiles(NamedTuple):
     Tile i is the first of the i-th state of the sweep. Further tiles follow after all the first ones.
     """
 
-    state: NDArray[np.uint32]  # [states] in the order of the sweep
     numbers: Floats  # [tiles, TARGETS + 1, LANES] γ times the chance of each target, and then the reward
-    target: NDArray[np.uint32]  # [tiles × TARGETS]
+    target: NDArray[np.uint32]  # [tiles × TARGETS] by place in the sweep, which keeps their values close
     more: Ints  # [tiles] 0, or the state's next tile. Negated if it has more targets of the same actions
 
 
@@ -44,37 +43,69 @@ class Sweeper:
     def __init__(
         self, rules: Rules, reward: Floats, usable: Flags, gamma: float, leak: float, live: Flags, depth: Ints
     ) -> None:
-        states = live.nonzero()[0]
-        depth = depth[states]
-        self.layers = np.bincount(depth + 1, minlength=1).cumsum()  # where each begins
-        most = len(depth) * -(-rules.width // LANES) + len(rules.next) // TARGETS
+        self.layers = np.zeros(int(depth.max()) + 2, np.intp)  # where each begins
+        self._place = np.empty(len(live), np.uint32)
+        _arrange(live, depth, self.layers, self._place)
+        self._n_live = int(self.layers[-1])
+        self.layers = self.layers[: self.layers.argmax() + 1]  # without the empty ones at the end
+        most = self._n_live * -(-rules.width // LANES) + len(rules.next) // TARGETS
         self.tiles = Tiles(
-            np.empty(len(depth), np.uint32),
             np.empty((most, TARGETS + 1, LANES)),
             np.empty(most * TARGETS, np.uint32),
             np.empty(most, np.int32),
         )
-        order = states, depth, self.layers.copy()
+        order = self._place, self._n_live
         entry_of = np.zeros(len(live), np.uint32)
         self._n_tiles = _pack(rules, reward, usable, gamma, leak, *order, entry_of, self.tiles)
 
-    def settle(self, values: Floats, floor: float, sweeps: int, window: int = WINDOW) -> bool:
-        """Improves `values` with about the work of so many sweeps. Changes under `floor` do not count.
+    def settle(
+        self, values: Floats, floor: float, sweeps: int, window: int = WINDOW, precision: float = PRECISION
+    ) -> bool:
+        """Improves `values` with about the work of so many sweeps. Tells whether they have settled.
 
+        Changes under `floor`, or under the share `precision` of a value, do not count.
         `window` is the most layers that are swept together.
         """
-        n = len(self.tiles.state)
+        n = self._n_live
         budget = sweeps * n
         backups_per_report = 1 + WORK_PER_REPORT * n // (1 + self._n_tiles)
-        while budget > 0:
+        arranged = np.empty(len(values))
+        _scatter(values, self._place, arranged)
+        settled = False
+        while budget > 0 and not settled:
             report(SOLVING)
             settled, backups = _sweep_until_settled(
-                self.tiles, self.layers, window, values, floor, min(budget, backups_per_report)
+                self.tiles, self.layers, window, arranged, precision, floor, min(budget, backups_per_report)
             )
-            if settled:
-                return True
             budget -= backups
-        return False
+        _gather(arranged, self._place, values)
+        return settled
+
+
+@kernel
+def _arrange(live: Flags, depth: Ints, layers: NDArray[np.intp], place: NDArray[np.uint32]) -> None:
+    """A counting sort by depth. The states that are not live come last."""
+    for s in range(len(live)):
+        layers[np.uint32(depth[s])] += live[s]
+    for layer in range(1, len(layers)):
+        layers[layer] += layers[layer - 1]
+    last = len(live)
+    for s in range(len(live) - 1, -1, -1):
+        layers[np.uint32(depth[s])] -= live[s]
+        last -= not live[s]
+        place[s] = layers[np.uint32(depth[s])] if live[s] else last
+
+
+@kernel
+def _scatter(values: Floats, place: NDArray[np.uint32], arranged: Floats) -> None:
+    for s in range(len(values)):
+        arranged[place[s]] = values[s]
+
+
+@kernel
+def _gather(arranged: Floats, place: NDArray[np.uint32], values: Floats) -> None:
+    for s in range(len(values)):
+        values[s] = arranged[place[s]]
 
 
 @kernel
@@ -84,29 +115,27 @@ def _pack(
     usable: Flags,
     gamma: float,
     leak: float,
-    states: NDArray[np.intp],
-    depth: Ints,
-    free: NDArray[np.intp],
+    place: NDArray[np.uint32],
+    n_live: int,
     entry_of: NDArray[np.uint32],
     out: Tiles,
 ) -> int:
-    """Returns how many tiles it took. `free` is the next tile of each layer.
+    """Returns how many tiles it took.
 
     An outcome that stays put is solved for: its action is repeated until it leads elsewhere.
     """
-    n_tiles = len(states)
+    n_tiles = n_live
     end = 1  # targets are numbered as they are met, so that those of earlier actions are told apart
-    for i in range(len(states)):
-        s = int(np.uint32(states[i]))
-        tile = free[depth[i]]
-        free[depth[i]] += 1
-        out.state[tile] = s
+    for s in range(len(place)):
+        own = tile = int(place[s])
+        if own >= n_live:
+            continue
         for first_action in range(0, rules.width, LANES):
             if first_action:
                 out.more[tile] = n_tiles
                 tile = n_tiles
                 n_tiles += 1
-            _blank(out, tile, s)
+            _blank(out, tile, own)
             head = tile
             second = n_tiles
             begin = end
@@ -130,8 +159,8 @@ def _pack(
                             out.more[tile] = -n_tiles
                             tile = n_tiles
                             n_tiles += 1
-                            _blank(out, tile, s)
-                        out.target[np.uint32(tile * TARGETS + (end - begin) % TARGETS)] = reached
+                            _blank(out, tile, own)
+                        out.target[np.uint32(tile * TARGETS + (end - begin) % TARGETS)] = place[reached]
                         end += 1
                     entry = np.uint32(entry_of[reached] - begin)
                     its = np.uint32(head if entry < TARGETS else second + entry // TARGETS - 1)
@@ -140,10 +169,10 @@ def _pack(
 
 
 @inline
-def _blank(out: Tiles, tile: int, s: int) -> None:
+def _blank(out: Tiles, tile: int, own: int) -> None:
     """A tile without actions. Its targets have a chance of 0."""
     for row in range(TARGETS):
-        out.target[np.uint32(tile * TARGETS + row)] = s
+        out.target[np.uint32(tile * TARGETS + row)] = own
         store(out.numbers, tile * TILE + row * LANES, filled(0.0, LANES))
     store(out.numbers, tile * TILE + TARGETS * LANES, filled(-np.inf, LANES))
     out.more[np.uint32(tile)] = 0
@@ -167,7 +196,7 @@ def _back_up(m: Tiles, i: int, values: Floats, precision: float, floor: float) -
             if more == 0:
                 break
             q = load(m.numbers, tile * TILE + TARGETS * LANES, LANES)
-    s = m.state[np.uint64(i)]
+    s = np.uint64(i)
     change = abs(best - values[s])
     values[s] = 0.0 if abs(best) < DENORMAL else best
     return bool(change > precision * abs(best) + floor)
@@ -175,10 +204,16 @@ def _back_up(m: Tiles, i: int, values: Floats, precision: float, floor: float) -
 
 @kernel
 def _sweep_until_settled(
-    m: Tiles, layers: NDArray[np.intp], window: int, values: Floats, floor: float, budget: int
+    m: Tiles,
+    layers: NDArray[np.intp],
+    window: int,
+    values: Floats,
+    precision: float,
+    floor: float,
+    budget: int,
 ) -> tuple[bool, int]:
     """Whether the values have settled, and the backups made, which may pass the budget by a round."""
-    n = len(m.state)
+    n = layers[-1]
     count = len(layers) - 1
     backups = 0
     while backups < budget:
@@ -192,7 +227,7 @@ def _sweep_until_settled(
             for layer in range(inner, stop):
                 moved = False
                 for i in range(layers[layer], layers[layer + 1]):
-                    moved |= _back_up(m, i, values, PRECISION / 8, floor / 8)
+                    moved |= _back_up(m, i, values, precision / 8, floor / 8)
                 if moved:
                     settled = min(settled, layer)
             # A layer that has stopped moving may move again once the next one has, so two stay in the window.
@@ -200,7 +235,7 @@ def _sweep_until_settled(
         # A sweep in reverse order tests for convergence, and passes on changes that travel inward.
         moved = False
         for i in range(n - 1, -1, -1):
-            moved |= _back_up(m, i, values, PRECISION, floor)
+            moved |= _back_up(m, i, values, precision, floor)
         if not moved:
             return True, backups
         backups += n

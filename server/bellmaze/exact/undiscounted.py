@@ -9,7 +9,8 @@ Processes, chapter 10). It starts from the best policy for a γ just under 1, wh
 import numpy as np
 
 from bellmaze.exact.answer import Answer
-from bellmaze.exact.bounded import TIE_LOSS, solve_bounded
+from bellmaze.exact.bounded import ERROR, TIE_LOSS, solve_bounded
+from bellmaze.exact.guess import SLIGHT, guess_policy, only_endings_pay
 from bellmaze.exact.layout import HUGE, Layouts
 from bellmaze.exact.longrun import LongRun
 from bellmaze.exact.reach import end_components
@@ -35,7 +36,7 @@ def evaluate_undiscounted(rules: Rules, policy: Floats) -> Answer:
 
 def solve_undiscounted(rules: Rules) -> Answer:
     layouts = Layouts(rules)
-    choice = solve_bounded(rules, NEARLY_ONE, layouts=layouts).greedy.argmax(axis=1).astype(np.int32)
+    choice = _first_policy(rules, layouts)
     tried = set()
     earlier = None
     while True:
@@ -51,11 +52,20 @@ def solve_undiscounted(rules: Rules) -> Answer:
         del run  # its factors are large
 
 
+def _first_policy(rules: Rules, layouts: Layouts) -> Ints:
+    if rules.shape[0] >= HUGE and only_endings_pay(rules):
+        return guess_policy(rules, layouts)
+    return row_best(solve_bounded(rules, NEARLY_ONE, layouts=layouts).greedy)[1]
+
+
 def _alike(run: LongRun, gain: Floats, bias: Floats) -> bool:
-    """Whether the last changes to the policy gained no more than the tolerance for ties."""
+    """Whether the last changes to the policy gained next to nothing."""
+    slight = TIE * run.bias_size
+    if len(gain) >= HUGE:  # gains far below the allowed error can trickle in for dozens of rounds
+        slight = np.clip(ERROR, slight, SLIGHT * run.bias_size)
     gained = np.abs(run.gain - gain)
     added = np.abs(run.bias - bias)
-    return bool((gained <= IMPROVEMENT * run.gain_size).all() and (added <= TIE * run.bias_size).all())
+    return bool((gained <= IMPROVEMENT * run.gain_size).all() and (added <= slight).all())
 
 
 def _bias_scores(rules: Rules, run: LongRun, tolerance: float) -> tuple[Floats, Floats]:
