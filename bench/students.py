@@ -98,12 +98,12 @@ def serving(**environment: str) -> Iterator[Server]:
 async def at_rest(server: Server, longest: float = 300, glance: float = 1) -> float:
     """Waits until the server and its compilers compute no more, and gives the seconds that this took."""
     began = perf_counter()
-    while (waited := perf_counter() - began) < longest:
+    while perf_counter() < began + longest:
         before = _processor_time(server)
         await asyncio.sleep(glance)
         if _processor_time(server) - before < 0.1 * glance:
             break
-    return waited
+    return perf_counter() - began
 
 
 def _processor_time(server: Server) -> float:

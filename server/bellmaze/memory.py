@@ -201,8 +201,10 @@ def working(size: int) -> Iterator[None]:
 
 
 def _no_room(account: Account, more: int) -> InputError:
+    budget = account.budget
+    others = round((budget.used - account.used) / MB)
     return InputError(
-        f"the server has no room for this. It would take over {(account.used + more) / MB:,.0f} MB, and all "
-        f"that is open may take {account.budget.limit / MB:,.0f} MB together. Try something smaller, or "
-        "again later"
+        f"the server has no room for this. It would take over {(account.used + more) / MB:,.0f} MB, "
+        + (f"{others:,} MB are in other use, " if others else "")
+        + f"and all may take {budget.limit / MB:,.0f} MB together. Try something smaller, or again later"
     )

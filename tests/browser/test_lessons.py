@@ -9,7 +9,7 @@ from tests.browser.driving import Server
 SCROLLING = """async () => {
     const scrolling = () => [...document.querySelectorAll("html, .caption, .scroll, .side")]
         .filter((box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1);
-    for (let paints = 0; paints < 300 && scrolling().length; paints++) await new Promise(requestAnimationFrame);
+    for (let left = 300; left && scrolling().length; left--) await new Promise(requestAnimationFrame);
     return scrolling().map((box) => box.className);
 }"""
 

@@ -76,6 +76,18 @@ def test_a_table_that_outgrows_the_memory_stops_its_run_with_the_right_numbers(c
     assert eventually(lambda: budget.used <= 7 * MB)  # a checkpoint may stay, for a reload
 
 
+def test_a_run_that_is_too_large_to_reopen_says_how_far_it_got_and_keeps_its_end(client):
+    world = bellmaze.generate("obstacles", 20, 20).to_dict() | {"slip": 0.2}
+    with client.websocket_connect("/api/socket") as socket:
+        line = Line(socket)
+        experiment = {"world": world, **LONG_MEMORY, "rivals": [LONG_MEMORY], "step": 200_000}
+        line.tell("open", experiment=json.dumps(experiment))
+        text = line.wait(lambda reply: reply["type"] == "refusal")["text"]
+        frame = line.ask("pause")
+    assert f"stops at step {frame['step']:,} of 200,000: the server has no room" in text
+    assert frame["reached"] == 200_000
+
+
 def test_studies_count_too(client, budget):
     request = {"world": large(0), "design": {"methods": [{"algorithm": "mc-control"}], "seeds": 1000}}
     with client.websocket_connect("/api/studies/socket") as socket:

@@ -142,3 +142,10 @@ def test_a_slow_layer_follows_its_frame_and_says_which_step_it_is_from(line):
     board = bellmaze.Run(world, "qac").advance(steps=900).timeline.boards[0]
     expected = display_of(board).layers()["distribution"].compute()
     assert np.nan_to_num(heat(last)) == pytest.approx(expected, abs=1e-7)
+
+
+@pytest.mark.parametrize(("side", "marked"), [(20, 19 * 20), (120, 0)])
+def test_a_notice_marks_all_of_its_cells_or_none(line, side, marked):
+    rows = ["S" + "." * (side - 1), *["." * side] * (side - 2), "#" * side, "G" + "#" * (side - 1)]
+    notices = line.open(world={"rows": rows}, view={"source": "exact"})["exact"]["notices"]
+    assert sorted(len(notice["slots"]) for notice in notices) == sorted([1, marked])  # the 1 is the goal

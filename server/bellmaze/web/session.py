@@ -123,9 +123,14 @@ class Session:
                 self._seek(step, None)
 
     def _reopening(self, recipe: Experiment) -> Work:
-        yield from self.timeline.seeking(recipe.step)
+        timeline = self.timeline
+        try:
+            yield from timeline.seeking(recipe.step)
+        except InputError as error:
+            timeline.reached = max(timeline.reached, recipe.step)
+            raise InputError(f"the run stops at step {timeline.step:,} of {recipe.step:,}: {error}") from None
         self.update = recipe.update
-        if recipe.checksum not in (None, self.timeline.checksum()):
+        if recipe.checksum not in (None, timeline.checksum()):
             self.messages.append(REPLAY_DIFFERS)
 
     def _show_update(self, update: int | None) -> None:

@@ -27,7 +27,7 @@ from bellmaze.world.model import Floats, Model
 TRAIL = 24
 STRIP_STEPS = 30
 STRIP_SCROLL = 10  # the strip drops this many steps at a time, so that its terms hold still in between
-MAX_MARKED = 5000  # states of one notice
+MAX_MARKED = 5000  # states of one notice, or edges of a model
 LISTED_OUTCOMES = 6
 
 
@@ -124,10 +124,12 @@ def selected_slot(model: Model, view: View) -> int | None:
 
 
 def notices_view(notes: list[Note]) -> list[replies.Notice]:
-    return [
-        replies.Notice(kind=note.kind, text=note.text, slots=note.states[:MAX_MARKED].tolist())
-        for note in notes
-    ]
+    return [replies.Notice(kind=note.kind, text=note.text, slots=_marked(note)) for note in notes]
+
+
+def _marked(note: Note) -> list[int]:
+    """All of its states or none, since marking some would say that the others are fine."""
+    return note.states.tolist() if len(note.states) <= MAX_MARKED else []
 
 
 def _board_tables(board: Algorithm, evaluator: Evaluator, view: View, layer: Layer | None) -> replies.Tables:
