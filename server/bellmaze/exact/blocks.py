@@ -68,7 +68,7 @@ class Blocks:
         done = 0
         while done < count:
             report(SOLVING)
-            done = _eliminate(layout, self._tables, self._pivot, work, queues, done)
+            done = _eliminate(layout, self._tables, self._pivot, work, queues, done, WORK_PER_REPORT)
 
     def solve(self, b: Floats, *, left: bool = False) -> Floats:
         work = (b if left else b + self._last_moves @ b)[self._layout.order]
@@ -83,10 +83,12 @@ def _arrays(matrix: "csr_array[np.float64]") -> Sparse:
 
 
 @kernel
-def _eliminate(m: Layout, tables: Floats, pivot: Floats, work: Work, queues: Queues, done: int) -> int:
-    """Finishes some more blocks, and returns how many are done."""
+def _eliminate(
+    m: Layout, tables: Floats, pivot: Floats, work: Work, queues: Queues, done: int, budget: int
+) -> int:
+    """Finishes more blocks with about `budget` products, and returns how many are done."""
     products = 0
-    while products < WORK_PER_REPORT and done < len(queues.head):
+    while products < budget and done < len(queues.head):
         begin = m.begin[done]
         end = m.begin[done + 1]
         linked = m.linked[m.first[done] : m.first[done + 1]]

@@ -41,8 +41,9 @@ class Elimination:
         leak = leak[order]
         floor = 0.0 if leak.all() else RAREST
         scratch = np.zeros(n), np.full(n, -1, np.int32), np.empty(n + 1, np.int32)
+        budget = WORK_PER_REPORT
         done = 0
-        while (done := _eliminate(rows, leak, floor, lower, upper, pivot, done, *scratch)) < n:
+        while (done := _eliminate(rows, leak, floor, lower, upper, pivot, done, budget, *scratch)) < n:
             report(SOLVING)
             lower = _with_free_row(lower, done)
             upper = _with_free_row(upper, done)
@@ -80,6 +81,7 @@ def _eliminate(
     upper: Rows,
     pivot: Floats,
     begin: int,
+    budget: int,
     chance: Floats,
     met: Ints,
     heap: Ints,
@@ -91,7 +93,7 @@ def _eliminate(
         low = lower.first[i]
         high = upper.first[i]
         waiting = 0
-        if low + n > len(lower.entry) or high + n > len(upper.entry) or products > WORK_PER_REPORT:
+        if low + n > len(lower.entry) or high + n > len(upper.entry) or products > budget:
             return i
         rows = moves
         k = i
