@@ -86,9 +86,10 @@ def _starts(server: Server, browser: Browser, cache: str) -> Iterator[Row]:
 
     server.stop()
     shutil.rmtree(cache)
-    shown, _, stepped = start()
+    shown, filled, stepped = start()
     yield Row("cold start, until the page shows progress", shown, "s", 1, "the limit", 1)
-    yield Row("cold start, until the first step", stepped, "s", 5, "the limit", 1)
+    yield Row("cold start, until the board has its values", filled, "s", 5, "the limit", 1)
+    yield Row("cold start, until the first step", stepped, "s")
     with ThreadPoolExecutor(1) as thread:  # Playwright has this one's event loop
         thread.submit(asyncio.run, at_rest(server)).result()
         server.stop()

@@ -40,7 +40,12 @@ class BackgroundCompiler:
 
     active: ClassVar[list["BackgroundCompiler"]] = []  # one for each server in this process
 
-    def __init__(self) -> None:
+    def __init__(self, head_start: str = "") -> None:
+        """`head_start` names a function as "module:name". If nothing is stored, a process runs it at once.
+
+        There is one process until `use_all_processes`, since more would slow the first visit down.
+        """
+        self._head_start = head_start
         self._orders: dict[str, _Order] = {}
         self._changed = Condition()
         self._closed = False
@@ -48,11 +53,18 @@ class BackgroundCompiler:
 
     def __enter__(self) -> Self:
         self.active.append(self)
-        for process in self._processes:
-            if store.is_empty():
-                process.start()  # it takes a second to be ready, and is sure to be needed
-            Thread(target=self._serve, args=[process], name="bellmaze-compiler", daemon=True).start()
+        first = self._processes[0]
+        if self._head_start and store.is_empty():
+            first.start(self._head_start)
+        self._employ(first)
         return self
+
+    def use_all_processes(self) -> None:
+        for process in self._processes[1:]:
+            self._employ(process)
+
+    def _employ(self, process: "_Process") -> None:
+        Thread(target=self._serve, args=[process], name="bellmaze-compiler", daemon=True).start()
 
     def __exit__(self, *_: object) -> None:
         self.active.remove(self)
@@ -115,19 +127,20 @@ class _Process:
     def running(self) -> bool:
         return self._worker is not None
 
-    def start(self) -> None:
+    def start(self, *arguments: str) -> None:
         if self._worker is None:
-            with suppress(OSError, psutil.Error):
+            with suppress(OSError):
                 # -P keeps the files of the working folder from standing in for modules.
-                command = [sys.executable, "-P", "-m", "bellmaze.compiler.worker"]
+                command = [sys.executable, "-P", "-m", "bellmaze.compiler.worker", *arguments]
                 pipe = subprocess.PIPE
                 self._worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
-                psutil.Process(self._worker.pid).nice(LOW_PRIORITY)
 
     def compile(self, request: Request) -> bytes | None:
         worker = self._worker
         if not (worker and worker.stdin and worker.stdout):
             return None
+        with suppress(psutil.Error):  # only now, since a head start has nobody to hold up
+            psutil.Process(worker.pid).nice(LOW_PRIORITY)
         try:
             pickle.dump(request, worker.stdin)
             worker.stdin.flush()

@@ -5,10 +5,9 @@ import pickle
 import signal
 import sys
 from importlib import import_module
+from pkgutil import resolve_name
 
 from bellmaze.compiler import Request
-
-NEEDED_FIRST = "bellmaze.algorithms.control.q_learning"
 
 
 def serve() -> None:
@@ -16,7 +15,8 @@ def serve() -> None:
     gc.set_threshold(100_000)  # numba makes many objects that last
     answers = sys.stdout.buffer
     sys.stdout = sys.stderr
-    import_module(NEEDED_FIRST)
+    for head_start in sys.argv[1:]:
+        resolve_name(head_start)()
     while True:
         pickle.dump(_code_for(pickle.load(sys.stdin.buffer)), answers)
         answers.flush()

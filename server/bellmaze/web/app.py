@@ -39,10 +39,12 @@ def create_app(
     settings = settings or Settings()
     loaded: asyncio.Task[Engine]
     status = "compiling"
+    compiler = BackgroundCompiler(head_start="bellmaze.web.head_start:first_frame")
 
     def ready() -> None:
         nonlocal status
         status = "ready"
+        compiler.use_all_processes()
         on_ready()
 
     async def run() -> None:
@@ -57,7 +59,7 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         nonlocal loaded
-        with BackgroundCompiler():
+        with compiler:
             loaded = asyncio.create_task(asyncio.to_thread(_load_engine, settings, host))
             running = asyncio.create_task(run())
             yield

@@ -42,7 +42,7 @@ class Engine:
         await asyncio.gather(self._warm_up(on_ready), self._rooms.keep(), return_freed_memory(self._memory))
 
     async def _warm_up(self, on_ready: Callable[[], None]) -> None:
-        await asyncio.gather(*map(preparing, rehearsal.first_visit()))
+        await preparing(rehearsal.first_visit)
         on_ready()
         rest = iter(rehearsal.the_rest())
         await asyncio.gather(*(_rehearse(rest) for _ in range(PROCESSES + 1)))

@@ -18,12 +18,15 @@ from bellmaze.world.world import World
 
 Rehearsal = Callable[[], object]
 FIRST_WORLD = "lecture-maze"
+STEPS = 600
 CHAIN_TABS = ("path", "distribution", "values", "tree")
 
 
-def first_visit() -> list[Rehearsal]:
-    """What the page needs when it opens. The steps are made in a graph, so as not to wait for the maze."""
-    return [partial(_step, "student-mdp"), partial(_play, FIRST_WORLD, steps=0)]
+def first_visit() -> None:
+    """What the page needs when it opens, and for its first step."""
+    session = _session(FIRST_WORLD, "q-learning", None, {})
+    complete(session.timeline.advancing(1))
+    replies.encode(Framer(session).frame(0))
 
 
 def the_rest() -> list[Rehearsal]:
@@ -48,21 +51,13 @@ def _session(world: str, algorithm: str, view: object, parameters: dict[str, obj
     return Session(json.dumps({"world": presets()[world].world, **method, "view": view or {}}))
 
 
-def _step(world: str) -> None:
-    complete(_session(world, "q-learning", None, {}).timeline.advancing(1))
-
-
-def _play(
-    world: str, algorithm: str = "q-learning", *, steps: int = 600, view: object = None, **parameters: object
-) -> None:
+def _play(world: str, algorithm: str = "q-learning", *, view: object = None, **parameters: object) -> None:
     """Shows a run at its start, and at the first and the last update of an episode's last step."""
     session = _session(world, algorithm, view, parameters)
     framer = Framer(session)
     replies.encode(framer.frame(0))
-    if not steps:
-        return
-    complete(session.timeline.advancing(steps))
-    complete(session.timeline.advancing(steps, rounds=1))
+    complete(session.timeline.advancing(STEPS))
+    complete(session.timeline.advancing(STEPS, rounds=1))
     session.monitor.evaluator(0).solve_reference()
     if session.view.chart == "value":
         session.monitor.measure("value")
