@@ -6,7 +6,6 @@ from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from bellmaze.algorithms.core.greedy import best_of
 from bellmaze.exact import Solution, action_values, evaluate_model, solve_model
@@ -108,5 +107,7 @@ def _likely_gammas(model: Model, kind: Kind, table: Floats, following: Floats | 
 
     rough = min(np.linspace(0, 1, 21), key=residual)
     bounds = max(0, rough - 0.05), min(1, rough + 0.05)
+    from scipy.optimize import minimize_scalar  # slow to import, and a server need not wait for it
+
     best = float(minimize_scalar(residual, bounds=bounds, options={"xatol": 1e-7}).x)
     return list(dict.fromkeys(round(best, digits) for digits in (2, 3, 4)))
