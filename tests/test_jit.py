@@ -104,3 +104,14 @@ def test_an_edit_to_an_imported_constant_reaches_a_cached_kernel(statement, name
     assert [start_again(), start_again()] == [(1, False), (1, True)]
     (inner / "constants.py").write_text("STEP = 2")
     assert start_again() == (2, False)
+
+
+def test_a_kernel_does_not_depend_on_what_is_imported_only_for_types(monkeypatch):
+    read = []
+    original = fingerprint._read
+    monkeypatch.setattr(fingerprint, "_read", lambda module: read.append(module) or original(module))
+    fingerprint.fingerprint.__wrapped__("bellmaze.world.maze")
+    assert "bellmaze.world.limits" in read
+    assert not [
+        module for module in read if module.startswith(("bellmaze.homework.grading", "bellmaze.runs"))
+    ]

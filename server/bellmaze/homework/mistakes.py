@@ -89,6 +89,8 @@ def other_answers(
 
 def _likely_gammas(model: Model, kind: Kind, table: Floats, following: Floats | None) -> list[float]:
     """The discount that minimises the table's Bellman residual, rounded to 2, 3 and 4 decimals."""
+    from scipy.optimize import minimize_scalar  # slow to import, and a server need not wait for it
+
     if not np.isfinite(table).all():
         return list(USUAL_GAMMAS)
 
@@ -107,7 +109,5 @@ def _likely_gammas(model: Model, kind: Kind, table: Floats, following: Floats | 
 
     rough = min(np.linspace(0, 1, 21), key=residual)
     bounds = max(0, rough - 0.05), min(1, rough + 0.05)
-    from scipy.optimize import minimize_scalar  # slow to import, and a server need not wait for it
-
     best = float(minimize_scalar(residual, bounds=bounds, options={"xatol": 1e-7}).x)
     return list(dict.fromkeys(round(best, digits) for digits in (2, 3, 4)))

@@ -51,7 +51,7 @@ def _find(module: str) -> ModuleSpec | None:
 
 
 def _imports(node: ast.AST, package: str) -> Iterator[str]:
-    """Those outside functions. A kernel reads only its module's global names."""
+    """Those outside functions and `if TYPE_CHECKING`. A kernel reads only its module's global names."""
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.Import):
             yield from (alias.name for alias in child.names)
@@ -59,5 +59,7 @@ def _imports(node: ast.AST, package: str) -> Iterator[str]:
             origin = resolve_name("." * child.level + (child.module or ""), package)
             yield origin
             yield from (f"{origin}.{alias.name}" for alias in child.names)
+        elif isinstance(child, ast.If) and ast.unparse(child.test) == "TYPE_CHECKING":
+            yield from _imports(ast.Module(child.orelse, []), package)
         elif not isinstance(child, ast.FunctionDef | ast.expr):
             yield from _imports(child, package)
