@@ -1,12 +1,10 @@
 """Starting the server, and the page in a real browser: keys, brush strokes and full speed."""
 
-import asyncio
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from time import perf_counter
 
@@ -14,7 +12,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 import bellmaze
 from bench.common import Row, best_times, random_maze
-from bench.students import at_rest
+from bench.students import rested
 from tests.browser.driving import Playground, Server, launch
 
 # Milliseconds from each key or press to the paint that follows the next frame from the server.
@@ -90,11 +88,9 @@ def _starts(server: Server, browser: Browser, cache: str) -> Iterator[Row]:
     yield Row("cold start, until the page shows progress", shown, "s", 1, "the limit", 1)
     yield Row("cold start, until the board has its values", filled, "s", 5, "the limit", 1)
     yield Row("cold start, until the first step", stepped, "s")
-    with ThreadPoolExecutor(1) as thread:  # Playwright has this one's event loop
-        thread.submit(asyncio.run, at_rest(server)).result()
-        server.stop()
-        yield Row("warm start, until the board has its values", start()[1], "s", 2, "the limit", 1)
-        thread.submit(asyncio.run, at_rest(server)).result()
+    rested(server).stop()
+    yield Row("warm start, until the board has its values", start()[1], "s", 2, "the limit", 1)
+    rested(server)
 
 
 def _in_the_page(server: Server, browser: Browser) -> Iterator[Row]:

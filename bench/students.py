@@ -78,12 +78,15 @@ async def studying(
         yield follow
 
 
-def rested_server() -> Server:
-    """One that has loaded every kernel, so that this is not timed."""
-    server = Server()
+def rested(server: Server) -> Server:
+    """Waits until it has loaded every kernel, so that this is not timed."""
     with ThreadPoolExecutor(1) as thread:  # this one may have an event loop already
         thread.submit(asyncio.run, at_rest(server)).result()
     return server
+
+
+def rested_server() -> Server:
+    return rested(Server())
 
 
 @contextmanager
